@@ -1,0 +1,50 @@
+"""The `reactor` command. Each subcommand is the `command` of the module that bears its name."""
+
+import os
+import sys
+import traceback
+from importlib import import_module
+
+import click
+
+__all__ = ["main"]
+
+SUBCOMMANDS = ["lsp"]
+
+ERROR = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Reactor(click.Group):
+    """Imports only the subcommand that runs, and keeps exit code 1 for "something was found"."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return SUBCOMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in SUBCOMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except (KeyboardInterrupt, click.Abort):
+            sys.exit(INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes standard output again at exit, and would complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(PIPE_CLOSED)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception:
+            traceback.print_exc()
+            sys.exit(ERROR)
+
+
+@click.group("reactor", cls=Reactor, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="reactor-nes", message="reactor %(version)s")
+def main() -> None:
+    """Suggest the edits that follow from the ones you have just made."""
