@@ -1,0 +1,68 @@
+"""The languages that have a table, and how a document's language is found."""
+
+from reactor.syntax.table import Language
+
+
+def _t(g: str, s: str, i: str = "") -> Language:
+    return Language(
+        grammar=g,
+        comments=frozenset({"comment"}),
+        strings=frozenset(s.split()),
+        interpolations=frozenset(i.split()),
+    )
+
+
+_JS = ("string template_string regex jsx_text", "template_substitution")
+TABLES = {
+    "go": _t(
+        "tree_sitter_go:language", "interpreted_string_literal raw_string_literal rune_literal"
+    ),
+    "javascript": _t("tree_sitter_javascript:language", *_JS),
+    "javascriptreact": _t("tree_sitter_javascript:language", *_JS),
+    "python": _t("tree_sitter_python:language", "string", "interpolation"),
+    "typescript": _t("tree_sitter_typescript:language_typescript", *_JS),
+    "typescriptreact": _t("tree_sitter_typescript:language_tsx", *_JS),
+}
+
+_EXTENSIONS = {
+    "go": "go",
+    "javascript": "js mjs cjs",
+    "javascriptreact": "jsx",
+    "python": "py pyi pyw",
+    "typescript": "ts mts cts",
+    "typescriptreact": "tsx",
+    "c": "c h",
+    "cpp": "cc cpp cxx hpp",
+    "csharp": "cs",
+    "css": "css",
+    "html": "html htm",
+    "java": "java",
+    "json": "json",
+    "markdown": "md markdown",
+    "php": "php",
+    "restructuredtext": "rst",
+    "ruby": "rb",
+    "rust": "rs",
+    "shellscript": "sh bash",
+    "sql": "sql",
+    "toml": "toml",
+    "yaml": "yaml yml",
+}
+_BY_EXTENSION = {
+    extension: language
+    for language, extensions in _EXTENSIONS.items()
+    for extension in extensions.split()
+}
+
+
+def language_of(uri: str, declared: str | None = None) -> str:
+    """The LSP language id of a document: the declared one, else the one its extension implies.
+
+    Editors have ids of their own (`tsx`, `python.django`), so an extension that has a grammar
+    wins over an id that has none.
+    """
+    _, dot, extension = uri.rpartition(".")
+    implied = _BY_EXTENSION.get(extension.lower()) if dot else None
+    if declared in TABLES or (declared and declared != "plaintext" and implied not in TABLES):
+        return declared
+    return implied or "plaintext"
