@@ -1,0 +1,208 @@
+"""An Rx scheduler for asyncio and trio: one task and one heap of timers."""
+
+import heapq
+import itertools
+import logging
+import math
+import threading
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from datetime import datetime
+from typing import Any, TypeVar
+
+import anyio
+import anyio.from_thread
+import anyio.lowlevel
+from anyio.abc import TaskGroup
+from reactivex.abc import DisposableBase, ScheduledAction
+from reactivex.disposable import Disposable
+from reactivex.scheduler.periodicscheduler import PeriodicScheduler
+from reactivex.typing import AbsoluteTime, RelativeTime
+
+T = TypeVar("T")
+
+_log = logging.getLogger("reactor")
+
+_SMALL_HEAP = 64
+
+
+class _Timer(DisposableBase):
+    """A scheduled action and, once it has run, the further work that it returned."""
+
+    __slots__ = ("action", "disposed", "sequel", "state")
+
+    def __init__(self, action: ScheduledAction[Any], state: object) -> None:
+        self.action: ScheduledAction[Any] | None = action
+        self.state = state
+        self.sequel: DisposableBase | None = None
+        self.disposed = False
+
+    def run(self, scheduler: "AnyioScheduler") -> None:
+        action, state = self.action, self.state
+        self.action = self.state = None
+        if action is not None and isinstance(sequel := action(scheduler, state), DisposableBase):
+            self.sequel = sequel
+            if self.disposed:
+                self.dispose()
+
+    def dispose(self) -> None:
+        # A loop, because an action that keeps rescheduling itself leaves a long chain of timers.
+        work: DisposableBase | None = self
+        while isinstance(work, _Timer):
+            timer, work = work, work.sequel
+            timer.disposed = True
+            timer.action = timer.state = timer.sequel = None
+        if work is not None:
+            work.dispose()
+
+
+class AnyioScheduler(PeriodicScheduler):
+    """Runs actions on the event loop, in order of time. Get one from `open_scheduler`.
+
+    An action or a spawned task that raises is logged, and the rest go on. Other threads may use
+    only `call_from_thread`.
+    """
+
+    def __init__(self, tasks: TaskGroup) -> None:
+        self._tasks = tasks
+        self._thread = threading.get_ident()
+        self._token = anyio.lowlevel.current_token()
+        # Unlike anyio.current_time, this also works in an asyncio callback, outside any task.
+        self._clock = self._token.backend_class.current_time
+        self._epoch = time.time() - self._clock()
+        self._heap: list[tuple[float, int, _Timer]] = []
+        self._order = itertools.count()
+        self._compact_at = _SMALL_HEAP
+        self._alarm = anyio.Event()
+        self._asleep_until = -math.inf
+        self._closed = False
+
+    @property
+    def now(self) -> datetime:
+        """The wall time at opening plus the monotonic time since. It drifts, so never store it."""
+        return self.to_datetime(self._epoch + self._clock())
+
+    def schedule(self, action: ScheduledAction[T], state: T | None = None) -> DisposableBase:
+        """Run `action` as soon as the event loop is free."""
+        return self.schedule_relative(0.0, action, state)
+
+    def schedule_absolute(
+        self, duetime: AbsoluteTime, action: ScheduledAction[T], state: T | None = None
+    ) -> DisposableBase:
+        """Run `action` when `now` reaches `duetime`."""
+        return self.schedule_relative(self.to_datetime(duetime) - self.now, action, state)
+
+    def schedule_relative(
+        self, duetime: RelativeTime, action: ScheduledAction[T], state: T | None = None
+    ) -> DisposableBase:
+        """Run `action` after `duetime`. As everywhere in Rx, a time in the past means now."""
+        self._require_open()
+        if threading.get_ident() != self._thread:
+            raise RuntimeError("the scheduler belongs to another thread: use call_from_thread")
+        seconds = self.to_seconds(duetime)
+        if math.isnan(seconds):
+            raise ValueError("duetime must be a number of seconds, not nan")
+        if len(self._heap) >= self._compact_at:
+            self._drop_cancelled()
+        timer = _Timer(action, state)
+        due = self._clock() + max(seconds, 0.0)
+        heapq.heappush(self._heap, (due, next(self._order), timer))
+        if due < self._asleep_until:
+            self._asleep_until = -math.inf
+            self._alarm.set()
+        return timer
+
+    def spawn(self, work: Callable[[], Awaitable[object]]) -> DisposableBase:
+        """Run `work` in a task of its own, until it ends, is disposed or the scheduler closes."""
+
+        async def run(scope: anyio.CancelScope) -> None:
+            try:
+                with scope:
+                    await anyio.lowlevel.checkpoint_if_cancelled()
+                    await work()
+            except Exception:
+                _log.exception("a spawned task failed")
+
+        def start(*_: object) -> DisposableBase:
+            scope = anyio.CancelScope()
+            self._tasks.start_soon(run, scope)
+            return Disposable(scope.cancel)
+
+        return self.schedule(start)
+
+    def call_from_thread(self, function: Callable[[], T]) -> T:
+        """Call `function` on the event loop's thread, wait, and return or raise what it does.
+
+        The wait keeps a fast thread from queueing work without bound.
+        """
+
+        def call() -> T:
+            self._require_open()
+            return function()
+
+        if self._closed or threading.get_ident() == self._thread:
+            return call()
+        return anyio.from_thread.run_sync(call, token=self._token)
+
+    async def _run(self) -> None:
+        while True:
+            await self._sleep()
+            # Work that these actions schedule waits for the next pass, so other tasks get a turn.
+            for timer in self._take_due():
+                try:
+                    timer.run(self)
+                except Exception:
+                    _log.exception("a scheduled action failed")
+
+    async def _sleep(self) -> None:
+        due = self._heap[0][0] if self._heap else math.inf
+        if due <= self._clock():
+            await anyio.lowlevel.checkpoint()
+            return
+        self._alarm = anyio.Event()
+        self._asleep_until = due
+        with anyio.CancelScope(deadline=due):
+            await self._alarm.wait()
+        self._asleep_until = -math.inf
+
+    def _take_due(self) -> list[_Timer]:
+        now = self._clock()
+        timers = []
+        while self._heap and (self._heap[0][0] <= now or self._heap[0][2].disposed):
+            timers.append(heapq.heappop(self._heap)[2])
+        return timers
+
+    def _drop_cancelled(self) -> None:
+        self._heap = [entry for entry in self._heap if not entry[2].disposed]
+        heapq.heapify(self._heap)
+        self._compact_at = max(_SMALL_HEAP, 2 * len(self._heap))
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise anyio.ClosedResourceError("the scheduler is closed")
+
+    def _close(self) -> None:
+        self._closed = True
+        while self._heap:
+            self._heap.pop()[2].dispose()
+
+
+@asynccontextmanager
+async def open_scheduler() -> AsyncIterator[AnyioScheduler]:
+    """Run a scheduler for the length of the block. Leaving cancels its timers and tasks."""
+    tasks = anyio.create_task_group()
+    scheduler = AnyioScheduler(tasks)
+    try:
+        async with tasks:
+            tasks.start_soon(scheduler._run)
+            yield scheduler
+            tasks.cancel_scope.cancel()
+    except BaseExceptionGroup as group:
+        # The scheduler's tasks contain their errors, so a lone one comes from the block.
+        failure = group.exceptions[0] if len(group.exceptions) == 1 else group
+    else:
+        return
+    finally:
+        scheduler._close()
+    raise failure

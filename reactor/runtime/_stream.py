@@ -1,0 +1,109 @@
+"""The bridge from observables to `async for` and `await`."""
+
+import weakref
+from collections import deque
+from collections.abc import AsyncIterator, Generator
+from typing import Any, Generic, TypeVar
+
+import anyio
+import anyio.lowlevel
+from reactivex import Observable
+from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Stream(Observable[T_co]):
+    """An observable that knows its scheduler, and that async code can read on asyncio or trio.
+
+    `async for` subscribes, and unsubscribes when the loop is left. `await` subscribes and gives the
+    last value, or raises Rx's `SequenceContainsNoElementsError`. Both raise the source's error.
+
+    Args:
+        source: What to subscribe to.
+        scheduler: Used unless `subscribe` is given another.
+        buffer: How many values may wait for a slow loop. Beyond that, the oldest are dropped.
+    """
+
+    def __init__(
+        self, source: Observable[T_co], scheduler: SchedulerBase, *, buffer: int = 1024
+    ) -> None:
+        if buffer < 1:
+            raise ValueError(f"buffer must be 1 or more, not {buffer!r}")
+
+        def subscribe(observer: ObserverBase[T_co], given: SchedulerBase | None) -> DisposableBase:
+            return source.subscribe(observer, scheduler=given or scheduler)
+
+        super().__init__(subscribe)
+        self._buffer_size = buffer
+
+    def __aiter__(self) -> AsyncIterator[T_co]:
+        return _Reader(self, self._buffer_size)
+
+    def __await__(self) -> Generator[Any, None, T_co]:
+        return self._last_value().__await__()
+
+    async def _last_value(self) -> T_co:
+        buffer = _Buffer[T_co](1)
+        with self.last().subscribe(buffer):
+            return await buffer.take()
+
+
+class _Buffer(ObserverBase[T]):
+    """Keeps what an observable pushes until a task takes it."""
+
+    def __init__(self, size: int) -> None:
+        self._values: deque[T] = deque(maxlen=size)
+        self._ended = False
+        self._error: Exception | None = None
+        self._news: anyio.Event | None = None
+
+    def on_next(self, value: T) -> None:
+        self._values.append(value)
+        self._wake()
+
+    def on_error(self, error: Exception) -> None:
+        self._error = error
+        self.on_completed()
+
+    def on_completed(self) -> None:
+        self._ended = True
+        self._wake()
+
+    async def take(self) -> T:
+        if self._values or self._ended:
+            await anyio.lowlevel.checkpoint()
+        while not self._values:
+            if self._ended:
+                error, self._error = self._error, None
+                raise error or StopAsyncIteration
+            self._news = self._news or anyio.Event()
+            await self._news.wait()
+        return self._values.popleft()
+
+    def _wake(self) -> None:
+        if self._news is not None:
+            self._news.set()
+            self._news = None
+
+
+class _Reader(Generic[T]):
+    """One `async for` loop's subscription.
+
+    Python does not tell an iterator that its loop was left, and closes an async generator only some
+    time later. It does drop the iterator at once, so the subscription ends with this object's life.
+    """
+
+    def __init__(self, source: Observable[T], size: int) -> None:
+        self._buffer = _Buffer[T](size)
+        weakref.finalize(self, source.subscribe(self._buffer).dispose).atexit = False
+
+    def __aiter__(self) -> "_Reader[T]":
+        return self
+
+    async def __anext__(self) -> T:
+        try:
+            return await self._buffer.take()
+        finally:
+            del self  # A cancellation's traceback would keep this frame, and the reader, alive.

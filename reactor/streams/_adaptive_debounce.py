@@ -1,0 +1,62 @@
+from collections.abc import Callable
+from typing import TypeVar
+
+from reactivex import Observable
+from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
+from reactivex.disposable import CompositeDisposable, SerialDisposable
+
+from reactor.streams._clock import require_scheduler, require_seconds
+
+T = TypeVar("T")
+
+
+def adaptive_debounce(
+    delay: Callable[[], float], *, scheduler: SchedulerBase | None = None
+) -> Callable[[Observable[T]], Observable[T]]:
+    """Emit an item once `delay()` seconds have passed without another. Each item asks anew.
+
+        source   --a-b--------c---------d-|
+        delay()    3 3        6         6
+        result   -------b-----------c-----d|
+
+    As with `debounce`, completion emits the waiting item at once and an error drops it. Disposal
+    drops it and cancels the timer. If `delay` raises, or gives a negative or NaN number, the result
+    fails.
+
+    Args:
+        delay: Gives the seconds to wait. A `Delayer` is such a function.
+        scheduler: Runs the timer. By default, the one given to `subscribe`.
+    """
+    if not callable(delay):
+        raise TypeError(f"delay must be a function that returns seconds, not {delay!r}")
+
+    def subscribe(
+        source: Observable[T], observer: ObserverBase[T], inherited: SchedulerBase | None
+    ) -> DisposableBase:
+        clock = require_scheduler("adaptive_debounce", scheduler or inherited)
+        timer = SerialDisposable()
+        waiting: list[T] = []
+
+        def release(*_: object) -> None:
+            if waiting:
+                observer.on_next(waiting.pop())
+
+        def hold(item: T) -> None:
+            try:
+                seconds = require_seconds("delay", delay())
+            except Exception as error:
+                observer.on_error(error)
+            else:
+                waiting[:] = [item]
+                timer.disposable = clock.schedule_relative(seconds, release)
+
+        def complete() -> None:
+            release()
+            observer.on_completed()
+
+        subscription = source.subscribe(hold, observer.on_error, complete, scheduler=inherited)
+        return CompositeDisposable(subscription, timer)
+
+    return lambda source: Observable(
+        lambda observer, inherited: subscribe(source, observer, inherited)
+    )

@@ -1,0 +1,22 @@
+"""What every timed operator needs: a scheduler, its time, and delays that make sense."""
+
+import math
+
+from reactivex.abc import SchedulerBase
+
+
+def seconds_now(scheduler: SchedulerBase) -> float:
+    """The scheduler's time in seconds. Subtract two readings; do not store one."""
+    return scheduler.to_seconds(scheduler.now)
+
+
+def require_scheduler(operator: str, scheduler: SchedulerBase | None) -> SchedulerBase:
+    if scheduler is None:
+        raise ValueError(f"{operator} needs a scheduler: pass scheduler= to it or to subscribe()")
+    return scheduler
+
+
+def require_seconds(name: str, seconds: float) -> float:
+    if not 0 <= seconds < math.inf:
+        raise ValueError(f"{name} must be a finite number of seconds, 0 or more, not {seconds!r}")
+    return seconds

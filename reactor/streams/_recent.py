@@ -1,0 +1,59 @@
+from collections.abc import Callable, Hashable
+from itertools import islice
+from typing import TypeVar
+
+from reactivex import Observable, defer
+
+T = TypeVar("T")
+
+
+def recent(
+    size: int,
+    *,
+    key: Callable[[T], Hashable] | None = None,
+    retracts: Callable[[T], bool] | None = None,
+    expendable: Callable[[T], bool] | None = None,
+) -> Callable[[Observable[T]], Observable[tuple[T, ...]]]:
+    """At each item, emit the last `size` items, oldest first.
+
+        source     --a-----b-------c-------|
+        recent(2)  --(a,)--(a,b)---(b,c)---|
+
+    Completion and errors pass through, as does an error from one of the functions. Each
+    subscription has its own window, which disposal releases.
+
+    Args:
+        size: The most items that the window holds.
+        key: An item whose key is already in the window takes the place of the earlier one.
+        retracts: True for an item that only removes the one with its key. Needs `key`.
+        expendable: True for an item that leaves a full window before older ones do. The item
+            that has just arrived always stays.
+    """
+    if size < 1:
+        raise ValueError(f"size must be 1 or more, not {size!r}")
+    if retracts is not None and key is None:
+        raise ValueError("retracts needs key, to find the item that is retracted")
+
+    def first_to_leave(window: dict[Hashable, T]) -> Hashable:
+        if expendable is not None:
+            for slot, item in islice(window.items(), size):
+                if expendable(item):
+                    return slot
+        return next(iter(window))
+
+    def windows(source: Observable[T]) -> Observable[tuple[T, ...]]:
+        window: dict[Hashable, T] = {}
+
+        def admit(item: T) -> tuple[T, ...]:
+            slot = object() if key is None else key(item)
+            if retracts is not None and retracts(item):
+                window.pop(slot, None)
+            else:
+                window[slot] = item
+                if len(window) > size:
+                    del window[first_to_leave(window)]
+            return tuple(window.values())
+
+        return source.map(admit)
+
+    return lambda source: defer(lambda _: windows(source))
