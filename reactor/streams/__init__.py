@@ -1,11 +1,11 @@
 """Operators for any observable, and the delayer. Time always comes from a scheduler."""
 
-from reactor.streams._adaptive_debounce import adaptive_debounce
-from reactor.streams._clock import seconds_now
-from reactor.streams._delayer import Delayer, DelaySettings
-from reactor.streams._merge_recent import merge_recent
-from reactor.streams._race import race
-from reactor.streams._recent import recent
+from reactor.streams.adaptive_debounce import adaptive_debounce
+from reactor.streams.clock import seconds_now
+from reactor.streams.delayer import Delayer, DelaySettings
+from reactor.streams.merge_recent import merge_recent
+from reactor.streams.race import race
+from reactor.streams.recent import recent
 
 __all__ = [
     "DelaySettings",

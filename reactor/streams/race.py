@@ -7,7 +7,7 @@ from reactivex import Observable
 from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
 from reactivex.disposable import CompositeDisposable, SingleAssignmentDisposable
 
-from reactor.streams._clock import require_scheduler, require_seconds
+from reactor.streams.clock import require_scheduler, require_seconds
 
 T = TypeVar("T")
 

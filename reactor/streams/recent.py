@@ -34,13 +34,6 @@ def recent(
     if retracts is not None and key is None:
         raise ValueError("retracts needs key, to find the item that is retracted")
 
-    def first_to_leave(window: dict[Hashable, T]) -> Hashable:
-        if expendable is not None:
-            for slot, item in islice(window.items(), size):
-                if expendable(item):
-                    return slot
-        return next(iter(window))
-
     def windows(source: Observable[T]) -> Observable[tuple[T, ...]]:
         window: dict[Hashable, T] = {}
 
@@ -51,9 +44,17 @@ def recent(
             else:
                 window[slot] = item
                 if len(window) > size:
-                    del window[first_to_leave(window)]
+                    del window[_first_to_leave(window, expendable)]
             return tuple(window.values())
 
         return source.map(admit)
 
     return lambda source: defer(lambda _: windows(source))
+
+
+def _first_to_leave(window: dict[Hashable, T], expendable: Callable[[T], bool] | None) -> Hashable:
+    if expendable is not None:
+        for slot, item in islice(window.items(), len(window) - 1):
+            if expendable(item):
+                return slot
+    return next(iter(window))

@@ -6,7 +6,7 @@ from collections import deque
 from msgspec import Struct
 from reactivex.abc import SchedulerBase
 
-from reactor.streams._clock import require_seconds, seconds_now
+from reactor.streams.clock import require_seconds, seconds_now
 
 
 class DelaySettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

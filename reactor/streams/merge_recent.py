@@ -5,7 +5,7 @@ from typing import TypeVar
 from reactivex import Observable, empty
 from reactivex import operators as ops
 
-from reactor.streams._recent import recent
+from reactor.streams.recent import recent
 
 T = TypeVar("T")
 
