@@ -1,0 +1,55 @@
+"""Finds what differs between two texts, or two sequences of lines or tokens."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from rapidfuzz.distance import Indel
+
+from reactor.text.edit import Edit, Replacement
+from reactor.text.text import split_lines
+
+_LARGEST_ALIGNMENT = 10_000**2  # an alignment takes a bit of memory for each pair of items
+
+Run = tuple[int, int, int, int]
+
+
+def diff(old: str, new: str) -> Edit:
+    """One replacement for each run of changed lines. Law: `diff(old, new).apply(old) == new`."""
+    whole = Edit.replace(0, len(old), new).trimmed(old)
+    if not whole or whole.start == whole.end or not whole.replacements[0].text:
+        return whole
+    start = old.rfind("\n", 0, whole.start) + 1
+    end = old.find("\n", whole.end) + 1 or len(old)
+    before, after = split_lines(old[start:end]), split_lines(new[start : end + whole.growth])
+    offsets = list(accumulate(map(len, before), initial=start))
+    runs = differing_runs(before, after)
+    parts = (Replacement(offsets[i], offsets[j], "".join(after[k:m])) for i, j, k, m in runs)
+    return Edit(tuple(parts)).trimmed(old)
+
+
+def differing_runs(old: Sequence[str], new: Sequence[str]) -> Iterator[Run]:
+    """Yield `(i, j, k, m)` wherever `old[i:j]` became `new[k:m]`, in order."""
+    if len(old) * len(new) > _LARGEST_ALIGNMENT:
+        yield from _runs_by_halves(old, new)
+        return
+    i = k = 0
+    for same in Indel.opcodes(old, new).as_matching_blocks():
+        if (i, k) != (same.a, same.b):
+            yield i, same.a, k, same.b
+        i, k = same.a + same.size, same.b + same.size
+
+
+def _runs_by_halves(old: Sequence[str], new: Sequence[str]) -> Iterator[Run]:
+    """Cut both at an item near the middle that each has just once."""
+    in_old, in_new = Counter(old), Counter(new)
+    middle = range(len(old) // 4, len(old) * 3 // 4)
+    landmarks = [i for i in middle if in_old[old[i]] == in_new[old[i]] == 1]
+    if landmarks:
+        a = landmarks[len(landmarks) // 2]
+        b = new.index(old[a])
+    else:
+        a, b = len(old) // 2, len(new) // 2
+    yield from differing_runs(old[:a], new[:b])
+    for i, j, k, m in differing_runs(old[a:], new[b:]):
+        yield a + i, a + j, b + k, b + m

@@ -1,0 +1,166 @@
+"""The one edit type, and its algebra."""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import pairwise
+
+from msgspec import Struct
+from rapidfuzz.distance import Postfix, Prefix
+
+
+class Replacement(Struct, frozen=True):
+    """Puts `text` in place of the characters from `start` up to, but not including, `end`."""
+
+    start: int
+    end: int
+    text: str
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.start <= self.end:
+            raise ValueError(f"[{self.start}, {self.end}) is not a range of offsets")
+
+    @property
+    def growth(self) -> int:
+        return len(self.text) - (self.end - self.start)
+
+    def shifted(self, by: int) -> "Replacement":
+        return Replacement(self.start + by, self.end + by, self.text)
+
+    def trimmed(self, base: str) -> "Replacement":
+        """Leave out what is the same at either end, without parting a CR from its LF."""
+        old, new = base[self.start : self.end], self.text
+        head = Prefix.similarity(old, new)
+        if old != new and old[:head].endswith("\r"):
+            head -= 1
+        tail = Postfix.similarity(old[head:], new[head:])
+        if tail and old[-tail] == "\n" and "\r" in (old[-tail - 1 : -tail], new[-tail - 1 : -tail]):
+            tail -= 1
+        return Replacement(self.start + head, self.end - tail, new[head : len(new) - tail])
+
+
+class Edit(Struct, frozen=True):
+    """Sorted, disjoint replacements, all at offsets in the text before the edit."""
+
+    replacements: tuple[Replacement, ...] = ()
+
+    def __post_init__(self) -> None:
+        for left, right in pairwise(self.replacements):
+            if left.end > right.start:
+                raise ValueError(
+                    f"replacements overlap or are out of order: "
+                    f"[{left.start}, {left.end}) and [{right.start}, {right.end})"
+                )
+
+    @staticmethod
+    def replace(start: int, end: int, text: str) -> "Edit":
+        return Edit((Replacement(start, end, text),))
+
+    @staticmethod
+    def of(replacements: Iterable[Replacement]) -> "Edit":
+        """Build an edit from replacements in any order."""
+        return Edit(tuple(sorted(replacements, key=lambda part: (part.start, part.end))))
+
+    def __bool__(self) -> bool:
+        return bool(self.replacements)
+
+    @property
+    def start(self) -> int:
+        return self.replacements[0].start if self.replacements else 0
+
+    @property
+    def end(self) -> int:
+        return self.replacements[-1].end if self.replacements else 0
+
+    @property
+    def growth(self) -> int:
+        return sum(part.growth for part in self.replacements)
+
+    def apply(self, base: str) -> str:
+        if self.end > len(base):
+            raise ValueError(f"the edit ends at {self.end}, past a text of {len(base)} characters")
+        pieces: list[str] = []
+        kept_from = 0
+        for part in self.replacements:
+            pieces += base[kept_from : part.start], part.text
+            kept_from = part.end
+        pieces.append(base[kept_from:])
+        return "".join(pieces)
+
+    def placed(self) -> Iterator[tuple[Replacement, int, int]]:
+        """Yield each replacement with the start and end of its text after the edit."""
+        shift = 0
+        for part in self.replacements:
+            yield part, part.start + shift, part.start + shift + len(part.text)
+            shift += part.growth
+
+    def invert(self, base: str) -> "Edit":
+        """Law: `edit.invert(base).apply(edit.apply(base)) == base`."""
+        return Edit(tuple(Replacement(i, j, base[p.start : p.end]) for p, i, j in self.placed()))
+
+    def then(self, later: "Edit") -> "Edit":
+        """Law: `a.then(b).apply(base) == b.apply(a.apply(base))`."""
+        composed = []
+        shift = 0
+        for start, end, mine, theirs in clusters(self.placed(), later.replacements):
+            # What this edit did not write in a cluster, the later one replaces: any filler will do.
+            written = "".join(
+                part.text.rjust(j - previous_end)
+                for (_, _, previous_end), (part, _, j) in pairwise([(None, 0, start), *mine])
+            )
+            text = Edit(tuple(p.shifted(-start) for p in theirs)).apply(written.ljust(end - start))
+            old_start = start - shift
+            shift += sum(part.growth for part, _, _ in mine)
+            if text or old_start < end - shift:
+                composed.append(Replacement(old_start, end - shift, text))
+        return Edit(tuple(composed))
+
+    def map_offset(self, offset: int) -> int:
+        """Follow the character at an offset. If it is replaced, go to the replacement's start."""
+        shift = 0
+        for part in self.replacements:
+            if offset < part.end:
+                return min(offset, part.start) + shift
+            shift += part.growth
+        return offset + shift
+
+    def trimmed(self, base: str) -> "Edit":
+        """The same result, with each replacement cut down to what it changes."""
+        parts = (part.trimmed(base) for part in self.replacements)
+        return Edit(tuple(part for part in parts if part.text or part.start < part.end))
+
+    def as_one(self, base: str) -> Replacement:
+        """The same result from a single replacement."""
+        start, end = self.start, self.end
+        inner = Edit(tuple(part.shifted(-start) for part in self.replacements))
+        return Replacement(start, end, inner.apply(base[start:end]))
+
+
+def compose(edits: Iterable[Edit]) -> Edit:
+    """Join edits, each of which applies to the result of the one before."""
+    return reduce(Edit.then, edits, Edit())
+
+
+Placed = tuple[Replacement, int, int]
+
+
+def clusters(
+    placed: Iterable[Placed], others: Iterable[Replacement]
+) -> Iterator[tuple[int, int, list[Placed], list[Replacement]]]:
+    """Group the ranges of two edits where they overlap or touch."""
+    ranges = [(i, j, part, True) for part, i, j in placed]
+    ranges += [(part.start, part.end, part, False) for part in others]
+    ranges.sort(key=lambda found: found[0])
+    index = 0
+    while index < len(ranges):
+        start = end = ranges[index][0]
+        mine: list[Placed] = []
+        theirs: list[Replacement] = []
+        while index < len(ranges) and ranges[index][0] <= end:
+            i, j, part, is_mine = ranges[index]
+            if is_mine:
+                mine.append((part, i, j))
+            else:
+                theirs.append(part)
+            end = max(end, j)
+            index += 1
+        yield start, end, mine, theirs

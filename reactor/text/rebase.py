@@ -1,0 +1,61 @@
+"""Carries a proposed edit over what was typed meanwhile."""
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from reactor.text.edit import Edit, Replacement, clusters
+
+
+def rebase(proposed: Edit, typed: Edit, base: str) -> Edit | None:
+    """Return what is left of `proposed` after `typed`, or None if the two conflict.
+
+    Both apply to `base`. Typing elsewhere shifts the proposal; typing the start of it leaves the
+    rest; typing all of it leaves an empty edit.
+    """
+    in_base = ((part, part.start, part.end) for part in proposed.replacements)
+    left: list[Replacement] = []
+    shift = 0
+    for start, end, placed, keys in clusters(in_base, typed.trimmed(base).replacements):
+        parts = [part for part, _, _ in placed]
+        if not parts or not keys:
+            left += (p.shifted(shift) for p in parts if p.text != base[p.start : p.end])
+        elif (rest := _rest(parts, keys, start, base[start:end])) is not None:
+            left += (part.shifted(start + shift) for part in rest.replacements)
+        elif all(_is_beside(part, key, base) for part in parts for key in keys):
+            left += (
+                p.shifted(shift + sum(k.growth for k in keys if _is_before(k, p))) for p in parts
+            )
+        else:
+            return None
+        shift += sum(key.growth for key in keys)
+    return Edit(tuple(left))
+
+
+def _rest(parts: list[Replacement], keys: list[Replacement], at: int, old: str) -> Edit | None:
+    """If the keys only removed what the parts remove and wrote what they write: the rest."""
+    if keys[0].start < parts[0].start or keys[-1].end > parts[-1].end:
+        slid = Edit(tuple(key.shifted(-at) for key in keys)).apply(old)
+        return Edit() if slid == Edit(tuple(p.shifted(-at) for p in parts)).apply(old) else None
+    typed = Edit(tuple(key.shifted(-at) for key in keys))
+    now, goal = typed.apply(old), Edit(tuple(part.shifted(-at) for part in parts)).apply(old)
+    head = Prefix.similarity(now, goal)
+    tail = Postfix.similarity(now[head:], goal[head:])
+    if all(i == j or j <= head or i >= len(now) - tail for _, i, j in typed.placed()):
+        return Edit.replace(0, len(now), goal).trimmed(now)
+    return None
+
+
+def _is_before(key: Replacement, part: Replacement) -> bool:
+    return key.end <= part.start
+
+
+def _is_beside(part: Replacement, key: Replacement, base: str) -> bool:
+    """Tell whether the two are apart, or touch without running into one word."""
+    if _is_before(key, part) == (part.end <= key.start):
+        return False
+    if key.end == part.start:
+        seam = (base[max(key.start - 1, 0) : key.start] + key.text)[-1:] + part.text[:1]
+    elif part.end == key.start:
+        seam = part.text[-1:] + (key.text + base[key.end : key.end + 1])[:1]
+    else:
+        return True
+    return not (len(seam) == 2 and seam.replace("_", "a").isalnum())

@@ -1,0 +1,20 @@
+from functools import cached_property
+
+from msgspec import Struct
+
+from reactor.text.edit import Edit
+from reactor.text.text import Text
+
+
+class RootedEdit(Struct, frozen=True, dict=True):
+    """An edit together with the text that it applies to."""
+
+    base: Text
+    edit: Edit
+
+    @cached_property
+    def result(self) -> Text:
+        return self.base.apply(self.edit)
+
+    def invert(self) -> "RootedEdit":
+        return RootedEdit(self.result, self.edit.invert(self.base.value))

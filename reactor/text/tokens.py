@@ -1,0 +1,17 @@
+"""Words, runs of blanks and single marks: the same in every language."""
+
+import re
+
+_TOKEN = re.compile(r"\w+|[ \t]+|\r\n|.", re.DOTALL)
+
+
+def tokenize(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+def is_word(token: str) -> bool:
+    return token[:1].isalnum() or token[:1] == "_"
+
+
+def without_blanks(text: str) -> str:
+    return "".join(text.split())
