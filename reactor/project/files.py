@@ -1,0 +1,101 @@
+"""Which files count as text, and how their bytes become it."""
+
+import codecs
+import os
+import re
+import stat
+from pathlib import Path
+
+from msgspec import Struct
+
+MAX_BYTES = 1_000_000
+
+CONFLICTED = "conflicted"
+_CONFLICT_MARKERS = [re.compile(rf"^{sign * 7}\s", re.MULTILINE) for sign in "<=>"]
+_WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+
+
+class SourceFile(Struct, frozen=True):
+    """A text file. `path` is from the project's root, with forward slashes.
+
+    `text` has the file's own line ends and no byte-order mark. `earlier` is the text that it was
+    edited from, or None if it is new or unchanged.
+    """
+
+    path: str
+    text: str
+    bom: bool = False
+    earlier: str | None = None
+
+    def encode(self, text: str) -> bytes:
+        """The bytes that this file would hold if its text were `text`."""
+        return text.encode("utf-8-sig" if self.bom else "utf-8")
+
+
+class Skipped(Struct, frozen=True):
+    path: str
+    reason: str
+
+
+class UnreadableError(Exception):
+    """The message is the reason, in a word or three."""
+
+
+def read_bytes(root: Path, path: str) -> bytes:
+    """The bytes of a plain file that is reached from the resolved `root` through no link."""
+    location = root / path
+    try:
+        status = location.lstat()
+        if os.path.realpath(location) != str(location):
+            raise UnreadableError("link")
+        if stat.S_ISDIR(status.st_mode):
+            raise UnreadableError("submodule")
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableError("not a regular file")
+        if status.st_size > MAX_BYTES:
+            raise UnreadableError(f"over {MAX_BYTES // 1_000_000} MB")
+        return location.read_bytes()
+    except OSError as error:
+        raise UnreadableError((error.strerror or "unreadable").lower()) from error
+
+
+def decode(data: bytes) -> str:
+    if b"\0" in data and not data.startswith(_WIDE_BOMS):
+        raise UnreadableError("binary")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UnreadableError("not UTF-8") from None
+    if "<<<<<<<" in text and all(marker.search(text) for marker in _CONFLICT_MARKERS):
+        raise UnreadableError(CONFLICTED)
+    return text
+
+
+def read_file(root: Path, path: str, earlier: bytes | None) -> SourceFile | Skipped:
+    try:
+        data = read_bytes(root, path)
+        text = decode(data)
+    except UnreadableError as error:
+        return Skipped(path, str(error))
+    return SourceFile(path, text, data.startswith(codecs.BOM_UTF8), _edited_from(earlier, text))
+
+
+def _edited_from(data: bytes | None, text: str) -> str | None:
+    """The earlier text with today's line ends, since converting them is nobody's edit."""
+    if data is None or len(data) > MAX_BYTES:
+        return None
+    try:
+        earlier = decode(data)
+    except UnreadableError:
+        return None
+    plain = earlier.replace("\r\n", "\n")
+    if plain == text.replace("\r\n", "\n"):
+        return None
+    if _mixes_line_ends(earlier) and _mixes_line_ends(text):
+        return earlier
+    mostly_crlf = 2 * text.count("\r\n") > text.count("\n")
+    return plain.replace("\n", "\r\n") if mostly_crlf else plain
+
+
+def _mixes_line_ends(text: str) -> bool:
+    return 0 < text.count("\r\n") < text.count("\n")
