@@ -1,0 +1,9 @@
+FREE_SHIPPING_FROM = 5000
+
+
+def subtotal(items):
+    return sum(item.cents * item.quantity for item in items)
+
+
+def shipping(items):
+    return 0 if subtotal(items) >= FREE_SHIPPING_FROM else 490
