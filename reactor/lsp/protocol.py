@@ -1,0 +1,97 @@
+"""The parts of LSP and of Copilot's extension that the server uses. Other fields are ignored."""
+
+from typing import Any
+
+from msgspec import Struct
+
+ACCEPT = "github.copilot.didAcceptNextEditSuggestionItem"
+REJECT = "github.copilot.didRejectNextEditSuggestionItem"
+INCREMENTAL_SYNC = 2
+EXPLICIT_TRIGGER = 1
+
+
+class _Wire(Struct, frozen=True, rename="camel"):
+    pass
+
+
+class Position(_Wire, frozen=True):
+    line: int
+    character: int
+
+
+class Range(_Wire, frozen=True):
+    start: Position
+    end: Position
+
+
+class DocumentId(_Wire, frozen=True):
+    uri: str
+    version: int | None = None
+
+
+class DocumentItem(_Wire, frozen=True):
+    uri: str
+    text: str
+    language_id: str | None = None
+    version: int | None = None
+
+
+class ContentChange(_Wire, frozen=True):
+    text: str
+    range: Range | None = None
+
+
+class Command(_Wire, frozen=True):
+    command: str
+    arguments: list[Any] | None = None
+    title: str = ""
+
+
+class ClientCapabilities(_Wire, frozen=True):
+    experimental: Any = None
+
+
+class Initialize(_Wire, frozen=True):
+    capabilities: ClientCapabilities | None = None
+
+
+class DidOpen(_Wire, frozen=True):
+    text_document: DocumentItem
+
+
+class DidChange(_Wire, frozen=True):
+    text_document: DocumentId
+    content_changes: tuple[ContentChange, ...] = ()
+
+
+class DidClose(_Wire, frozen=True):
+    text_document: DocumentId
+
+
+class Focused(_Wire, frozen=True):
+    uri: str = ""
+
+
+class DidFocus(_Wire, frozen=True):
+    text_document: Focused = Focused()
+
+
+class Cancel(_Wire, frozen=True):
+    id: int | str
+
+
+class Trigger(_Wire, frozen=True):
+    trigger_kind: int | None = None
+
+
+class Ask(_Wire, frozen=True):
+    text_document: DocumentId
+    position: Position
+    context: Trigger | None = None
+
+
+class InlineEdit(_Wire, frozen=True):
+    text_document: DocumentId
+    range: Range
+    text: str
+    command: Command
