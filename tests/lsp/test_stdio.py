@@ -1,0 +1,72 @@
+import subprocess
+import sys
+
+import pytest
+from support.editor import SERVER, PipedEditor, framed
+
+CART = "file:///cart.py"
+SOURCE = "def bill(items):\n    total = sum(items)\n    print('🛒', total)\n    return total\n"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_tab_finishes_a_rename(line_end):
+    source = SOURCE.replace("\n", line_end)
+    with PipedEditor() as editor:
+        assert "result" in editor.reply(editor.request("initialize", {"capabilities": {}}))
+        editor.open(CART, source)
+        editor.replace(CART, "total", "amount")
+        for _ in range(2):
+            [edit] = editor.reply(editor.ask(CART))["result"]["edits"]
+            assert editor.reply(editor.accept(edit))["result"] is None
+        assert editor.texts[CART] == source.replace("total", "amount")
+        assert editor.reply(editor.ask(CART))["result"] == {"edits": []}
+
+
+@pytest.mark.parametrize(("shutdown", "code"), [(True, 0), (False, 1)])
+def test_exit_ends_the_server_while_its_input_is_open(shutdown, code):
+    with PipedEditor() as editor:
+        if shutdown:
+            assert editor.reply(editor.request("shutdown"))["result"] is None
+        editor.notify("exit")
+        assert editor.process.wait() == code
+        assert editor.process.stdout.read() == editor.process.stderr.read() == b""
+
+
+def test_the_end_of_input_ends_the_server_even_inside_a_message():
+    data = framed(id=1, method="initialize") + b"Content-Length: 99\r\n\r\n{"
+    ended = subprocess.run(SERVER, input=data, capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stdout.count(b"Content-Length"), ended.stderr) == (0, 1, b"")
+
+
+def test_an_editor_that_stops_listening_ends_the_server():
+    with PipedEditor() as editor:
+        editor.process.stdout.close()
+        editor.request("initialize")
+        assert (editor.process.wait(), editor.process.stderr.read()) == (0, b"")
+
+
+NOISY_SERVER = """
+import logging, os
+from reactor.lsp import serve_stdio
+
+class Noisy(logging.Handler):
+    def emit(self, record):
+        print("printed", flush=True)
+        os.write(1, b"written")
+
+logging.getLogger("reactor").addHandler(Noisy())
+serve_stdio()
+"""
+
+
+def test_stray_output_goes_to_standard_error():
+    with PipedEditor([sys.executable, "-c", NOISY_SERVER]) as editor:
+        editor.notify("textDocument/didOpen", "nonsense")
+        assert editor.reply(editor.request("shutdown"))["result"] is None
+        editor.notify("exit")
+        assert editor.process.stderr.read().split() == [b"printed", b"written"]
+
+
+def test_the_server_loads_no_terminal_library():
+    check = "import sys, reactor.lsp; print({'click', 'rich', 'trio'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
