@@ -9,7 +9,7 @@ import click
 
 __all__ = ["main"]
 
-SUBCOMMANDS = ["lsp"]
+SUBCOMMANDS = ["lsp", "next"]
 
 ERROR = 2
 INTERRUPTED = 130

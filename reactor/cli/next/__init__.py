@@ -1,0 +1,53 @@
+"""`reactor next`: what did I forget?"""
+
+import math
+import sys
+from pathlib import Path
+
+import click
+
+from reactor.cli.next.options import CERTAIN, LIKELY, Options
+
+
+@click.command("next")
+@click.argument("path", required=False, type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--since",
+    default="HEAD",
+    metavar="REV|FOLDER",
+    help="Learn from the changes since this revision, or this earlier copy of PATH. Default: HEAD.",
+)
+@click.option("--apply", is_flag=True, help="Write the edits.")
+@click.option("-i", "--interactive", is_flag=True, help="Ask about each edit, then write them.")
+@click.option("--check", is_flag=True, help="Exit with 1 if there are edits left to make.")
+@click.option("--json", is_flag=True, help="Print JSON, for scripts.")
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    metavar="X",
+    help=f"Default: {CERTAIN} for --apply, --check and a patch; {LIKELY} for the rest.",
+)
+def command(
+    path: Path | None,
+    since: str,
+    apply: bool,
+    interactive: bool,
+    check: bool,
+    json: bool,
+    min_confidence: float | None,
+) -> None:
+    """Find the edits that follow from your uncommitted changes.
+
+    Looks through the whole git work tree, or suggests only within PATH. Piped, it prints a patch
+    for `git apply`.
+    """
+    if check and (apply or interactive):
+        raise click.UsageError("--check never writes, so it cannot go with --apply or -i.")
+    if json and interactive:
+        raise click.UsageError("--json cannot go with -i.")
+    if min_confidence is not None and math.isnan(min_confidence):
+        raise click.UsageError("--min-confidence must be a number from 0 to 1.")
+
+    from reactor.cli.next.run import run
+
+    sys.exit(run(Options(path, since, apply, interactive, check, json, min_confidence)))

@@ -1,0 +1,55 @@
+"""Plays a project's changes into a session, and asks what follows."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from reactor.project import Project, SourceFile
+from reactor.session import open_session
+from reactor.settings import Settings
+from reactor.text import Edit, Text
+
+
+class Finding(Struct, frozen=True):
+    file: SourceFile
+    text: Text
+    edit: Edit
+    confidence: float
+    explanation: str
+
+
+async def find(project: Project, min_confidence: float) -> list[Finding]:
+    """Findings by explanation, the surest kind first, and then in the order of the files."""
+    files = {(project.root / file.path).as_uri(): file for file in project.files}
+    settings = Settings(
+        workspace_history=len(project.edited), min_confidence=min_confidence, deadline=None
+    )
+    async with open_session(settings=settings) as nes:
+        for uri, file in files.items():
+            if file.earlier is None:
+                nes.open(uri, file.text)
+            else:
+                nes.open(uri, file.earlier).set_text(file.text, origin="user")
+        suggestions = await nes.ask_all()
+
+    texts = {uri: Text(file.text) for uri, file in files.items()}
+    findings = [
+        Finding(files[each.uri], texts[each.uri], each.edit, each.confidence, each.explanation)
+        for each in suggestions
+    ]
+    kinds = dict.fromkeys(each.explanation for each in findings)
+    rank = {explanation: place for place, explanation in enumerate(kinds)}
+    return sorted(
+        findings, key=lambda each: (rank[each.explanation], each.file.path, each.edit.start)
+    )
+
+
+def by_file(findings: Iterable[Finding]) -> dict[SourceFile, list[Finding]]:
+    groups: dict[SourceFile, list[Finding]] = {}
+    for finding in sorted(findings, key=lambda each: each.file.path):
+        groups.setdefault(finding.file, []).append(finding)
+    return groups
+
+
+def text_after(file: SourceFile, findings: Iterable[Finding]) -> str:
+    return Edit.of(part for each in findings for part in each.edit.replacements).apply(file.text)

@@ -1,0 +1,48 @@
+"""`-i`: one question for each edit."""
+
+import sys
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from reactor.cli.next.findings import Finding
+from reactor.cli.next.view import View
+
+_QUESTION = "  Make this edit? [y]es, [n]o, [a]ll or [s]kip the rest of its kind, [q]uit: "
+_ANSWERS = ("yes", "no", "all", "skip", "quit")
+
+
+def review(findings: Sequence[Finding], root: Path) -> list[Finding]:
+    """The findings that the user said yes to, before quitting or running out of input."""
+    view = View(root)
+    accepted = []
+    for explanation, group in groupby(findings, key=lambda each: each.explanation):
+        kind = list(group)
+        view.draw_heading(explanation, len(kind))
+        for index, finding in enumerate(kind):
+            view.draw_finding(finding)
+            match _ask():
+                case "yes":
+                    accepted.append(finding)
+                case "all":
+                    accepted += kind[index:]
+                    break
+                case "skip":
+                    break
+                case "quit":
+                    return accepted
+    return accepted
+
+
+def _ask() -> str:
+    while True:
+        click.echo(_QUESTION, nl=False, err=True)
+        line = sys.stdin.readline()
+        if not (line and sys.stdin.isatty()):
+            click.echo(err=True)
+        typed = line.strip().lower() if line else "quit"
+        for answer in _ANSWERS:
+            if typed in (answer, answer[0]):
+                return answer

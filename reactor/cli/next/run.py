@@ -1,0 +1,88 @@
+"""From the options to the exit code: read, search, choose, write, show."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import anyio
+
+from reactor.cli.next import report
+from reactor.cli.next.findings import Finding, by_file, find, text_after
+from reactor.cli.next.options import Options
+from reactor.cli.next.progress import looking_through, reading
+from reactor.cli.output import Failure, say
+from reactor.project import NoCommitsError, Project, ProjectError, read_project, rewrite
+
+LEFT_OVER = 1
+
+
+def run(options: Options) -> int:
+    project = _read(options)
+    findings = _search(project, options) if project.edited else []
+    if options.interactive:
+        from reactor.cli.next.review import review
+
+        taken = review(findings, project.root)
+    else:
+        taken = [each for each in findings if each.confidence >= options.confidence_to_take]
+
+    applied = _write(project, taken) if options.apply or options.interactive else []
+    _show(project, findings, taken, applied, options)
+    if project.edited:
+        report.summarise(project, findings, applied, options)
+    else:
+        report.say_unchanged(project, options)
+
+    if options.apply or options.interactive:
+        return Failure.exit_code if len(applied) < len(taken) else 0
+    return LEFT_OVER if options.check and taken else 0
+
+
+def _read(options: Options) -> Project:
+    try:
+        return read_project(options.path or Path(), options.since, track=reading)
+    except ProjectError as error:
+        if options.check and isinstance(error, NoCommitsError):
+            return Project(Path.cwd(), (), ())  # a hook must let the first commit through
+        raise Failure(str(error)) from error
+
+
+def _search(project: Project, options: Options) -> list[Finding]:
+    with looking_through(len(project.files)):
+        findings = anyio.run(find, project, options.confidence_to_show)
+    scope = options.path.resolve() if options.path else project.root
+    return [each for each in findings if (project.root / each.file.path).is_relative_to(scope)]
+
+
+def _write(project: Project, findings: Sequence[Finding]) -> list[Finding]:
+    """A file that is refused does not hold up the others."""
+    applied = []
+    for file, its_findings in by_file(findings).items():
+        try:
+            rewrite(project.root, file, text_after(file, its_findings))
+        except ProjectError as error:
+            say(f"Error: {error}")
+        else:
+            applied += its_findings
+    return applied
+
+
+def _show(
+    project: Project,
+    findings: Sequence[Finding],
+    taken: Sequence[Finding],
+    applied: Sequence[Finding],
+    options: Options,
+) -> None:
+    if options.json:
+        report.print_json(project, taken if options.check else findings, applied)
+    elif options.interactive or not findings:
+        return
+    elif sys.stdout.isatty():
+        from reactor.cli.next.view import View
+
+        shown = set(applied if options.apply else taken if options.check else findings)
+        marked = set() if options.apply or options.check else set(taken)
+        View(project.root, marked).draw([each for each in findings if each in shown])
+    elif not options.apply:
+        report.print_patch(project, taken)
