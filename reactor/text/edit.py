@@ -75,6 +75,9 @@ class Edit(Struct, frozen=True):
     def growth(self) -> int:
         return sum(part.growth for part in self.replacements)
 
+    def shifted(self, by: int) -> "Edit":
+        return Edit(tuple([part.shifted(by) for part in self.replacements]))
+
     def apply(self, base: str) -> str:
         if self.end > len(base):
             raise ValueError(f"the edit ends at {self.end}, past a text of {len(base)} characters")
@@ -103,11 +106,10 @@ class Edit(Struct, frozen=True):
         shift = 0
         for start, end, mine, theirs in clusters(self.placed(), later.replacements):
             # What this edit did not write in a cluster, the later one replaces: any filler will do.
-            written = "".join(
-                part.text.rjust(j - previous_end)
-                for (_, _, previous_end), (part, _, j) in pairwise([(None, 0, start), *mine])
-            )
-            text = Edit(tuple(p.shifted(-start) for p in theirs)).apply(written.ljust(end - start))
+            written = ""
+            for part, placed_at, _ in mine:
+                written = written.ljust(placed_at - start) + part.text
+            text = Edit(tuple(theirs)).shifted(-start).apply(written.ljust(end - start))
             old_start = start - shift
             shift += sum(part.growth for part, _, _ in mine)
             if text or old_start < end - shift:
@@ -131,8 +133,7 @@ class Edit(Struct, frozen=True):
     def as_one(self, base: str) -> Replacement:
         """The same result from a single replacement."""
         start, end = self.start, self.end
-        inner = Edit(tuple(part.shifted(-start) for part in self.replacements))
-        return Replacement(start, end, inner.apply(base[start:end]))
+        return Replacement(start, end, self.shifted(-start).apply(base[start:end]))
 
 
 def compose(edits: Iterable[Edit]) -> Edit:

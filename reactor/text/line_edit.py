@@ -54,7 +54,7 @@ class LineEdit(Struct, frozen=True):
         parts = []
         for group in _sharing_lines(edit, base):
             first, last = base.line_at(group[0].start), base.line_at(group[-1].end)
-            inner = Edit(tuple(part.shifted(-base.line_start(first)) for part in group))
+            inner = Edit(tuple(group)).shifted(-base.line_start(first))
             lines = split_lines(inner.apply(base.lines(first, last + 1)))
             parts.append(LineReplacement(first, last + 1, tuple(lines)).trimmed(base))
         return LineEdit(tuple(part for part in parts if part.lines or part.start < part.end))

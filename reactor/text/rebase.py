@@ -32,11 +32,10 @@ def rebase(proposed: Edit, typed: Edit, base: str) -> Edit | None:
 
 def _rest(parts: list[Replacement], keys: list[Replacement], at: int, old: str) -> Edit | None:
     """If the keys only removed what the parts remove and wrote what they write: the rest."""
-    if keys[0].start < parts[0].start or keys[-1].end > parts[-1].end:
-        slid = Edit(tuple(key.shifted(-at) for key in keys)).apply(old)
-        return Edit() if slid == Edit(tuple(p.shifted(-at) for p in parts)).apply(old) else None
-    typed = Edit(tuple(key.shifted(-at) for key in keys))
-    now, goal = typed.apply(old), Edit(tuple(part.shifted(-at) for part in parts)).apply(old)
+    typed = Edit(tuple(keys)).shifted(-at)
+    now, goal = typed.apply(old), Edit(tuple(parts)).shifted(-at).apply(old)
+    if now != goal and (keys[0].start < parts[0].start or keys[-1].end > parts[-1].end):
+        return None
     head = Prefix.similarity(now, goal)
     tail = Postfix.similarity(now[head:], goal[head:])
     if all(i == j or j <= head or i >= len(now) - tail for _, i, j in typed.placed()):

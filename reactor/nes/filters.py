@@ -1,0 +1,59 @@
+"""Suggestions that nobody wants, whichever provider makes them."""
+
+import re
+
+from reactor.nes.request import Request
+from reactor.nes.suggestion import Suggestion
+from reactor.text.tokens import without_blanks
+from reactor.workspace import Step
+from reactor.workspace.steps import excerpts, steps_between
+
+_WORD = re.compile(r"\w+")
+
+
+def objection_to(suggestion: Suggestion, request: Request) -> str | None:
+    """The reason not to show a suggestion, if there is one. The cheap tests come first."""
+    if not request.may_edit(suggestion.uri):
+        return "in another document"
+    steps = steps_between(*excerpts(suggestion.base, suggestion.edit))
+    if all(step.is_formatting for step in steps):
+        return "only reformats"
+    if _undoes_recent_edit(steps, suggestion.uri, request):
+        return "undoes a recent edit"
+    if any(map(_duplicates_neighbour, steps)):
+        return "duplicates its neighbour"
+    if _breaks_syntax(suggestion, request):
+        return "breaks the syntax"
+    return None
+
+
+def _undoes_recent_edit(steps: tuple[Step, ...], uri: str, request: Request) -> bool:
+    reversed_steps = {(step.new.strip(), step.old.strip()) for step in steps}
+    return any(
+        (made.old.strip(), made.new.strip()) in reversed_steps
+        for meant in request.history
+        if meant.uri == uri
+        for made in meant.steps
+    )
+
+
+def _duplicates_neighbour(step: Step) -> bool:
+    added = without_blanks(step.new)
+    if step.old or not _WORD.search(added):
+        return False
+    above = (without_blanks("".join(step.above[n:])) for n in range(len(step.above)))
+    below = (without_blanks("".join(step.below[: n + 1])) for n in range(len(step.below)))
+    return added in above or added in below
+
+
+def _breaks_syntax(suggestion: Suggestion, request: Request) -> bool:
+    syntax, base = request.documents[suggestion.uri].syntax, suggestion.base.value
+    only_swaps_words = all(
+        _WORD.fullmatch(part.text) and _WORD.fullmatch(base, part.start, part.end)
+        for part in suggestion.edit.replacements
+    )
+    if only_swaps_words and request.exhaustive:
+        return False  # a large rename would cost a parse for each line
+    if not syntax.has_grammar or syntax.has_errors:
+        return False
+    return syntax.edited(suggestion.edit.apply(base)).has_errors

@@ -1,0 +1,5 @@
+"""The built-in providers."""
+
+from reactor.providers.predictor import PREDICTOR
+
+__all__ = ["PREDICTOR"]

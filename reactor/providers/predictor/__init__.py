@@ -1,0 +1,45 @@
+"""The built-in provider: local rules propose candidates, and it puts them in order."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from reactor.nes import Provider, Request, Suggestion
+from reactor.providers.predictor.candidate import Candidate
+from reactor.providers.predictor.examples import examples_in
+from reactor.providers.predictor.renames import follow_renames
+from reactor.providers.predictor.repeats import repeat_examples
+
+_GENERATORS = (follow_renames, repeat_examples)
+
+
+def predict(request: Request) -> Iterator[Suggestion]:
+    examples = examples_in(request)
+    best: dict[object, Candidate] = {}
+    for generate in _GENERATORS:
+        for candidate in generate(request, examples):
+            rival = best.setdefault((candidate.uri, candidate.edit), candidate)
+            if candidate.confidence > rival.confidence:
+                best[candidate.uri, candidate.edit] = candidate
+    places = Counter(candidate.rule for candidate in best.values() if candidate.confidence >= 0.5)
+    for candidate in sorted(best.values(), key=lambda candidate: _order(candidate, request)):
+        more = 0 if request.exhaustive else places[candidate.rule] - 1
+        yield Suggestion(
+            candidate.uri,
+            candidate.edit,
+            candidate.confidence,
+            candidate.explanation + (f", {more} more" if more > 0 else ""),
+            candidate.rule,
+            request.history[-1 - candidate.age].id,
+        )
+
+
+def _order(candidate: Candidate, request: Request) -> tuple[float, bool, str, bool, int]:
+    """Among those about as sure, go on downwards from the last edit, then wrap around."""
+    last = request.history[-1]
+    start = candidate.edit.start
+    is_above = candidate.uri == last.uri and start < last.edit.start
+    elsewhere = candidate.uri != request.active
+    return -round(candidate.confidence, 1), elsewhere, candidate.uri, is_above, start
+
+
+PREDICTOR = Provider("predictor", predict, rebased=False)

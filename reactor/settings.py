@@ -1,0 +1,37 @@
+"""The numbers and switches of a session."""
+
+from msgspec import Struct
+
+from reactor.streams import DelaySettings
+from reactor.streams.clock import require_seconds
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Times are seconds.
+
+    Attributes:
+        min_confidence: Suggestions that are less sure than this are not shown.
+        document_history: How many edits each document keeps.
+        workspace_history: How many edits are kept across all documents, and learned from.
+        deadline: How long providers have to answer, once they have all started. None is no limit.
+        delay: How long to wait after the last change before an unasked suggestion.
+        secrets: Globs of more files to treat as secret.
+    """
+
+    min_confidence: float = 0.5
+    document_history: int = 100
+    workspace_history: int = 20
+    deadline: float | None = 5.0
+    delay: DelaySettings = DelaySettings()
+    secrets: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_confidence <= 1:
+            raise ValueError(f"min_confidence must be from 0 to 1, not {self.min_confidence!r}")
+        for name in ("document_history", "workspace_history"):
+            if getattr(self, name) < 1:
+                raise ValueError(f"{name} must be 1 or more, not {getattr(self, name)!r}")
+        if self.deadline is not None:
+            require_seconds("deadline", self.deadline)
+        if isinstance(self.secrets, str):
+            raise TypeError("secrets must be a tuple of globs, not one string")

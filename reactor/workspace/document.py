@@ -1,0 +1,163 @@
+"""A text that changes, and what can be observed of it."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from msgspec import Struct
+from reactivex import Observable, abc
+
+from reactor.runtime import Actor
+from reactor.streams.of_type import of_type
+from reactor.syntax import Syntax
+from reactor.text import Edit, Replacement, Text, diff
+from reactor.workspace.events import Change, Closed, Event, Origin, Selection
+from reactor.workspace.history import History
+
+T = TypeVar("T")
+
+
+class Snapshot(Struct, frozen=True):
+    """A document at one moment."""
+
+    uri: str
+    language: str
+    text: Text
+    selection: Selection
+    history: History
+    syntax: Syntax
+
+
+class Document:
+    """Made by `open`. A change applies at once; observers hear of changes in order."""
+
+    def __init__(
+        self,
+        uri: str,
+        language: str,
+        history: History,
+        histories: Observable[History],
+        events: Actor[Event],
+        stamp: Callable[[], tuple[float, int]],
+    ) -> None:
+        self.uri = uri
+        self.language = language
+        self._text = history.text
+        self._selection = Selection(uri, 0, 0)
+        self._history = history
+        self._syntax = Syntax(language, history.text.value)
+        self._snapshot: Snapshot | None = None
+        self._stamp = stamp
+        self._events = events
+        self._closed = False
+        histories.subscribe(self._keep)
+
+    @property
+    def text(self) -> Text:
+        return self._text
+
+    @property
+    def selection(self) -> Selection:
+        return self._selection
+
+    @property
+    def history(self) -> History:
+        return self._history
+
+    @property
+    def changes(self) -> Observable[Change]:
+        """Completes when the document closes, as `texts` and `selections` do."""
+        return of_type(self._events, Change)
+
+    @property
+    def texts(self) -> Observable[Text]:
+        """The text now, and after each change."""
+        return _now_and_then(lambda: self._text, self.changes.map(lambda change: change.after))
+
+    @property
+    def selections(self) -> Observable[Selection]:
+        """The selection now, and after each `select`."""
+        return _now_and_then(lambda: self._selection, of_type(self._events, Selection))
+
+    def replace(self, start: int, end: int, text: str) -> None:
+        self.apply(Edit.replace(start, end, text))
+
+    def set_text(self, text: str, *, origin: Origin | None = None) -> None:
+        self.apply(Edit.replace(0, len(self._text), text), origin=origin)
+
+    def apply(self, edit: Edit, *, origin: Origin | None = None) -> None:
+        """Change the text, and leave the cursor at the end of the change.
+
+        Give an `origin` if you know it: all of a "user" change is learned from, and none of a
+        "tool" change, such as a formatter's. Otherwise the shape of the change decides.
+        """
+        self._require_open()
+        before = self._text
+        if edit.end > len(before):
+            raise ValueError(
+                f"the edit ends at {edit.end}, past the {len(before)} characters of {self.uri}"
+            )
+        if edit := _refined(edit, before.value):
+            self._text = before.apply(edit)
+            cursor = edit.end + edit.growth
+            self._selection = Selection(self.uri, cursor, cursor)
+            self._events.tell(Change(self.uri, before, edit, self._text, *self._stamp(), origin))
+
+    def select(self, start: int, end: int | None = None) -> None:
+        """Move the cursor or select a range. This makes the document the active one."""
+        self._require_open()
+        end = start if end is None else end
+        if not 0 <= start <= end <= len(self._text):
+            raise ValueError(
+                f"[{start}, {end}) is outside the {len(self._text)} characters of {self.uri}"
+            )
+        self._selection = Selection(self.uri, start, end)
+        self._events.tell(self._selection)
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._history = History(self._text, 1)
+            self._events.tell(Closed(self.uri))
+            self._events.stop()
+
+    def snapshot(self) -> Snapshot:
+        last, text = self._snapshot, self._text
+        if not last or last.history is not self._history or last.selection is not self._selection:
+            if text.value is not self._syntax.text:
+                self._syntax = self._syntax.edited(text.value)
+            last = Snapshot(
+                self.uri, self.language, text, self._selection, self._history, self._syntax
+            )
+            self._snapshot = last
+        return last
+
+    def _keep(self, history: History) -> None:
+        self._history = history
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise ValueError(f"{self.uri} is closed")
+
+
+def _now_and_then(now: Callable[[], T], later: Observable[T]) -> Observable[T]:
+    """Unlike `start_with`, this subscribes to `later` at once on any scheduler, and misses none."""
+
+    def subscribe(
+        observer: abc.ObserverBase[T], scheduler: abc.SchedulerBase | None = None
+    ) -> abc.DisposableBase:
+        observer.on_next(now())
+        return later.subscribe(observer, scheduler=scheduler)
+
+    return Observable(subscribe)
+
+
+def _refined(edit: Edit, base: str) -> Edit:
+    """Cut each replacement down to what differs, so that whole-text updates are like keys."""
+    parts: list[Replacement] = []
+    for part in edit.replacements:
+        if part.text and part.start < part.end:
+            differences = diff(base[part.start : part.end], part.text).replacements
+            parts += (difference.shifted(part.start) for difference in differences)
+        elif part.growth:
+            parts.append(part)
+    return Edit(tuple(parts))

@@ -1,0 +1,43 @@
+"""What happens to a document."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from reactor.text import Edit, Text
+
+Origin = Literal["user", "tool"]
+
+
+class Change(Struct, frozen=True):
+    uri: str
+    before: Text
+    edit: Edit
+    after: Text
+    time: float
+    serial: int
+    """Counts the changes of all documents in the workspace."""
+    origin: Origin | None = None
+
+
+class Selection(Struct, frozen=True):
+    uri: str
+    start: int
+    end: int
+
+
+class Accepted(Struct, frozen=True):
+    """The document's last change turned out to be a suggestion."""
+
+    uri: str
+
+
+class Opened(Struct, frozen=True):
+    uri: str
+
+
+class Closed(Struct, frozen=True):
+    uri: str
+
+
+Event = Opened | Change | Selection | Accepted | Closed

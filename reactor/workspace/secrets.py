@@ -1,0 +1,40 @@
+"""Files that are never learned from, suggested in, recorded, stored or sent."""
+
+import re
+from collections.abc import Callable, Iterable
+from fnmatch import translate
+from urllib.parse import unquote
+
+_SECRETS = (
+    *(".env*", "*.env", ".dev.vars*", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass"),
+    *(".htpasswd", ".git-credentials", "*.tfvars", "*.tfstate", "*.kdbx"),
+    *("*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore"),
+    *("id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*"),
+    *(".ssh/*", ".gnupg/*", ".aws/*", ".kube/config", ".docker/config.json"),
+    *("credentials", "service-account*.json", "client_secret*.json"),
+    *(
+        f"{name}.{extension}"
+        for name in ("credentials", "secret", "secrets")
+        for extension in ("json", "yaml", "yml", "toml", "ini", "txt")
+    ),
+)
+_TEMPLATES = (".env*.example", ".env*.sample", ".env*.template")
+
+
+def secret_test(own_globs: Iterable[str] = ()) -> Callable[[str], bool]:
+    """Return a test for URIs. A glob matches the end of a path, from any folder down."""
+    secret, template, own = _any_of(_SECRETS), _any_of(_TEMPLATES), _any_of(own_globs)
+
+    def is_secret(uri: str) -> bool:
+        # Diff views and notebook cells name their file in front of a query or a fragment.
+        path = unquote(re.split("[?#]", uri)[0]).replace("\\", "/")
+        return bool(own.search(path) or (secret.search(path) and not template.search(path)))
+
+    return is_secret
+
+
+def _any_of(globs: Iterable[str]) -> re.Pattern[str]:
+    patterns = [
+        translate(glob.removeprefix("**/").strip("/") + "/*" * glob.endswith("/")) for glob in globs
+    ]
+    return re.compile(f"(?:^|[/:])(?:{'|'.join(patterns) or '(?!)'})", re.IGNORECASE)

@@ -1,0 +1,33 @@
+"""A provider whose suggestions are easy to foresee, and a record of when they show."""
+
+import re
+
+from reactor.nes import Suggestion
+from reactor.streams import seconds_now
+from reactor.text import Edit
+
+PAGE = "start\nalpha\nbeta\ngamma\n"
+
+
+class Shouter:
+    """Proposes capitals for the Greek letters."""
+
+    def __init__(self, rule=""):
+        self.requests = []
+        self._rule = rule
+
+    def __call__(self, request):
+        self.requests.append(request)
+        for uri, document in request.documents.items():
+            for word in re.finditer("alpha|beta|gamma", document.text.value):
+                edit = Edit.replace(*word.span(), word[0].upper())
+                yield Suggestion(uri, edit, 0.9, word[0].upper(), self._rule)
+
+
+class Timeline(list):
+    """The time and explanation of each suggestion in a stream."""
+
+    def __init__(self, desk, suggestions):
+        suggestions.subscribe(
+            lambda it: self.append((round(seconds_now(desk.clock), 3), it and it.explanation))
+        )
