@@ -1,11 +1,103 @@
-"""What a language's table says."""
+"""What a language's table says. Paths and selectors are explained in `places`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import IntFlag, auto
+from typing import Literal
 
 from msgspec import Struct
 
+from reactor.syntax.files import Files
+
+
+class Role(IntFlag):
+    """What a name does where it stands. `Rule.of` leads to the part named in brackets."""
+
+    NONE = 0
+    USE = auto()
+    DECLARATION = auto()
+    OUTER = auto()  # Hands the name over to a scope further out, as `nonlocal` does.
+    IMPORT = auto()  # A name that another module exports [the module's specifier].
+    EXPORT = auto()
+    MODULE = auto()  # Stands for a whole module [its specifier].
+    ALIAS = auto()  # A second name [the first].
+    MEMBER = auto()  # Declares a method or field [its type, if that is declared apart].
+    INFORMAL = auto()  # Declares in passing, as `self.size = 0` and `{size: 0}` do.
+    ACCESS = auto()  # Refers to a member [whose].
+    KEYWORD = auto()  # Refers to a parameter [the callee].
+
+
+class Rule(Struct, frozen=True):
+    """Gives a role to the names that sit in one of the selectors, which are one to a line."""
+
+    role: Role
+    selectors: str
+    of: str = ""
+    """A path from the name's holder, which is the selector's innermost node."""
+    scope: Literal["nearest", "around", "function"] = "nearest"
+    """Where it is declared: `around` skips the holder, and `function` skips blocks."""
+    visible: Literal["throughout", "in body", "afterwards", "outside"] = "throughout"
+    """In which part of a local scope. `outside` is everywhere but in the part that `of` names."""
+    token: str = ""
+    """The node type that the name must have."""
+    spelled: str = "§"
+    """A regex for the whole token, with § for the name."""
+    leading: bool = False
+    """Only for a name that its holder starts with."""
+    shared: bool = False
+    """The name has a second role, which a later rule gives."""
+
+
+ScopeKind = Literal["function", "block", "class", "namespace"]
+"""What a class or a namespace declares is a member too. Nested bodies cannot see into a class."""
+
 
 class Language(Struct, frozen=True, kw_only=True):
+    family: str
+    """Languages of one family import each other."""
     grammar: str
-    """`module:function` that gives the tree-sitter grammar."""
+    """The `module:function` that gives the tree-sitter grammar."""
     comments: frozenset[str]
     strings: frozenset[str]
     interpolations: frozenset[str] = frozenset()
+    docstring: str = ""
+    """The path from a definition to the string that documents it."""
+
+    variables: frozenset[str]
+    """Tokens that are uses unless a rule says otherwise."""
+    rules: Sequence[Rule]
+    """The first that fits wins."""
+    patterns: frozenset[str]
+    """Selectors of one part that declarations may be nested in: the brackets of `(a, b) = pair`."""
+    shorthands: frozenset[str] = frozenset()
+    """Tokens that are both a key and a variable."""
+    scopes: Mapping[str, ScopeKind]
+    builtins: frozenset[str]
+
+    owners: Mapping[str, Sequence[str]]
+    """Nodes that have members, with the paths to what they inherit from."""
+    interfaces: frozenset[str] = frozenset()
+    """Owners that a type can implement without saying so."""
+    selves: frozenset[str] = frozenset()
+    receiver: str = ""
+    """The selector of a parameter that plays the part of `selves`."""
+    supers: frozenset[str] = frozenset()
+    unbound: frozenset[str] = frozenset()
+    """Functions in which `selves` no longer mean the class around them."""
+    constructor: str = ""
+    types: Mapping[str, Sequence[str]]
+    """For an expression, a type or a holder: the paths to try for what its type comes from."""
+
+    locate: Callable[[Files, str, str], Sequence[str]]
+    """The files of the module that a file means by a specifier."""
+    submodule: Callable[[str, str], str] | None = None
+    """The specifier for a name inside a module, if that can be a module too."""
+    exporter: str = ""
+    """The statement that exports what it declares. Without one, everything is exported."""
+    star: tuple[str, str]
+    """A regex that finds an import of every name, and the path from there to the specifier."""
+    package: str = ""
+    """A regex for the package's name, if files in a folder that agree on it share a scope."""
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

@@ -1,11 +1,19 @@
 """One version of a document, and the questions that its tree answers."""
 
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from itertools import islice
 from typing import Literal
 
-from tree_sitter import Node
-
 from reactor.syntax.languages import TABLES
+from reactor.syntax.names import Classifier, Name, offsets_of
 from reactor.syntax.parsing import Parsed, parse
+from reactor.syntax.places import Place
+
+MAX_OCCURRENCES = 2000
+"""A word that stands in one text more often than this is not classified at all."""
+_REMEMBERED_WORDS = 512
 
 
 class Syntax:
@@ -14,9 +22,9 @@ class Syntax:
     def __init__(self, language: str, text: str) -> None:
         self.language = language
         self.text = text
-        self._table = TABLES.get(language)
+        self.table = TABLES.get(language)
         self._parsed: Parsed | None = None
-        self._is_current = False
+        self._names: dict[str, Sequence[Name]] = {}
 
     def edited(self, text: str) -> "Syntax":
         """The syntax of a later version, which will reuse the last tree that was parsed."""
@@ -28,33 +36,94 @@ class Syntax:
 
     @property
     def has_grammar(self) -> bool:
-        return self._table is not None
+        return self.table is not None
 
     @property
     def has_errors(self) -> bool:
-        return self.has_grammar and self._root.has_error
+        return self.has_grammar and self.root.node.has_error
+
+    @cached_property
+    def root(self) -> Place:
+        if self.table is None:
+            raise LookupError(f"there is no grammar for {self.language}")
+        self._parsed = parse(self.table.grammar, self.text, self._parsed)
+        return Place(self.text, self._parsed.tree.root_node)
 
     def context_at(self, offset: int) -> Literal["code", "string", "comment"]:
         """What the character at `offset` is part of. Interpolations are code."""
-        if self._table is None:
-            return "code"
-        node: Node | None = self._root
-        context: Literal["code", "string", "comment"] = "code"
-        leaf = self._root.descendant_for_byte_range(offset, offset + 1)
-        while node is not None and leaf is not None:
-            if node.type in self._table.comments:
-                context = "comment"
-            elif node.type in self._table.strings and node.is_named:
-                context = "string"
-            elif node.type in self._table.interpolations:
-                context = "code"
-            node = node.child_with_descendant(leaf) if node != leaf else None
-        return context
+        if self.table is not None:
+            for place in self.root.leaf_at(offset).upwards():
+                if place.type in self.table.comments:
+                    return "comment"
+                if place.type in self.table.strings and place.node.is_named:
+                    return "string"
+                if place.type in self.table.interpolations:
+                    break
+        return "code"
 
-    @property
-    def _root(self) -> Node:
-        assert self._table is not None
-        if self._parsed is None or not self._is_current:
-            self._parsed = parse(self._table.grammar, self.text, self._parsed)
-            self._is_current = True
-        return self._parsed.tree.root_node
+    def names(self, word: str) -> Sequence[Name]:
+        """Every place where `word` is a name, in order. A text that lacks it is not parsed."""
+        if word not in self._names:
+            if len(self._names) >= _REMEMBERED_WORDS:
+                self._names.clear()
+            self._names[word] = tuple(self._classify(word)) if self.table else ()
+        return self._names[word]
+
+    def names_at(self, offset: int) -> Sequence[Name]:
+        """The roles of the token that holds the character at `offset`."""
+        if self.table is None:
+            return ()
+        token = self.root.leaf_at(offset)
+        return () if token.node.child_count else self.names_of(token)
+
+    def names_of(self, token: Place) -> Sequence[Name]:
+        return tuple(_classifier(self.language).names(token, token.text, token.start))
+
+    def documentation(self, definition: Place) -> Iterator[range]:
+        """The comments right above a definition, and its docstring."""
+        assert self.table is not None
+        end = self._line_start(definition.start)
+        while end > 0:
+            start = self._line_start(end - (2 if self.text.endswith("\r\n", 0, end) else 1))
+            line = self.text[start:end].lstrip(" \t\ufeff")
+            if line.strip() and self.context_at(end - len(line)) == "comment":
+                yield range(start, end)
+            elif not line.startswith("@"):
+                break
+            end = start
+        if self.table.docstring and (docstring := definition.first(self.table.docstring)):
+            yield range(docstring.start, docstring.end)
+
+    @cached_property
+    def star_imports(self) -> Sequence[Place]:
+        """The specifiers of the modules whose every name this one takes."""
+        if self.table is None:
+            return ()
+        pattern, path = self.table.star
+        return [
+            specifier
+            for match in re.finditer(pattern, self.text)
+            for specifier in self.root.leaf_at(match.start()).follow(path)
+        ]
+
+    @cached_property
+    def package(self) -> str | None:
+        match = self.table and self.table.package and re.search(self.table.package, self.text)
+        return match[1] if match else None
+
+    def _line_start(self, offset: int) -> int:
+        after_feed = self.text.rfind("\n", 0, offset) + 1
+        return max(after_feed, self.text.rfind("\r", after_feed, offset) + 1)
+
+    def _classify(self, word: str) -> Iterator[Name]:
+        offsets = list(islice(offsets_of(word, self.text), MAX_OCCURRENCES + 1))
+        if 0 < len(offsets) <= MAX_OCCURRENCES:
+            classifier, token = _classifier(self.language), self.root
+            for offset in offsets:
+                token = token.leaf_at(offset)
+                yield from classifier.names(token, word, offset)
+
+
+@cache
+def _classifier(language: str) -> Classifier:
+    return Classifier(TABLES[language])

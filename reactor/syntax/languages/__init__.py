@@ -1,27 +1,17 @@
 """The languages that have a table, and how a document's language is found."""
 
-from reactor.syntax.table import Language
+from reactor.syntax.languages.go import GO
+from reactor.syntax.languages.javascript import JAVASCRIPT
+from reactor.syntax.languages.python import PYTHON
+from reactor.syntax.languages.typescript import TSX, TYPESCRIPT
 
-
-def _t(g: str, s: str, i: str = "") -> Language:
-    return Language(
-        grammar=g,
-        comments=frozenset({"comment"}),
-        strings=frozenset(s.split()),
-        interpolations=frozenset(i.split()),
-    )
-
-
-_JS = ("string template_string regex jsx_text", "template_substitution")
 TABLES = {
-    "go": _t(
-        "tree_sitter_go:language", "interpreted_string_literal raw_string_literal rune_literal"
-    ),
-    "javascript": _t("tree_sitter_javascript:language", *_JS),
-    "javascriptreact": _t("tree_sitter_javascript:language", *_JS),
-    "python": _t("tree_sitter_python:language", "string", "interpolation"),
-    "typescript": _t("tree_sitter_typescript:language_typescript", *_JS),
-    "typescriptreact": _t("tree_sitter_typescript:language_tsx", *_JS),
+    "go": GO,
+    "javascript": JAVASCRIPT,
+    "javascriptreact": JAVASCRIPT,
+    "python": PYTHON,
+    "typescript": TYPESCRIPT,
+    "typescriptreact": TSX,
 }
 
 _EXTENSIONS = {

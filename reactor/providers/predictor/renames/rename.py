@@ -1,0 +1,255 @@
+"""One old name, one new name, and how likely each remaining old name is to follow."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from reactor.providers.predictor.renames.lookalikes import Lookalikes
+from reactor.syntax.names import Name
+from reactor.syntax.scopes import Binding, Documents, Occurrence, Trail
+from reactor.syntax.symbols import Symbols
+from reactor.syntax.table import Role
+
+_ESTABLISHED = 0.99
+_INFERRED = 0.93
+_LIKELY = 0.85
+_BEGUN_LOCALLY = 0.7
+_BEGUN_ELSEWHERE = 0.55
+_DOUBTFUL = 0.4
+_DECLARATION_FIRST = 0.02
+
+_DECLARING = Role.DECLARATION | Role.MEMBER | Role.EXPORT
+
+
+class _Belief(NamedTuple):
+    """That a binding is being renamed, because `site` was edited."""
+
+    confidence: float
+    binding: Binding
+    site: Occurrence
+    is_begun_elsewhere: bool = False
+
+
+class Rename:
+    """The `sites` said `old` and now say `new`. `written` has the lines that were edited.
+
+    Code is read twice: as it is written, and with both words as one name, which is how it read
+    before the rename and will read after it.
+    """
+
+    def __init__(
+        self,
+        documents: Documents,
+        as_written: Symbols,
+        old: str,
+        new: str,
+        sites: Sequence[Occurrence],
+        written: Mapping[str, Sequence[range]],
+    ) -> None:
+        self.documents, self.old, self.new = documents, old, new
+        self._as_written = as_written
+        self._as_meant = Symbols(documents, (old, new))
+        self._sites = sites
+        self._edited = {(uri, name.start) for uri, name in sites}
+        self._written = written
+        self._beliefs: dict[Hashable, _Belief] = {}
+        for site in sites:
+            for belief in self._learn(site):
+                known = self._beliefs.get(belief.binding.key)
+                if known is None or known.confidence < belief.confidence:
+                    self._beliefs[belief.binding.key] = belief
+
+    @property
+    def declarations(self) -> list[Occurrence]:
+        """The sites that renamed a declaration."""
+        return [
+            belief.site
+            for belief in self._beliefs.values()
+            if belief.confidence >= _LIKELY and belief.site.name.role & _DECLARING
+        ]
+
+    def reach(self) -> list[str]:
+        """The documents that may refer to what is renamed, the edited ones first."""
+        uris = [belief.site.uri for belief in self._beliefs.values()]
+        uris += [uri for uri, name in self._sites if name.is_garbled]
+        for belief in self._beliefs.values():
+            for uri, name in belief.binding.declarations:
+                uris += self._audience(uri, name)
+        return list(dict.fromkeys(uris))
+
+    def remaining(self, uri: str) -> Sequence[Name]:
+        return self.documents.syntaxes[uri].names(self.old)
+
+    def confidence(self, uri: str, name: Name) -> float:
+        trail = self._as_meant.trail(uri, name)
+        beliefs = [self._beliefs[binding.key] for binding in trail if binding.key in self._beliefs]
+        if not beliefs:
+            return self._unrelated(uri, name, trail)
+        belief = max(beliefs, key=lambda belief: belief.confidence)
+        confidence = min([belief.confidence, *self._doubts(uri, name, trail, belief)])
+        is_first = belief.is_begun_elsewhere and _first(belief.binding).name.token is name.token
+        return confidence + _DECLARATION_FIRST * is_first
+
+    def _learn(self, site: Occurrence) -> Iterator[_Belief]:
+        trail = self._as_meant.trail(*site)
+        if not trail:
+            return
+        first = _first(trail[0])
+        if site.name.role & _DECLARING and (first.uri, first.name.start) in self._edited:
+            yield _Belief(self._after_declaration(site, trail[0]), trail[0], site)
+            yield from self._beyond(site, trail[1:], is_declared=True)
+        elif not self._is_captured(*site, trail):
+            yield from self._beyond(site, trail, is_declared=False)
+
+    def _after_declaration(self, site: Occurrence, binding: Binding) -> float:
+        """The first declaration has the new name. Others in its scope may still have the old."""
+        left = [found for found in binding.declarations if found.name.word == self.old]
+        if site.name.role & Role.INFORMAL and site.name.of is None:
+            return _DOUBTFUL if not left else 0.0
+        if not left:
+            return _ESTABLISHED
+        if any(_makes_own_symbol(found, site.name, self.new) for found in left):
+            return 0.0
+        if site.name.role & Role.MEMBER:
+            return _ESTABLISHED if all(f.name.role & Role.INFORMAL for f in left) else _LIKELY
+        uses = [
+            name
+            for word in (self.old, self.new)
+            for name in self.documents.syntaxes[site.uri].names(word)
+            if name.role & Role.USE and binding.key in _keys(self._as_meant.trail(site.uri, name))
+        ]
+        rebound = left[0].name.holder.end
+        if any(
+            use.word == self.old and site.name.holder.end <= use.start < rebound for use in uses
+        ):
+            return _ESTABLISHED
+        return _DOUBTFUL if any(use.word == self.new for use in uses) else _LIKELY
+
+    def _beyond(self, site: Occurrence, trail: Trail, *, is_declared: bool) -> Iterator[_Belief]:
+        """The bindings that a site refers to without having renamed them."""
+        declared = {
+            name.word
+            for binding in trail
+            for uri, name in binding.declarations
+            if not name.role & Role.IMPORT and (uri, name.start) not in self._edited
+        }
+        if len(declared) > 1:
+            return
+        for binding in trail:
+            first = _first(binding).name
+            if all(found.name.word == self.new for found in binding.declarations):
+                yield _Belief(_BEGUN_LOCALLY, binding, site)
+            elif first.word == self.old and not first.role & Role.MODULE:
+                yield _Belief(_begun(first, site.name, is_declared), binding, site, True)
+
+    def _doubts(self, uri: str, name: Name, trail: Trail, belief: _Belief) -> Iterator[float]:
+        """Upper bounds on the confidence for a name that refers to a renamed binding."""
+        if name.role & Role.MODULE and name.token.text != name.word:
+            yield 0.0
+        if name.is_garbled or belief.site.name.is_garbled:
+            yield _LIKELY
+        if self._as_meant.is_inferred(uri, name):
+            yield _INFERRED
+        for binding in (binding for binding in trail if binding.key != belief.binding.key):
+            words = {found.name.word for found in binding.declarations}
+            if len(words) > 1:
+                yield _DOUBTFUL
+            elif self.old in words and _first(binding).name.role & Role.MEMBER:
+                yield _INFERRED  # It still has an override or a base method to go to.
+        if self._is_captured(uri, name, trail):
+            if not self._is_edited(belief.binding) and not belief.is_begun_elsewhere:
+                yield 0.0
+            elif any(name.start in lines for lines in self._written.get(uri, ())):
+                yield _BEGUN_ELSEWHERE  # Perhaps the rename was made to uncover this very name.
+
+    def _unrelated(self, uri: str, name: Name, trail: Trail) -> float:
+        guesses = [weight * alike.confidence(uri, name, trail) for weight, alike in self._members]
+        if not trail and name.role == Role.USE and uri in self._garbled:
+            guesses.append(_BEGUN_ELSEWHERE)
+        return max(guesses, default=0.0)
+
+    def _is_captured(self, uri: str, name: Name, meant: Trail) -> bool:
+        """Whether a name, as it is written, refers to something else than it was meant to."""
+        if written := self._as_written.trail(uri, name):
+            return not _keys(written) <= _keys(meant)
+        return name.role == Role.USE and name.word in self.documents.table(uri).builtins
+
+    def _is_edited(self, binding: Binding) -> bool:
+        return any((uri, name.start) in self._edited for uri, name in binding.declarations)
+
+    def _audience(self, uri: str, declaration: Name) -> list[str]:
+        table = self.documents.table(uri)
+        if declaration.role & (Role.EXPORT | Role.MEMBER) or self._is_listed(uri, declaration):
+            return [uri, *self._relatives(table.family)]
+        function = declaration.scope if table.constructor and declaration.is_parameter else None
+        if function and (callee := function.first("name")):
+            # A constructor is called by the name of any subclass, so no name rules a file out.
+            needle = "" if callee.text == table.constructor else callee.text
+            syntaxes = self.documents.syntaxes
+            return [uri, *(u for u in self._relatives(table.family) if needle in syntaxes[u].text)]
+        return [uri]
+
+    def _is_listed(self, uri: str, declaration: Name) -> bool:
+        """Whether a list such as `export {a, b}` may export it."""
+        names = (*self.remaining(uri), *self.documents.syntaxes[uri].names(self.new))
+        is_top_level = declaration.scope is not None and declaration.scope.parent is None
+        return is_top_level and any(name.role & Role.EXPORT for name in names)
+
+    def _relatives(self, family: str) -> list[str]:
+        return [
+            uri
+            for uri, syntax in self.documents.syntaxes.items()
+            if syntax.table and syntax.table.family == family
+        ]
+
+    @cached_property
+    def _garbled(self) -> set[str]:
+        """The documents where a declaration may have been renamed in code that does not parse."""
+        return {
+            uri
+            for uri, name in self._sites
+            if name.is_garbled and self.old not in self.documents.table(uri).builtins
+        }
+
+    @cached_property
+    def _members(self) -> list[tuple[float, Lookalikes]]:
+        beliefs = [
+            belief
+            for belief in self._beliefs.values()
+            if belief.binding.declarations[0].name.role & Role.MEMBER and belief.confidence
+        ]
+        if not beliefs:
+            return []
+        belief = max(beliefs, key=lambda belief: belief.confidence)
+        others = [Occurrence(uri, name) for uri in self.reach() for name in self.remaining(uri)]
+        member = _first(belief.binding)
+        trail = self._as_meant.trail(*member)
+        return [
+            (belief.confidence, Lookalikes(self.documents, self._as_meant, member, trail, others))
+        ]
+
+
+def _keys(trail: Trail) -> set[Hashable]:
+    return {binding.key for binding in trail}
+
+
+def _first(binding: Binding) -> Occurrence:
+    return min(binding.declarations, key=lambda d: (d.name.role & Role.INFORMAL, d.name.start))
+
+
+def _begun(declaration: Name, site: Name, is_declared: bool) -> float:
+    """How likely a declaration is to follow a rename that began somewhere else."""
+    if declaration.role & Role.IMPORT or (site.role & _DECLARING and not is_declared):
+        return _DOUBTFUL
+    is_local = declaration.scope and declaration.scope.parent and not declaration.role & Role.MEMBER
+    is_override = is_declared and declaration.role & Role.MEMBER
+    return _BEGUN_LOCALLY if is_local or is_override else _BEGUN_ELSEWHERE
+
+
+def _makes_own_symbol(left: Occurrence, site: Name, new: str) -> bool:
+    """Whether the old name lives on by design: as an import, an alias or a wrapper of the new."""
+    holder = left.name.holder
+    if left.name.role & Role.INFORMAL:
+        return False
+    is_wrapper = new in holder.text and holder.start < left.name.start
+    return bool(left.name.role & Role.IMPORT) or is_wrapper or holder.text.endswith(f"= {new}")

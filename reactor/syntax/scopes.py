@@ -1,0 +1,196 @@
+"""From a name to its declarations, through scopes and imports."""
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
+from posixpath import dirname
+from typing import NamedTuple, TypeVar, cast
+
+from reactor.syntax.files import Files, path_of
+from reactor.syntax.names import Name
+from reactor.syntax.places import Place
+from reactor.syntax.table import Language, Role
+from reactor.syntax.tree import Syntax
+
+T = TypeVar("T")
+
+_MAX_NESTING = 40
+
+
+class Occurrence(NamedTuple):
+    uri: str
+    name: Name
+
+
+class Binding(NamedTuple):
+    """What one scope, module or type declares under one name."""
+
+    key: Hashable
+    declarations: Sequence[Occurrence]
+
+
+class Module(NamedTuple):
+    """A module as `importer` spells it. It need not be among the documents."""
+
+    importer: str
+    specifier: str
+
+
+Trail = tuple[Binding, ...]
+"""The binding that a name refers to, then those that it imports or overrides."""
+
+
+class Documents:
+    """The documents that names may lead into."""
+
+    def __init__(self, syntaxes: Mapping[str, Syntax]) -> None:
+        self.syntaxes = syntaxes
+        self._located: dict[Module, list[str]] = {}
+
+    def table(self, uri: str) -> Language:
+        table = self.syntaxes[uri].table
+        assert table is not None
+        return table
+
+    def of_module(self, module: Module) -> list[str]:
+        if module not in self._located:
+            table = self.table(module.importer)
+            paths = table.locate(self._files, path_of(module.importer), module.specifier)
+            uris = [self._files.uris[path] for path in paths]
+            self._located[module] = [uri for uri in uris if self.syntaxes[uri].has_grammar]
+        return self._located[module]
+
+    def of_package(self, uri: str) -> list[str]:
+        """The documents whose top level is one scope with that of `uri`."""
+        package = self.syntaxes[uri].package
+        if package is None:
+            return [uri]
+        siblings = (self._files.uris[path] for path in self._files.inside(dirname(path_of(uri))))
+        return [sibling for sibling in siblings if self.syntaxes[sibling].package == package]
+
+    @cached_property
+    def _files(self) -> Files:
+        return Files(self.syntaxes, lambda uri: self.syntaxes[uri].text)
+
+
+class Scopes:
+    """Resolves variables and imports.
+
+    The `synonyms` count as one name, which is how code reads in the middle of a rename.
+    """
+
+    def __init__(self, documents: Documents, synonyms: Sequence[str] = ()) -> None:
+        self.documents = documents
+        self._synonyms = synonyms
+        self._answers: dict[Hashable, object] = {}
+        self._nesting = 0
+
+    def names(self, uri: str, word: str) -> Iterator[Name]:
+        """Where `word` or a synonym stands in a document, `word` first."""
+        yield from self.documents.syntaxes[uri].names(word)
+        if word in self._synonyms:
+            for synonym in self._synonyms:
+                if synonym != word:
+                    yield from self.documents.syntaxes[uri].names(synonym)
+
+    def variable(self, uri: str, name: Name) -> Trail:
+        """What a use or a declaration of a variable, function or type refers to."""
+        table, declared = self.documents.table(uri), self._declared(uri, name.word)
+        is_nested = False
+        for place in name.scope.upwards() if name.scope else name.token.upwards():
+            kind = table.scopes.get(place.type)
+            names = declared.get(place.key, ()) if kind and place.parent else ()
+            if not (is_nested and kind == "class") and _is_visible(names, name):
+                return self.in_scope(uri, place, name.word)
+            if place.parent and place.field == "body" and not is_nested:
+                is_nested = table.scopes.get(place.parent.type) == "function"
+            is_nested = is_nested or kind == "class"
+        return self._top_level(uri, name.word)
+
+    def in_scope(self, uri: str, scope: Place, word: str) -> Trail:
+        def find() -> Trail:
+            names = self._declared(uri, word).get(scope.key, ())
+            return self._onwards((uri, scope.key), [Occurrence(uri, name) for name in names])
+
+        return self.once(("scope", uri, scope.key, word), find, ())
+
+    def exported(self, module: Module, word: str) -> Trail:
+        """What another document gets when it imports `word` from `module`."""
+        trails = (self.export(uri, word) for uri in self.documents.of_module(module))
+        return next(filter(None, trails), ())
+
+    def export(self, uri: str, word: str) -> Trail:
+        def find() -> Trail:
+            names = [name for name in self.names(uri, word) if name.role & Role.EXPORT]
+            if not names:
+                return self._starred(uri, word) if not self.documents.table(uri).package else ()
+            if names[0].role & (Role.DECLARATION | Role.USE):
+                return self.variable(uri, names[0])
+            return self._onwards((uri, "exports"), [Occurrence(uri, name) for name in names])
+
+        return self.once(("export", uri, word), find, ())
+
+    def once(self, question: Hashable, answer: Callable[[], T], unknown: T) -> T:
+        """Remembers an answer. One that depends on itself, or lies too deep, is `unknown`."""
+        if question not in self._answers:
+            if self._nesting >= _MAX_NESTING:
+                return unknown
+            self._answers[question] = unknown
+            self._nesting += 1
+            self._answers[question] = answer()
+            self._nesting -= 1
+        return cast(T, self._answers[question])
+
+    def _declared(self, uri: str, word: str) -> Mapping[Hashable, Sequence[Name]]:
+        def by_scope() -> Mapping[Hashable, Sequence[Name]]:
+            scopes: dict[Hashable, list[Name]] = {}
+            for name in self.names(uri, word):
+                if name.scope:
+                    scopes.setdefault(name.scope.key, []).append(name)
+            return scopes
+
+        return self.once(("declared", uri, word), by_scope, {})
+
+    def _top_level(self, uri: str, word: str) -> Trail:
+        def find() -> Trail:
+            package = self.documents.of_package(uri)
+            declarations = [
+                Occurrence(sibling, name)
+                for sibling in package
+                for name in self.names(sibling, word)
+                if name.scope and name.scope.parent is None and name.role & Role.DECLARATION
+                if sibling == uri or not name.role & Role.MODULE
+            ]
+            if not declarations:
+                # Where exports are spelled out, a star passes names on without declaring them.
+                return () if self.documents.table(uri).exporter else self._starred(uri, word)
+            is_shared = not any(found.name.role & Role.MODULE for found in declarations)
+            return self._onwards((package[0] if is_shared else uri, is_shared), declarations)
+
+        return self.once(("top", uri, word), find, ())
+
+    def _starred(self, uri: str, word: str) -> Trail:
+        specifiers = self.documents.syntaxes[uri].star_imports
+        trails = list(filter(None, (self.exported(module_at(uri, at), word) for at in specifiers)))
+        exact = (trail for trail in trails if trail[0].declarations[0].name.word == word)
+        return next(exact, trails[0] if trails else ())
+
+    def _onwards(self, key: Hashable, declarations: Sequence[Occurrence]) -> Trail:
+        if not declarations:
+            return ()
+        for uri, name in declarations:
+            source = name.of if name.role & Role.IMPORT else None
+            if source and (trail := self.exported(module_at(uri, source), name.word)):
+                return (Binding(key, declarations), *trail)
+        return (Binding(key, declarations),)
+
+
+def module_at(uri: str, specifier: Place) -> Module:
+    quoted = re.search(r"[\"'`](.*?)[\"'`]", specifier.text)
+    return Module(uri, quoted[1] if quoted else specifier.text)
+
+
+def _is_visible(declarations: Sequence[Name], name: Name) -> bool:
+    if not declarations or any(found.role & Role.OUTER for found in declarations):
+        return False
+    return name.scope is not None or any(name.start not in found.hidden for found in declarations)

@@ -1,0 +1,201 @@
+"""From any name to its declarations. Members and keywords take a little type inference."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reactor.syntax.names import Name
+from reactor.syntax.places import Place
+from reactor.syntax.scopes import Binding, Documents, Module, Occurrence, Scopes, Trail, module_at
+from reactor.syntax.table import Role
+
+_MAX_ALIASES = 8
+
+
+class Owner(NamedTuple):
+    """A class, struct or interface; or a whole file, for members that lie outside any."""
+
+    uri: str
+    place: Place
+
+    @property
+    def key(self) -> tuple[str, tuple[int, int]]:
+        return self.uri, self.place.key
+
+
+class Symbols:
+    """Resolves names across documents. The `synonyms` count as one name.
+
+    A type and its instances are not told apart, nor are a function and its result.
+    """
+
+    def __init__(self, documents: Documents, synonyms: Sequence[str] = ()) -> None:
+        self._documents = documents
+        self._scopes = Scopes(documents, synonyms)
+
+    def trail(self, uri: str, name: Name) -> Trail:
+        """The binding that a name refers to, then those that it imports or overrides."""
+        role = name.role
+        if role & (Role.MEMBER | Role.ACCESS):
+            return self._member_trail(uri, name)
+        if role & Role.KEYWORD:
+            return self._parameter(uri, name)
+        if role & (Role.USE | Role.DECLARATION | Role.OUTER):
+            trail = self._scopes.variable(uri, name)
+            if trail and (first := trail[0].declarations[0]).name.role & Role.MEMBER:
+                return self._member_trail(*first)
+            return trail
+        if role & Role.EXPORT:
+            return self._scopes.export(uri, name.word)
+        return self._scopes.exported(module_at(uri, name.of), name.word) if name.of else ()
+
+    def owner(self, uri: str, name: Name) -> Owner | Module | None:
+        """Whose member a name is, if that can be told."""
+        if name.of and not name.scope:
+            return self.type_of(uri, name.of)
+        if not name.role & Role.MEMBER:
+            return None
+        owners = self._documents.table(uri).owners
+        places = (name.scope or name.holder).upwards()
+        return Owner(uri, next(at for at in places if at.type in owners or not at.parent))
+
+    def is_inferred(self, uri: str, name: Name) -> bool:
+        """Whether a name's trail rests on the type of some value, and not on scopes alone."""
+        if name.of is None or not name.role & (Role.ACCESS | Role.INFORMAL):
+            return False
+        owner = self.owner(uri, name)
+        if not isinstance(owner, Owner):
+            return False
+        table = self._documents.table(uri)
+        if name.of.text in table.selves:
+            return owner.place.parent is None
+        found = self._definition_at(uri, name.of)
+        return found is None or not (
+            found.name.holder.key == owner.place.key
+            or (table.receiver and found.name.token.sits_in(table.receiver))
+        )
+
+    def definition(self, uri: str, name: Name) -> Occurrence | None:
+        """Where a name was first declared, behind any imports and aliases."""
+        for _ in range(_MAX_ALIASES):
+            if not (trail := self.trail(uri, name)):
+                return Occurrence(uri, name) if name.role & Role.IMPORT else None
+            found = next((b.declarations[0] for b in trail if not _is_import(b)), None)
+            uri, name = found or trail[-1].declarations[0]
+            first = self._name_at(uri, name.of) if name.role & Role.ALIAS and name.of else None
+            if first is None:
+                return Occurrence(uri, name)
+            name = first
+        return None
+
+    def type_of(self, uri: str, place: Place) -> Owner | Module | None:
+        """What an expression or a type stands for."""
+        return self._scopes.once(("type", uri, place.key), lambda: self._infer(uri, place), None)
+
+    def _member_trail(self, uri: str, name: Name) -> Trail:
+        owner = self.owner(uri, name)
+        if isinstance(owner, Module):
+            return self._scopes.exported(owner, name.word)
+        if owner is None:
+            return ()
+        trail = self._members(owner, name.word)
+        return self._scopes.variable(uri, name) if name.role & Role.USE and not trail else trail
+
+    def _members(self, owner: Owner, word: str) -> Trail:
+        def find() -> Trail:
+            own = self._by_owner(owner.uri, word).get(owner.key)
+            inherited = {b.key: b for base in self._bases(owner) for b in self._members(base, word)}
+            return (*([Binding((owner.key, "members"), own)] if own else ()), *inherited.values())
+
+        return self._scopes.once(("members", owner.key, word), find, ())
+
+    def _by_owner(self, uri: str, word: str) -> dict[object, list[Occurrence]]:
+        def group() -> dict[object, list[Occurrence]]:
+            members: dict[object, list[Occurrence]] = {}
+            for sibling in self._documents.of_package(uri):
+                for name in self._scopes.names(sibling, word):
+                    owner = self.owner(sibling, name) if name.role & Role.MEMBER else None
+                    if isinstance(owner, Owner):
+                        members.setdefault(owner.key, []).append(Occurrence(sibling, name))
+            return members
+
+        return self._scopes.once(("owners", uri, word), group, {})
+
+    def _bases(self, owner: Owner) -> Iterator[Owner]:
+        for path in self._documents.table(owner.uri).owners.get(owner.place.type, ()):
+            for place in owner.place.follow(path):
+                if isinstance(base := self.type_of(owner.uri, place), Owner):
+                    yield base
+
+    def _parameter(self, uri: str, keyword: Name) -> Trail:
+        table, callee = self._documents.table(uri), keyword.of
+        found = self._definition_at(uri, callee) if callee else None
+        if callee is None or found is None:
+            return ()
+        if found.name.holder.type in table.owners or callee.text in table.selves:
+            owner = self.type_of(uri, callee)
+            if not isinstance(owner, Owner):
+                return ()
+            if not (constructors := self._members(owner, table.constructor)):
+                return self._members(owner, keyword.word)
+            found = constructors[0].declarations[-1]
+        trail = self._scopes.in_scope(found.uri, found.name.holder, keyword.word)
+        return trail if trail and any(d.name.is_parameter for d in trail[0].declarations) else ()
+
+    def _infer(self, uri: str, place: Place) -> Owner | Module | None:
+        table = self._documents.table(uri)
+        if place.type in table.owners:
+            return Owner(uri, place)
+        if place.node.child_count == 0:
+            if place.text in table.supers:
+                return next(self._bases(self._enclosing(uri, place)), None)
+            return self._type_of_token(uri, place)
+        parts = (place.first(path) for path in table.types.get(place.type, ()))
+        return next(filter(None, (self.type_of(uri, part) for part in parts if part)), None)
+
+    def _type_of_token(self, uri: str, token: Place) -> Owner | Module | None:
+        is_self = token.text in self._documents.table(uri).selves
+        if (name := self._name_at(uri, token)) is None:
+            return self._enclosing(uri, token) if is_self else None
+        if (found := self.definition(uri, name)) is None:
+            module = self.owner(uri, name)
+            return self._inside(module, name.word) if isinstance(module, Module) else None
+        if is_self and found.name.is_parameter:
+            return self._enclosing(uri, found.name.token)
+        return self._declared_type(*found)
+
+    def _declared_type(self, uri: str, name: Name) -> Owner | Module | None:
+        holder = name.holder
+        if name.of and name.role & Role.MODULE:
+            return module_at(uri, name.of)
+        if name.of and name.role & Role.IMPORT:
+            return self._inside(module_at(uri, name.of), name.word)
+        if name.is_shorthand or not (name.token.parent is holder or name.start == holder.start):
+            return None
+        is_assigned = name.role & Role.MEMBER and holder.field == "left"
+        return self.type_of(uri, holder.parent if is_assigned and holder.parent else holder)
+
+    def _inside(self, module: Module, word: str) -> Module | None:
+        submodule = self._documents.table(module.importer).submodule
+        return Module(module.importer, submodule(module.specifier, word)) if submodule else None
+
+    def _enclosing(self, uri: str, place: Place) -> Owner:
+        """What `self` or `this` means at a place."""
+        table = self._documents.table(uri)
+        while (parent := place.parent) and place.type not in table.unbound:
+            is_member = place.field == "body" or table.scopes.get(place.type) == "function"
+            if is_member and parent.type in table.owners:
+                return Owner(uri, parent)
+            place = parent
+        return Owner(uri, self._documents.syntaxes[uri].root)
+
+    def _name_at(self, uri: str, token: Place) -> Name | None:
+        return next(reversed(self._documents.syntaxes[uri].names_of(token)), None)
+
+    def _definition_at(self, uri: str, expression: Place) -> Occurrence | None:
+        """The definition of the name that an expression such as `shop.Cart` ends in."""
+        name = self._name_at(uri, expression.leaf_at(expression.end - 1))
+        return self.definition(uri, name) if name else None
+
+
+def _is_import(binding: Binding) -> bool:
+    return bool(binding.declarations[0].name.role & Role.IMPORT)
