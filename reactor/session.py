@@ -102,10 +102,6 @@ class Session:
         everything = defer(lambda _: self._pipeline.ask_all())
         return Stream(everything.to_list().map(_without_overlaps), self._scheduler)
 
-    def shown(self, suggestion: Suggestion) -> None:
-        """Say that an answer is on screen. Reading it and editing on then counts as a reject."""
-        self._feedback.show(suggestion)
-
     def accept(self, suggestion: Suggestion, *, apply: bool = True) -> bool:
         """Make the edit, or what is left of it, and count it once. False if it no longer fits.
 

@@ -31,7 +31,6 @@ class _Offer(Struct):
     suggestion: Suggestion
     serial: int
     on_screen_since: float | None = None
-    was_shown: bool = False
     typed: Edit = Edit()
 
 
@@ -52,24 +51,25 @@ class Feedback:
     def objection_to(self, suggestion: Suggestion) -> str | None:
         return self._rejections.objection_to(suggestion)
 
-    def expect(self, suggestion: Suggestion) -> None:
+    def show(self, suggestion: Suggestion) -> None:
+        last = self._offer
+        offer = self.expect(suggestion)
+        if offer.on_screen_since is None:
+            offer.on_screen_since = seconds_now(self._scheduler)
+        if offer is not last:
+            self.outcomes.tell(Outcome(suggestion, "shown"))
+
+    def expect(self, suggestion: Suggestion) -> _Offer:
         """Watch the coming changes for this suggestion."""
         last = self._offer
         if last and last.suggestion.id == suggestion.id:
             if last.typed and not _is_begun(last):
                 last.suggestion, last.typed = suggestion, Edit()
-            return
-        self._offer = _Offer(suggestion, self._workspace.serial)
-        if last and last.was_shown and last.suggestion.id not in self._decided:
+            return last
+        offer = self._offer = _Offer(suggestion, self._workspace.serial)
+        if last and last.suggestion.id not in self._decided:
             self.outcomes.tell(Outcome(last.suggestion, "ignored"))
-
-    def show(self, suggestion: Suggestion) -> None:
-        offer = self._offer
-        if offer and offer.suggestion.id == suggestion.id and offer.on_screen_since is None:
-            offer.on_screen_since = seconds_now(self._scheduler)
-            if not offer.was_shown:
-                offer.was_shown = True
-                self.outcomes.tell(Outcome(suggestion, "shown"))
+        return offer
 
     def accept(self, suggestion: Suggestion) -> None:
         if suggestion.id not in self._decided:

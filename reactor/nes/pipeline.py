@@ -141,11 +141,10 @@ class Pipeline:
         self._questions.tell(question)
 
     def _deliver(self, answer: Answer) -> None:
-        if answer.suggestion:
-            self._feedback.expect(answer.suggestion)
-        self._answer_askers(answer.suggestion)
-        if answer.suggestion and answer.question is self._question and self._shown.has_subscribers:
+        if answer.suggestion and (self._askers or self._shown.has_subscribers):
             self._feedback.show(answer.suggestion)
+        self._answer_askers(answer.suggestion)
+        if answer.suggestion and answer.question is self._question:
             self._shown.tell(answer.suggestion)
 
     def _answer_askers(self, suggestion: Suggestion | None) -> None:

@@ -1,8 +1,8 @@
 """A person at an editor, in virtual time."""
 
-from os.path import commonprefix
 from textwrap import dedent
 
+from rapidfuzz.distance import Postfix, Prefix
 from reactivex.scheduler import HistoricalScheduler
 
 from reactor.session import Session
@@ -29,8 +29,8 @@ class Desk:
 
     def type(self, path, old, new):
         """Turn the first `old` into `new`: delete what differs, then type key by key."""
-        head = len(commonprefix([old, new]))
-        tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+        head = Prefix.similarity(old, new)
+        tail = Postfix.similarity(old[head:], new[head:])
         start = self.text(path).index(old) + head
         self[path].replace(start, start + len(old) - head - tail, "")
         for key in new[head : len(new) - tail].replace("\r\n", "\0"):

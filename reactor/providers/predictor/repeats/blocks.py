@@ -30,7 +30,7 @@ def repeat_insertions(examples: list[Example], documents: list[Snapshot]) -> Ite
             for anchor in lines
             for document, at in _same_lines(anchor, documents, newest.uri)
         }
-        reach = len(split_lines(newest.new)) + 2
+        reach = len(split_lines(newest.new)) + 1
         for (uri, line), (document, anchor_line, anchor) in gaps.items():
             text = document.text
             if block in without_blanks(text.lines(line - reach, line + reach)):

@@ -15,6 +15,6 @@ def confidence(likeness: float, examples: list[Example], uri: str, places: int) 
         + 1.2 * math.log2(min(len(examples), 4))
         - 0.3 * min(examples[0].age, 6)
         - 0.9 * all(example.uri != uri for example in examples)
-        - 0.25 * math.log2(max(places / len(examples), 1))
+        - 0.25 * math.log2(min(max(places / len(examples), 1), 8))
     )
     return _SUREST / (1 + math.exp(-log_odds)) + 0.04
