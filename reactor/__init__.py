@@ -1,1 +1,37 @@
 """Decides when to act on a person who is still typing, and on what."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from reactor.nes import Provider, Request, Suggestion
+    from reactor.providers import PREDICTOR
+    from reactor.session import Session, open_session
+    from reactor.settings import Settings
+    from reactor.text import Edit, Replacement, Text
+    from reactor.workspace import Document
+
+__all__ = [
+    "PREDICTOR",
+    "Document",
+    "Edit",
+    "Provider",
+    "Replacement",
+    "Request",
+    "Session",
+    "Settings",
+    "Suggestion",
+    "Text",
+    "open_session",
+]
+
+_HOMES = ("text", "settings", "workspace", "nes", "providers", "session")
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that a program pays only for the part that it needs."""
+    if name in __all__:
+        for home in _HOMES:
+            if hasattr(module := import_module(f"reactor.{home}"), name):
+                return getattr(module, name)
+    raise AttributeError(f"module 'reactor' has no attribute {name!r}")

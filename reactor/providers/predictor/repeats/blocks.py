@@ -39,6 +39,8 @@ def repeat_insertions(examples: list[Example], documents: list[Snapshot]) -> Ite
             at = text.line_start(line)
             if at and text.value[at - 1] not in "\r\n":
                 lines = "\n" + lines.rstrip("\r\n")
+            elif not lines.endswith(("\r", "\n")):
+                lines += "\n"
             likeness = max(_likeness(example.step, text, line, line) for example in alike[:8])
             sure = confidence(likeness, alike, uri, len(gaps))
             yield Candidate(uri, Edit.replace(at, at, lines), rule, rule, sure, newest.age)
