@@ -4,10 +4,13 @@ import re
 import shutil
 import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
 from support.command import REACTOR, Terminal, piped
+
+from reactor.session import open_session
 
 EXAMPLE = Path(__file__).parents[2] / "examples/rename"
 
@@ -89,6 +92,17 @@ def test_check_fails_until_the_certain_edits_are_made(half_done):
     assert half_done.read("app.py") == CALLER
     piped("next", "--apply")
     assert piped("next", "--check").exit_code == 0
+
+
+def test_a_failed_search_does_not_pass_the_check(half_done, monkeypatch):
+    def broken(request):
+        raise RuntimeError("no luck")
+
+    with_broken_provider = partial(open_session, providers=[broken])
+    monkeypatch.setattr("reactor.cli.next.findings.open_session", with_broken_provider)
+    result = piped("next", "--check")
+    assert result.exit_code == 2
+    assert "no luck" in result.stderr
 
 
 def test_check_as_a_git_hook(repository):
