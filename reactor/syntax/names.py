@@ -34,6 +34,11 @@ class Name(Struct, frozen=True, eq=False):
         return self.start + len(self.word)
 
     @property
+    def is_key(self) -> bool:
+        """Whether it is a key of an object literal."""
+        return bool(self.role & Role.INFORMAL) and self.of is None
+
+    @property
     def is_parameter(self) -> bool:
         """Whether a function declares it ahead of its body."""
         body = self.scope.first("body") if self.scope and not self.role & Role.MEMBER else None
@@ -42,6 +47,8 @@ class Name(Struct, frozen=True, eq=False):
     @property
     def is_garbled(self) -> bool:
         """Whether it stands in code that did not parse, so that its role is a guess."""
+        if self.scope and self.scope.parent and self.scope.node.has_error:
+            return True
         return any(place.type == "ERROR" for place in self.token.upwards())
 
 
@@ -104,7 +111,7 @@ class Classifier:
         for selector, rule in self._rules.get(holder.type, ()):
             if (
                 rule.token in ("", token.type)
-                and (place is token or rule.role == Role.DECLARATION)
+                and (place is token or rule.role & ~Role.ELEMENT == Role.DECLARATION)
                 and (not rule.leading or token.start == holder.start)
                 and place.sits_in(selector)
                 and re.fullmatch(rule.spelled, spelling)
@@ -117,6 +124,8 @@ class Classifier:
         scope, hidden = None, range(0)
         if role & (Role.DECLARATION | Role.OUTER):
             inner = holder.parent if rule.scope == "around" and holder.parent else holder
+            if rule.visible == "outside" and of and of.parent:
+                inner = of.parent
             scope = scope_of(table, inner, skip_blocks=rule.scope == "function")
             if scope.parent is None:
                 role |= Role.EXPORT if self._is_exported(holder) else Role.NONE

@@ -97,7 +97,7 @@ class Place:
             found = [
                 Place(self._source, node, self, self.node.field_name_for_child(index))
                 for index, node in enumerate(self.node.children)
-                if node.type == name or (name == "*" and node.is_named and not node.is_extra)
+                if (node.is_named and not node.is_extra if name == "*" else node.type == name)
             ]
         return [place for place in found if pattern is None or pattern.fullmatch(place.text)]
 

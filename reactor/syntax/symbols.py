@@ -149,8 +149,19 @@ class Symbols:
             if place.text in table.supers:
                 return next(self._bases(self._enclosing(uri, place)), None)
             return self._type_of_token(uri, place)
-        parts = (place.first(path) for path in table.types.get(place.type, ()))
+        found = self._type_along(uri, place, table.types.get(place.type, ()))
+        return self._element_of(found) if place.type in table.subscripts else found
+
+    def _type_along(self, uri: str, place: Place, paths: Sequence[str]) -> Owner | Module | None:
+        parts = (place.first(path) for path in paths)
         return next(filter(None, (self.type_of(uri, part) for part in parts if part)), None)
+
+    def _element_of(self, found: Owner | Module | None) -> Owner | Module | None:
+        """A collection with no name of its own already stands for its elements."""
+        if not isinstance(found, Owner):
+            return found
+        paths = self._documents.table(found.uri).elements
+        return self._type_along(*found, paths) if any(map(found.place.first, paths)) else found
 
     def _type_of_token(self, uri: str, token: Place) -> Owner | Module | None:
         is_self = token.text in self._documents.table(uri).selves
@@ -169,6 +180,8 @@ class Symbols:
             return module_at(uri, name.of)
         if name.of and name.role & Role.IMPORT:
             return self._inside(module_at(uri, name.of), name.word)
+        if name.of and name.role & Role.ELEMENT:
+            return self._element_of(self.type_of(uri, name.of))
         if name.is_shorthand or not (name.token.parent is holder or name.start == holder.start):
             return None
         is_assigned = name.role & Role.MEMBER and holder.field == "left"

@@ -20,6 +20,7 @@ class Role(IntFlag):
     EXPORT = auto()
     MODULE = auto()  # Stands for a whole module [its specifier].
     ALIAS = auto()  # A second name [the first].
+    ELEMENT = auto()  # Takes its type from a collection [the collection].
     MEMBER = auto()  # Declares a method or field [its type, if that is declared apart].
     INFORMAL = auto()  # Declares in passing, as `self.size = 0` and `{size: 0}` do.
     ACCESS = auto()  # Refers to a member [whose].
@@ -36,7 +37,7 @@ class Rule(Struct, frozen=True):
     scope: Literal["nearest", "around", "function"] = "nearest"
     """Where it is declared: `around` skips the holder, and `function` skips blocks."""
     visible: Literal["throughout", "in body", "afterwards", "outside"] = "throughout"
-    """In which part of a local scope. `outside` is everywhere but in the part that `of` names."""
+    """In which part of a local scope. `outside` is the scope around `of`, less `of` itself."""
     token: str = ""
     """The node type that the name must have."""
     spelled: str = "§"
@@ -70,6 +71,8 @@ class Language(Struct, frozen=True, kw_only=True):
     """Selectors of one part that declarations may be nested in: the brackets of `(a, b) = pair`."""
     shorthands: frozenset[str] = frozenset()
     """Tokens that are both a key and a variable."""
+    variants: Sequence[str] = ()
+    """Selectors of names that are meant to be declared more than once, as overloads are."""
     scopes: Mapping[str, ScopeKind]
     builtins: frozenset[str]
 
@@ -86,6 +89,10 @@ class Language(Struct, frozen=True, kw_only=True):
     constructor: str = ""
     types: Mapping[str, Sequence[str]]
     """For an expression, a type or a holder: the paths to try for what its type comes from."""
+    subscripts: frozenset[str] = frozenset()
+    """Expressions that give an element of what `types` leads to."""
+    elements: Sequence[str] = ()
+    """The paths from an owner that is a collection to the type of its elements."""
 
     locate: Callable[[Files, str, str], Sequence[str]]
     """The files of the module that a file means by a specifier."""

@@ -55,7 +55,7 @@ _RULES = (
         Role.DECLARATION | Role.MODULE,
         "import_spec{!name}.path interpreted_string_literal",
         of="*",
-        spelled=r"(.*[/-])?§([/.]v\d+)?",
+        spelled=r"(.*[/-])?§([/.]v\d+|-go)?",
     ),
     Rule(Role.NONE, "package_clause"),
     Rule(Role.DECLARATION, "function_declaration.name \n type_spec.name", scope="around"),
@@ -66,10 +66,12 @@ _RULES = (
         var_spec.name
         const_spec.name
         short_var_declaration.left
-        range_clause{:=}.left
         receive_statement{:=}.left
         """,
         visible="afterwards",
+    ),
+    Rule(
+        Role.DECLARATION | Role.ELEMENT, "range_clause{:=}.left", of="right", visible="afterwards"
     ),
     Rule(Role.DECLARATION, "type_switch_statement.alias", of="value", visible="outside"),
     Rule(
@@ -135,7 +137,7 @@ GO = Language(
     """),
     receiver="method_declaration.receiver parameter_list parameter_declaration",
     owners={
-        "type_spec": ("type",),
+        "type_spec": (r"type=[^\[]*|(struct|interface)\b.*",),
         "struct_type": (r"field_declaration_list field_declaration=\*?[\w.]+ type",),
         "interface_type": ("type_elem *",),
     },
@@ -152,13 +154,19 @@ GO = Language(
         **dict.fromkeys(
             words("pointer_type parenthesized_expression expression_list parameter_list"), ("*",)
         ),
+        # Slices and maps have no members, so each can stand for its elements.
+        "slice_type": ("element",),
+        "map_type": ("value",),
+        "index_expression": ("operand",),
         "var_spec": ("type", "value"),
         "short_var_declaration": ("right",),
-        "call_expression": ("function=new .. arguments *", "function"),
+        "call_expression": ("function=new|make .. arguments *", "function"),
         "unary_expression": ("operand",),
         "selector_expression": ("field",),
         "qualified_type": ("name",),
     },
+    subscripts=words("index_expression"),
+    elements=("type element", "type value"),
     locate=_locate,
     star=(r'\.[ \t]+"', "^import_spec path"),
     package=r"(?m)(?:^|[\r\ufeff])package[ \t]+(\w+)",

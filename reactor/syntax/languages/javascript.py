@@ -159,6 +159,7 @@ JAVASCRIPT = Language(
         object_assignment_pattern.left
     """),
     shorthands=words(f"{_KEY} {_PATTERN_KEY}"),
+    variants=("method_definition{get}", "method_definition{set}"),
     scopes={
         **dict.fromkeys(_BLOCKS, "block"),
         **dict.fromkeys(_FUNCTIONS, "function"),

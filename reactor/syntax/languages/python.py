@@ -150,6 +150,9 @@ PYTHON = Language(
         pattern_list tuple_pattern list_pattern list_splat_pattern dictionary_splat_pattern
         tuple list parenthesized_expression
     """),
+    variants=(
+        r"decorated_definition{decorator=@.*(overload|\.setter|\.deleter)} function_definition",
+    ),
     scopes={
         "function_definition": "function",
         "lambda": "function",

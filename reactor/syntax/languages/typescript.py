@@ -79,6 +79,7 @@ TYPESCRIPT = replace(
     interpolations=JAVASCRIPT.interpolations | words("template_type"),
     variables=JAVASCRIPT.variables | words("type_identifier"),
     rules=(*_RULES, *JAVASCRIPT.rules),
+    variants=(*JAVASCRIPT.variants, "function_signature", "method_signature"),
     scopes={
         **JAVASCRIPT.scopes,
         **dict.fromkeys(_BLOCKS, "block"),

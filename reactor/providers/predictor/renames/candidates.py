@@ -16,7 +16,7 @@ from reactor.syntax.symbols import Symbols
 from reactor.syntax.table import Role
 from reactor.text import Edit, Replacement, Text
 
-_WORTH_SHOWING = 0.15
+_WORTH_SHOWING = 0.25
 _LIKELY = 0.5
 
 
@@ -32,9 +32,8 @@ def follow_renames(request: Request, examples: Sequence[Example]) -> Iterator[Ca
         return
     documents = Documents({uri: snapshot.syntax for uri, snapshot in request.documents.items()})
     as_written = Symbols(documents)
-    written = _written_lines(examples)
     for (old, new), found in swapped.items():
-        rename = Rename(documents, as_written, old, new, list(found), written)
+        rename = Rename(documents, as_written, old, new, list(found), examples)
         rule, age = f"rename {old} to {new}", min(found.values())
         for uri in filter(request.may_edit, rename.reach()):
             changes = [*_references(rename, uri), *_mentions(rename, uri)]
@@ -57,14 +56,6 @@ def _swapped_names(
                 if old != name.word:
                     swapped[old, name.word].setdefault(Occurrence(example.uri, name), example.age)
     return swapped
-
-
-def _written_lines(examples: Iterable[Example]) -> dict[str, list[range]]:
-    written = defaultdict(list)
-    for example in examples:
-        if example.at is not None:
-            written[example.uri].append(range(example.at, example.at + len(example.new)))
-    return written
 
 
 def _references(rename: Rename, uri: str) -> Iterator[_Change]:

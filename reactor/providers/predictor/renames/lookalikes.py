@@ -1,7 +1,7 @@
 """Members that are spelled like a renamed one, where no type says whether they are the same."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from posixpath import basename, dirname
 
@@ -25,7 +25,7 @@ class Lookalikes:
         symbols: Symbols,
         site: Occurrence,
         trail: Trail,
-        others: Sequence[Occurrence],
+        others: Iterable[Occurrence],
     ) -> None:
         self._documents = documents
         self._symbols = symbols
@@ -38,20 +38,31 @@ class Lookalikes:
         evidence = (0.85 if is_distinctive(name.word) else 0.5) + 0.07 * self._is_near(uri)
         if name.role & Role.KEYWORD or not name.role & (Role.MEMBER | Role.ACCESS):
             return 0.0
-        if _is_key(name) and len(trail) == 1:
-            return evidence * 0.6
+        if name.is_key and len(trail) == 1:
+            return evidence * (0.6 if is_distinctive(name.word) else 0.3)
         if trail:
-            return evidence * 0.8 if self._may_implement(trail[0].declarations[0]) else 0.0
+            return evidence * self._as_implementation(trail[0].declarations[0])
+        if self._is_built_in(uri, name):
+            return 0.0
         owner = self._symbols.owner(uri, name)
         if isinstance(owner, Module) and not self._symbols.is_inferred(uri, name):
             return 0.0
         if isinstance(owner, Module) or (isinstance(owner, Owner) and owner.place.parent):
             return evidence * 0.4
-        return evidence * 0.5 if self._has_rivals else evidence
+        return evidence * 0.4 if self._rivals else evidence
 
-    def _may_implement(self, member: Occurrence) -> bool:
-        """Whether exactly one of the two members belongs to an interface."""
-        return self._is_abstract(member) != self._is_abstract(self._site)
+    def _as_implementation(self, member: Occurrence) -> float:
+        """An interface takes its implementations along, and an only implementation its own."""
+        if self._is_abstract(self._site):
+            return 0.0 if self._is_abstract(member) else 0.75
+        return 0.75 if self._is_abstract(member) and not self._has_concrete_rivals else 0.0
+
+    def _is_built_in(self, uri: str, access: Name) -> bool:
+        table, value = self._documents.table(uri), access.of
+        if value is None or value.type in table.strings:
+            return value is not None
+        roles = self._documents.syntaxes[uri].names_of(value)
+        return value.text in table.builtins and not any(self._symbols.trail(uri, r) for r in roles)
 
     def _is_abstract(self, member: Occurrence) -> bool:
         owner = self._symbols.owner(*member)
@@ -66,15 +77,15 @@ class Lookalikes:
         return dirname(uri) == dirname(home) or module.partition(".")[0] in text
 
     @cached_property
-    def _has_rivals(self) -> bool:
-        """Whether an unrelated type declares a member of the old name."""
-        return any(
-            name.role & Role.MEMBER
-            and not _is_key(name)
-            and self._keys.isdisjoint(binding.key for binding in self._symbols.trail(uri, name))
+    def _has_concrete_rivals(self) -> bool:
+        return not all(map(self._is_abstract, self._rivals))
+
+    @cached_property
+    def _rivals(self) -> list[Occurrence]:
+        """The members of the old name that unrelated types declare."""
+        return [
+            Occurrence(uri, name)
             for uri, name in self._others
-        )
-
-
-def _is_key(name: Name) -> bool:
-    return bool(name.role & Role.INFORMAL) and name.of is None
+            if name.role & Role.MEMBER and not name.is_key
+            if self._keys.isdisjoint(binding.key for binding in self._symbols.trail(uri, name))
+        ]

@@ -1,11 +1,14 @@
 """One old name, one new name, and how likely each remaining old name is to follow."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
+from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.renames.lookalikes import Lookalikes
-from reactor.syntax.names import Name
+from reactor.providers.predictor.renames.redeclarations import is_copy, lives_on, reads_first
+from reactor.syntax.names import Name, offsets_of
 from reactor.syntax.scopes import Binding, Documents, Occurrence, Trail
 from reactor.syntax.symbols import Symbols
 from reactor.syntax.table import Role
@@ -15,6 +18,7 @@ _INFERRED = 0.93
 _LIKELY = 0.85
 _BEGUN_LOCALLY = 0.7
 _BEGUN_ELSEWHERE = 0.55
+_GARBLED = 0.6
 _DOUBTFUL = 0.4
 _DECLARATION_FIRST = 0.02
 
@@ -31,7 +35,7 @@ class _Belief(NamedTuple):
 
 
 class Rename:
-    """The `sites` said `old` and now say `new`. `written` has the lines that were edited.
+    """The `sites` said `old` and now say `new`.
 
     Code is read twice: as it is written, and with both words as one name, which is how it read
     before the rename and will read after it.
@@ -44,14 +48,14 @@ class Rename:
         old: str,
         new: str,
         sites: Sequence[Occurrence],
-        written: Mapping[str, Sequence[range]],
+        examples: Sequence[Example],
     ) -> None:
         self.documents, self.old, self.new = documents, old, new
         self._as_written = as_written
         self._as_meant = Symbols(documents, (old, new))
         self._sites = sites
         self._edited = {(uri, name.start) for uri, name in sites}
-        self._written = written
+        self._examples = examples
         self._beliefs: dict[Hashable, _Belief] = {}
         for site in sites:
             for belief in self._learn(site):
@@ -71,7 +75,7 @@ class Rename:
     def reach(self) -> list[str]:
         """The documents that may refer to what is renamed, the edited ones first."""
         uris = [belief.site.uri for belief in self._beliefs.values()]
-        uris += [uri for uri, name in self._sites if name.is_garbled]
+        uris += sorted(self._garbled)
         for belief in self._beliefs.values():
             for uri, name in belief.binding.declarations:
                 uris += self._audience(uri, name)
@@ -95,33 +99,39 @@ class Rename:
         if not trail:
             return
         first = _first(trail[0])
-        if site.name.role & _DECLARING and (first.uri, first.name.start) in self._edited:
-            yield _Belief(self._after_declaration(site, trail[0]), trail[0], site)
-            yield from self._beyond(site, trail[1:], is_declared=True)
-        elif not self._is_captured(*site, trail):
+        if not site.name.role & _DECLARING:
+            if not self._is_captured(*site, trail):
+                yield from self._beyond(site, trail, is_declared=False)
+        elif (first.uri, first.name.start) in self._edited:
+            if confidence := self._after_declaration(site, trail[0]):
+                yield _Belief(confidence, trail[0], site)
+                yield from self._beyond(site, trail[1:], is_declared=True)
+        elif not is_copy(self.documents.table(site.uri), site.name, first.name):
             yield from self._beyond(site, trail, is_declared=False)
 
     def _after_declaration(self, site: Occurrence, binding: Binding) -> float:
         """The first declaration has the new name. Others in its scope may still have the old."""
+        table, renamed = self.documents.table(site.uri), site.name
         left = [found for found in binding.declarations if found.name.word == self.old]
-        if site.name.role & Role.INFORMAL and site.name.of is None:
-            return _DOUBTFUL if not left else 0.0
         if not left:
-            return _ESTABLISHED
-        if any(_makes_own_symbol(found, site.name, self.new) for found in left):
+            return _DOUBTFUL if renamed.is_key else _ESTABLISHED
+        if any(uri != site.uri or lives_on(name, self.new) for uri, name in left):
             return 0.0
-        if site.name.role & Role.MEMBER:
-            return _ESTABLISHED if all(f.name.role & Role.INFORMAL for f in left) else _LIKELY
         uses = [
             name
-            for word in (self.old, self.new)
-            for name in self.documents.syntaxes[site.uri].names(word)
+            for name in (
+                *self.remaining(site.uri),
+                *self.documents.syntaxes[site.uri].names(self.new),
+            )
             if name.role & Role.USE and binding.key in _keys(self._as_meant.trail(site.uri, name))
         ]
-        rebound = left[0].name.holder.end
         if any(
-            use.word == self.old and site.name.holder.end <= use.start < rebound for use in uses
+            use.word == self.old and reads_first(table, use, renamed, left[0].name) for use in uses
         ):
+            return _ESTABLISHED
+        if any(is_copy(table, renamed, name) for _, name in left):
+            return 0.0
+        if all(name.role & Role.INFORMAL for _, name in left):
             return _ESTABLISHED
         return _DOUBTFUL if any(use.word == self.new for use in uses) else _LIKELY
 
@@ -137,7 +147,7 @@ class Rename:
             return
         for binding in trail:
             first = _first(binding).name
-            if all(found.name.word == self.new for found in binding.declarations):
+            if _spellings(binding) == {self.new}:
                 yield _Belief(_BEGUN_LOCALLY, binding, site)
             elif first.word == self.old and not first.role & Role.MODULE:
                 yield _Belief(_begun(first, site.name, is_declared), binding, site, True)
@@ -147,25 +157,34 @@ class Rename:
         if name.role & Role.MODULE and name.token.text != name.word:
             yield 0.0
         if name.is_garbled or belief.site.name.is_garbled:
-            yield _LIKELY
+            yield _GARBLED
         if self._as_meant.is_inferred(uri, name):
             yield _INFERRED
-        for binding in (binding for binding in trail if binding.key != belief.binding.key):
-            words = {found.name.word for found in binding.declarations}
-            if len(words) > 1:
-                yield _DOUBTFUL
-            elif self.old in words and _first(binding).name.role & Role.MEMBER:
-                yield _INFERRED  # It still has an override or a base method to go to.
+        on_the_way = takewhile(lambda binding: binding.key != belief.binding.key, trail)
+        if any(len(_spellings(binding)) > 1 for binding in on_the_way):
+            yield _DOUBTFUL  # The new name is taken here.
+        others = (binding for binding in trail if binding.key != belief.binding.key)
+        if any(_is_member(other) and self.old in _spellings(other) for other in others):
+            yield _INFERRED  # It still has an override or a base method to go to.
         if self._is_captured(uri, name, trail):
             if not self._is_edited(belief.binding) and not belief.is_begun_elsewhere:
                 yield 0.0
-            elif any(name.start in lines for lines in self._written.get(uri, ())):
-                yield _BEGUN_ELSEWHERE  # Perhaps the rename was made to uncover this very name.
+            elif self._was_just_written(uri, name):
+                yield _DOUBTFUL  # The rename was made to uncover this very name.
+
+    def _was_just_written(self, uri: str, name: Name) -> bool:
+        return any(
+            example.uri == uri
+            and example.at is not None
+            and 0 <= name.start - example.at < len(example.new)
+            and _count(self.old, example.new) >= _count(self.old, example.old)
+            for example in self._examples
+        )
 
     def _unrelated(self, uri: str, name: Name, trail: Trail) -> float:
         guesses = [weight * alike.confidence(uri, name, trail) for weight, alike in self._members]
         if not trail and name.role == Role.USE and uri in self._garbled:
-            guesses.append(_BEGUN_ELSEWHERE)
+            guesses.append(_GARBLED if len(self.old) > 2 else 0.0)
         return max(guesses, default=0.0)
 
     def _is_captured(self, uri: str, name: Name, meant: Trail) -> bool:
@@ -208,20 +227,17 @@ class Rename:
         return {
             uri
             for uri, name in self._sites
-            if name.is_garbled and self.old not in self.documents.table(uri).builtins
+            if name.is_garbled and not self._as_meant.trail(uri, name)
+            if self.old not in self.documents.table(uri).builtins
         }
 
     @cached_property
     def _members(self) -> list[tuple[float, Lookalikes]]:
-        beliefs = [
-            belief
-            for belief in self._beliefs.values()
-            if belief.binding.declarations[0].name.role & Role.MEMBER and belief.confidence
-        ]
+        beliefs = [belief for belief in self._beliefs.values() if _is_member(belief.binding)]
         if not beliefs:
             return []
         belief = max(beliefs, key=lambda belief: belief.confidence)
-        others = [Occurrence(uri, name) for uri in self.reach() for name in self.remaining(uri)]
+        others = (Occurrence(uri, name) for uri in self.reach() for name in self.remaining(uri))
         member = _first(belief.binding)
         trail = self._as_meant.trail(*member)
         return [
@@ -233,23 +249,26 @@ def _keys(trail: Trail) -> set[Hashable]:
     return {binding.key for binding in trail}
 
 
+def _spellings(binding: Binding) -> set[str]:
+    return {found.name.word for found in binding.declarations}
+
+
+def _is_member(binding: Binding) -> bool:
+    return bool(binding.declarations[0].name.role & Role.MEMBER)
+
+
+def _count(word: str, text: str) -> int:
+    return len(list(offsets_of(word, text)))
+
+
 def _first(binding: Binding) -> Occurrence:
     return min(binding.declarations, key=lambda d: (d.name.role & Role.INFORMAL, d.name.start))
 
 
 def _begun(declaration: Name, site: Name, is_declared: bool) -> float:
     """How likely a declaration is to follow a rename that began somewhere else."""
-    if declaration.role & Role.IMPORT or (site.role & _DECLARING and not is_declared):
+    if declaration.role & Role.IMPORT or (site.role & Role.DECLARATION and not is_declared):
         return _DOUBTFUL
     is_local = declaration.scope and declaration.scope.parent and not declaration.role & Role.MEMBER
     is_override = is_declared and declaration.role & Role.MEMBER
     return _BEGUN_LOCALLY if is_local or is_override else _BEGUN_ELSEWHERE
-
-
-def _makes_own_symbol(left: Occurrence, site: Name, new: str) -> bool:
-    """Whether the old name lives on by design: as an import, an alias or a wrapper of the new."""
-    holder = left.name.holder
-    if left.name.role & Role.INFORMAL:
-        return False
-    is_wrapper = new in holder.text and holder.start < left.name.start
-    return bool(left.name.role & Role.IMPORT) or is_wrapper or holder.text.endswith(f"= {new}")
