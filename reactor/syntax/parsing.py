@@ -8,6 +8,8 @@ from typing import NamedTuple
 import tree_sitter
 from tree_sitter import Parser, Tree
 
+from reactor.syntax.table import Language
+
 _FOREIGN = re.compile(r"[^\x01-\x7f]")
 _LONE_CR = re.compile(rb"\r(?!\n)")
 
@@ -17,10 +19,10 @@ class Parsed(NamedTuple):
     tree: Tree
 
 
-def parse(grammar: str, text: str, earlier: Parsed | None) -> Parsed:
+def parse(table: Language, text: str, earlier: Parsed | None) -> Parsed:
     """Parse `text`, reusing whatever it shares with an earlier version."""
-    shadow = _shadow(text)
-    parser = Parser(_load(grammar))
+    shadow = table.mend(_shadow(text))
+    parser = Parser(_load(table.grammar))
     if earlier is None:
         return Parsed(shadow, parser.parse(shadow))
     return Parsed(shadow, parser.parse(shadow, _edited(earlier, shadow)))

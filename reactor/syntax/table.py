@@ -57,6 +57,8 @@ class Language(Struct, frozen=True, kw_only=True):
     """Languages of one family import each other."""
     grammar: str
     """The `module:function` that gives the tree-sitter grammar."""
+    mend: Callable[[bytes], bytes] = bytes
+    """Rewrites valid code that the grammar cannot read, and moves nothing."""
     comments: frozenset[str]
     strings: frozenset[str]
     interpolations: frozenset[str] = frozenset()

@@ -46,7 +46,7 @@ class Syntax:
     def root(self) -> Place:
         if self.table is None:
             raise LookupError(f"there is no grammar for {self.language}")
-        self._parsed = parse(self.table.grammar, self.text, self._parsed)
+        self._parsed = parse(self.table, self.text, self._parsed)
         return Place(self.text, self._parsed.tree.root_node)
 
     def context_at(self, offset: int) -> Literal["code", "string", "comment"]:

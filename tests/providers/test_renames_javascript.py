@@ -60,6 +60,13 @@ IN_EVERY_DIALECT = {
           get total() { return this.!#total }
         }
     """,
+    "the old name was given to something new": """
+        function f(rows) {
+          for (const row of rows) {
+            const «row→cell» = «first()→find(~row)»
+          }
+        }
+    """,
     "a doc comment": """
         // About size in general.
 
@@ -141,6 +148,15 @@ STORIES = {
     },
     "an inferred type": {
         "a.ts": "type Result<F> = F extends () => infer «R→Out» ? !R : R\n",
+    },
+    "overloads with no semicolons": {
+        "a.ts": """
+            interface Route {
+              <«P→Path» extends string>(path: !P): Reply<!P>
+              /** With a body. */
+              <P extends string, B>(path: P, body: B): Reply<P>
+            }
+        """,
     },
     "an enum": {
         "a.ts": "enum Level { «Low→Least», Next = !Low + 1 }\nuse(Level.!Low, Low)\n",

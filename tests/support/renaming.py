@@ -1,8 +1,9 @@
 """Stories of renames, told as marked-up files.
 
-`«old→new»` is what the user edits. Each other place that should be proposed is marked by how
-sure that must be: `!old` established, `?old` likely, `~old` doubtful. `!old→«text»` says what it
-must become, where that is not just the new name. Anything else that is proposed fails the story.
+`«old→new»` is what the user edits, and the first one is the rename. Each place that should be
+proposed is marked by how sure that must be: `!old` established, `?old` likely, `~old` doubtful.
+`!old→«text»` says what it must become, where that is not just the new name. Anything else that is
+proposed fails the story.
 """
 
 import re

@@ -1,9 +1,26 @@
 """TypeScript and TSX: what they add to JavaScript."""
 
+import re
+
 from msgspec.structs import replace
 
 from reactor.syntax.languages.javascript import JAVASCRIPT
 from reactor.syntax.table import Role, Rule, words
+
+_GENERIC_SIGNATURE = re.compile(rb"\n[ \t]+<\s*(?:const )?\w+(?: extends |, | = )")
+
+
+def _separate_signatures(source: bytes) -> bytes:
+    """Without a semicolon, the grammar reads the `<T>` of an overload into the type above it."""
+    mended = bytearray(source)
+    for match in _GENERIC_SIGNATURE.finditer(source):
+        lines = source[max(match.start() - 4000, 0) : match.start()].split(b"\n")
+        code = (line.split(b"//")[0].strip() for line in reversed(lines))
+        above = next((line for line in code if line and not line.startswith((b"*", b"/*"))), b"")
+        if re.search(rb"(?<!=)>$|[\w\]}]$", above):
+            mended[match.start() + 1] = ord(";")
+    return bytes(mended)
+
 
 _RULES = (
     Rule(Role.DECLARATION | Role.MODULE, "import_require_clause", of="source"),
@@ -75,6 +92,7 @@ _GENERIC_WRAPPERS = "Promise|Partial|Required|Readonly|NonNullable|Omit|Pick"
 TYPESCRIPT = replace(
     JAVASCRIPT,
     grammar="tree_sitter_typescript:language_typescript",
+    mend=_separate_signatures,
     strings=JAVASCRIPT.strings | words("template_literal_type"),
     interpolations=JAVASCRIPT.interpolations | words("template_type"),
     variables=JAVASCRIPT.variables | words("type_identifier"),

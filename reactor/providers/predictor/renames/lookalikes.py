@@ -39,7 +39,7 @@ class Lookalikes:
         if name.role & Role.KEYWORD or not name.role & (Role.MEMBER | Role.ACCESS):
             return 0.0
         if name.is_key and len(trail) == 1:
-            return evidence * (0.6 if is_distinctive(name.word) else 0.3)
+            return evidence * (0.5 if is_distinctive(name.word) else 0.3)
         if trail:
             return evidence * self._as_implementation(trail[0].declarations[0])
         if self._is_built_in(uri, name):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.renames.lookalikes import Lookalikes
 from reactor.providers.predictor.renames.redeclarations import is_copy, lives_on, reads_first
-from reactor.syntax.names import Name, offsets_of
+from reactor.syntax.names import Name
 from reactor.syntax.scopes import Binding, Documents, Occurrence, Trail
 from reactor.syntax.symbols import Symbols
 from reactor.syntax.table import Role
@@ -167,17 +167,19 @@ class Rename:
         if any(_is_member(other) and self.old in _spellings(other) for other in others):
             yield _INFERRED  # It still has an override or a base method to go to.
         if self._is_captured(uri, name, trail):
+            captors = [_first(binding) for binding in self._as_written.trail(uri, name)[:1]]
             if not self._is_edited(belief.binding) and not belief.is_begun_elsewhere:
                 yield 0.0
-            elif self._was_just_written(uri, name):
-                yield _DOUBTFUL  # The rename was made to uncover this very name.
+            elif any(self._was_just_written(*found) for found in [(uri, name), *captors]):
+                yield _DOUBTFUL  # It was meant to refer to what it refers to now.
 
     def _was_just_written(self, uri: str, name: Name) -> bool:
+        """Whether a name is on a line that was changed by more than this rename."""
         return any(
             example.uri == uri
             and example.at is not None
             and 0 <= name.start - example.at < len(example.new)
-            and _count(self.old, example.new) >= _count(self.old, example.old)
+            and example.old.replace(self.old, self.new) != example.new.replace(self.old, self.new)
             for example in self._examples
         )
 
@@ -255,10 +257,6 @@ def _spellings(binding: Binding) -> set[str]:
 
 def _is_member(binding: Binding) -> bool:
     return bool(binding.declarations[0].name.role & Role.MEMBER)
-
-
-def _count(word: str, text: str) -> int:
-    return len(list(offsets_of(word, text)))
 
 
 def _first(binding: Binding) -> Occurrence:
