@@ -16,7 +16,7 @@ from reactor.providers import PREDICTOR
 from reactor.runtime import Stream, open_scheduler
 from reactor.settings import Settings
 from reactor.streams import Delayer
-from reactor.text import Replacement, diff, rebase
+from reactor.text import diff, rebase
 from reactor.workspace import Document, MeantEdit, Workspace
 
 _DEFAULTS = Settings()
@@ -153,14 +153,11 @@ def _answer_nothing(
 
 def _without_overlaps(suggestions: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
     kept = []
-    taken = defaultdict[str, list[Replacement]](list)
+    taken = defaultdict[str, set[int]](set)
     for suggestion in suggestions:
-        parts, others = suggestion.edit.replacements, taken[suggestion.uri]
-        if not any(
-            (a.start < b.end and b.start < a.end) or a.start == b.start
-            for a in parts
-            for b in others
-        ):
-            others += parts
+        parts = suggestion.edit.replacements
+        offsets = {at for part in parts for at in range(part.start, max(part.end, part.start + 1))}
+        if offsets.isdisjoint(taken[suggestion.uri]):
+            taken[suggestion.uri] |= offsets
             kept.append(suggestion)
     return tuple(kept)

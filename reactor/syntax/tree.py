@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import islice
 from typing import Literal
 
 from reactor.syntax.languages import TABLES
@@ -11,8 +10,6 @@ from reactor.syntax.names import Classifier, Name, offsets_of
 from reactor.syntax.parsing import Parsed, parse
 from reactor.syntax.places import Place
 
-MAX_OCCURRENCES = 2000
-"""A word that stands in one text more often than this is not classified at all."""
 _REMEMBERED_WORDS = 512
 
 
@@ -25,6 +22,7 @@ class Syntax:
         self.table = TABLES.get(language)
         self._parsed: Parsed | None = None
         self._names: dict[str, Sequence[Name]] = {}
+        self._offsets: dict[str, Sequence[int]] = {}
 
     def edited(self, text: str) -> "Syntax":
         """The syntax of a later version, which will reuse the last tree that was parsed."""
@@ -60,6 +58,14 @@ class Syntax:
                 if place.type in self.table.interpolations:
                     break
         return "code"
+
+    def offsets(self, word: str) -> Sequence[int]:
+        """Where `word` stands, other than inside a longer name. It takes no parsing."""
+        if word not in self._offsets:
+            if len(self._offsets) >= _REMEMBERED_WORDS:
+                self._offsets.clear()
+            self._offsets[word] = tuple(offsets_of(word, self.text))
+        return self._offsets[word]
 
     def names(self, word: str) -> Sequence[Name]:
         """Every place where `word` is a name, in order. A text that lacks it is not parsed."""
@@ -116,8 +122,7 @@ class Syntax:
         return max(after_feed, self.text.rfind("\r", after_feed, offset) + 1)
 
     def _classify(self, word: str) -> Iterator[Name]:
-        offsets = list(islice(offsets_of(word, self.text), MAX_OCCURRENCES + 1))
-        if 0 < len(offsets) <= MAX_OCCURRENCES:
+        if offsets := self.offsets(word):
             classifier, token = _classifier(self.language), self.root
             for offset in offsets:
                 token = token.leaf_at(offset)

@@ -94,3 +94,13 @@ def test_a_long_run_of_accepts_does_not_wear_the_rule_out():
     desk.accept_all()
     assert "plain" not in desk.text("a.txt")
     assert [edit.status for edit in desk.session.history[:3]] == ["typed", "typed", "accepted"]
+
+
+def test_a_renamed_function_is_not_repeated_on_its_namesake():
+    desk = Desk()
+    source = "def size(rows):\n    return len(rows)\n\n\nsize([])\nsize([1])\n"
+    for path in ("a.py", "b.py"):
+        desk.open(path, source)
+    desk.type("a.py", "size", "count")
+    desk.accept_all()
+    assert (desk.text("a.py"), desk.text("b.py")) == (source.replace("size", "count"), source)

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from reactor.nes import Request
+from reactor.providers.predictor.budget import is_too_common, within_budget
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.renames.mentions import mentions
@@ -33,9 +35,10 @@ def follow_renames(request: Request, examples: Sequence[Example]) -> Iterator[Ca
     documents = Documents({uri: snapshot.syntax for uri, snapshot in request.documents.items()})
     as_written = Symbols(documents)
     for (old, new), found in swapped.items():
-        rename = Rename(documents, as_written, old, new, list(found), examples)
+        narrow = partial(within_budget, request, old)
+        rename = Rename(documents, as_written, old, new, list(found), examples, narrow)
         rule, age = f"rename {old} to {new}", min(found.values())
-        for uri in filter(request.may_edit, rename.reach()):
+        for uri in filter(request.may_edit, rename.reach):
             changes = [*_references(rename, uri), *_mentions(rename, uri)]
             for edit, confidence in _by_line(changes, request.documents[uri].text):
                 yield Candidate(uri, edit, rule, rule, confidence, age)
@@ -49,6 +52,8 @@ def _swapped_names(
     for example in examples:
         for swap in example.swaps:
             if swap.at is None or swap.new == "_" or not swap.old.isidentifier():
+                continue
+            if any(is_too_common(request, example.uri, word) for word in (swap.old, swap.new)):
                 continue
             for name in request.documents[example.uri].syntax.names_at(swap.at):
                 # The name may be more than the word: `#total`, `total$`.

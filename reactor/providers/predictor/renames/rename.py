@@ -1,6 +1,6 @@
 """One old name, one new name, and how likely each remaining old name is to follow."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
@@ -49,7 +49,9 @@ class Rename:
         new: str,
         sites: Sequence[Occurrence],
         examples: Sequence[Example],
+        narrow: Callable[[list[str]], list[str]],
     ) -> None:
+        self._narrow = narrow
         self.documents, self.old, self.new = documents, old, new
         self._as_written = as_written
         self._as_meant = Symbols(documents, (old, new))
@@ -72,6 +74,7 @@ class Rename:
             if belief.confidence >= _LIKELY and belief.site.name.role & _DECLARING
         ]
 
+    @cached_property
     def reach(self) -> list[str]:
         """The documents that may refer to what is renamed, the edited ones first."""
         uris = [belief.site.uri for belief in self._beliefs.values()]
@@ -79,7 +82,7 @@ class Rename:
         for belief in self._beliefs.values():
             for uri, name in belief.binding.declarations:
                 uris += self._audience(uri, name)
-        return list(dict.fromkeys(uris))
+        return self._narrow(list(dict.fromkeys(uris)))
 
     def remaining(self, uri: str) -> Sequence[Name]:
         return self.documents.syntaxes[uri].names(self.old)
@@ -239,7 +242,7 @@ class Rename:
         if not beliefs:
             return []
         belief = max(beliefs, key=lambda belief: belief.confidence)
-        others = (Occurrence(uri, name) for uri in self.reach() for name in self.remaining(uri))
+        others = (Occurrence(uri, name) for uri in self.reach for name in self.remaining(uri))
         member = _first(belief.binding)
         trail = self._as_meant.trail(*member)
         return [

@@ -11,6 +11,7 @@ from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.repeats.odds import confidence
 from reactor.providers.predictor.repeats.search import LONGEST_LINE, places_of, quoted
+from reactor.syntax.table import Role
 from reactor.text import Edit, Replacement
 from reactor.text.diff import differing_runs
 from reactor.text.text import split_lines
@@ -18,6 +19,7 @@ from reactor.text.tokens import is_word, tokenize
 from reactor.workspace import Snapshot
 
 _MOST_PARTS = 4
+_WORTH_A_PARSE = 0.2
 
 
 class _Part(Struct, frozen=True):
@@ -61,6 +63,7 @@ def _repeat(rule: str, examples: list[Example], documents: list[Snapshot]) -> It
     needle = max((part.needle[0] for part in parts), key=len)
     places = places_of(needle, documents, newest.uri) if needle.strip() else []
     lines = {(d.uri, d.text.line_span(at)): d for d, at in places}
+    is_rename = len(parts) == 1 and any(map(_renames_declaration, examples))
     written = {example.new for example in examples}
     for (uri, (start, end)), document in lines.items():
         line = document.text.value[start:end]
@@ -73,7 +76,13 @@ def _repeat(rule: str, examples: list[Example], documents: list[Snapshot]) -> It
         sure = confidence(likeness**2, examples, uri, len(lines))
         model = examples[nearest]
         edit = _transfer(_parts(model.old, model.new), line).shifted(start)
-        if edit and (sure < 0.5 or _is_same_kind_of_place(model, document, edit.start)):
+        if (
+            not edit
+            or sure < _WORTH_A_PARSE
+            or (is_rename and _is_another_symbol(document, edit.start))
+        ):
+            continue
+        if _is_same_kind_of_place(model, document, edit.start):
             yield Candidate(uri, edit, rule, rule, sure, newest.age)
 
 
@@ -102,6 +111,21 @@ def _is_same_kind_of_place(example: Example, document: Snapshot, offset: int) ->
     return example.document.syntax.context_at(example.at + column) == document.syntax.context_at(
         offset
     )
+
+
+def _renames_declaration(example: Example) -> bool:
+    return example.document is not None and any(
+        name.role & Role.DECLARATION
+        for swap in example.swaps
+        if swap.at is not None
+        for name in example.document.syntax.names_at(swap.at)
+    )
+
+
+def _is_another_symbol(document: Snapshot, offset: int) -> bool:
+    """Scopes find a renamed symbol's own uses. Only a like local declaration may follow suit."""
+    names = document.syntax.names_at(offset)
+    return bool(names) and not any(name.scope and name.scope.parent for name in names)
 
 
 @lru_cache(maxsize=1024)
