@@ -4,28 +4,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from reactor.nes import Provider, Request, Suggestion
+    from reactor.nes import Activity, Proposal, Provider, Request, Suggestion
     from reactor.providers import PREDICTOR
+    from reactor.runtime import Stream
     from reactor.session import Session, open_session
     from reactor.settings import Settings
+    from reactor.streams import DelaySettings
     from reactor.text import Edit, Replacement, Text
-    from reactor.workspace import Document
+    from reactor.workspace import Change, Document, MeantEdit, Selection, Snapshot
 
 __all__ = [
     "PREDICTOR",
+    "Activity",
+    "Change",
+    "DelaySettings",
     "Document",
     "Edit",
+    "MeantEdit",
+    "Proposal",
     "Provider",
     "Replacement",
     "Request",
+    "Selection",
     "Session",
     "Settings",
+    "Snapshot",
+    "Stream",
     "Suggestion",
     "Text",
     "open_session",
 ]
 
-_HOMES = ("text", "settings", "workspace", "nes", "providers", "session")
+_HOMES = ("text", "streams", "runtime", "settings", "workspace", "nes", "providers", "session")
 
 
 def __getattr__(name: str) -> object:

@@ -1,23 +1,29 @@
 """Puts a workspace, the suggestion pipeline and the providers together."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager, closing
+from typing import TypeVar
 
 from msgspec.structs import replace
-from reactivex import Observable, abc, defer, just
+from reactivex import Observable, abc, defer, just, merge, throw
 
-from reactor.nes import Provider, Suggestion
+from reactor.nes import Activity, Provider, Suggestion
+from reactor.nes.cache import Cache
 from reactor.nes.feedback import Feedback
+from reactor.nes.journal import Journal
+from reactor.nes.pace import Pace
 from reactor.nes.pipeline import Pipeline
-from reactor.nes.provider import Suggest, as_provider
-from reactor.nes.search import Operator, Search
+from reactor.nes.provider import Propose, as_provider
+from reactor.nes.rejections import Rejections
+from reactor.nes.search import Refine, Search
 from reactor.providers import PREDICTOR
-from reactor.runtime import Stream, open_scheduler
+from reactor.runtime import AnyioScheduler, Stream, open_scheduler
 from reactor.settings import Settings
-from reactor.streams import Delayer
 from reactor.text import diff, rebase
 from reactor.workspace import Document, MeantEdit, Workspace
+
+T = TypeVar("T")
 
 _DEFAULTS = Settings()
 
@@ -28,7 +34,7 @@ class Session:
     Args:
         scheduler: The source of all time. With a virtual one, the session runs in virtual time.
         providers: They race for each request. By default, the built-in predictor alone.
-        operator: Applied to each provider's suggestions for each request, after the filters.
+        refine: An operator for each provider's suggestions in each request, before the filters.
         settings: Delays, sizes and thresholds.
     """
 
@@ -36,8 +42,8 @@ class Session:
         self,
         scheduler: abc.SchedulerBase,
         *,
-        providers: Iterable[Provider | Suggest] = (PREDICTOR,),
-        operator: Operator | None = None,
+        providers: Iterable[Provider | Propose] = (PREDICTOR,),
+        refine: Refine | None = None,
         settings: Settings = _DEFAULTS,
     ) -> None:
         self._scheduler = scheduler
@@ -47,13 +53,20 @@ class Session:
             workspace_history=settings.workspace_history,
             secrets=settings.secrets,
         )
-        self._feedback = Feedback(self._workspace, scheduler)
-        racers = [as_provider(provider) for provider in providers]
-        search = Search(
-            racers, self._feedback, operator, settings.min_confidence, settings.deadline
+        self._journal = journal = Journal(scheduler)
+        rejections = Rejections()
+        self._feedback = Feedback(self._workspace, rejections, journal)
+        self._search = Search(
+            [as_provider(provider) for provider in providers],
+            refine,
+            rejections,
+            journal,
+            min_confidence=settings.min_confidence,
+            deadline=settings.deadline,
         )
-        delayer = Delayer(scheduler, settings.delay)
-        self._pipeline = Pipeline(self._workspace, search, self._feedback, delayer, scheduler)
+        cache = Cache(self._search, rejections, journal, scheduler)
+        pace = self._pace = Pace(scheduler, settings.delay, self._workspace, journal)
+        self._pipeline = Pipeline(self._workspace, cache, self._feedback, pace, journal, scheduler)
         self._closed = False
 
     @property
@@ -69,7 +82,13 @@ class Session:
     @property
     def suggestions(self) -> Stream[Suggestion]:
         """Each suggestion, when it is time to show it. The next change outdates it."""
-        return Stream(self._pipeline.suggestions(), self._scheduler, buffer=1)
+        pipeline = self._pipeline
+        return Stream(pipeline.suggestions(), self._scheduler, buffer=1, fresh=pipeline.is_current)
+
+    @property
+    def activity(self) -> Stream[Activity]:
+        """Each step of the pipeline, with the reason for every silence."""
+        return Stream(self._journal, self._scheduler)
 
     def open(self, uri: str, text: str, language: str | None = None) -> Document:
         """Open a document. `language` is an LSP language id; by default the URI decides."""
@@ -98,15 +117,20 @@ class Session:
         return Stream(defer(start), self._scheduler)
 
     def ask_all(self) -> Stream[tuple[Suggestion, ...]]:
-        """Await or subscribe to get every edit that follows, best first. No two overlap."""
-        everything = defer(lambda _: self._pipeline.ask_all())
-        return Stream(everything.to_list().map(_without_overlaps), self._scheduler)
+        """Await or subscribe to get every provider's every edit, best first. No two overlap.
+
+        It fails if a provider does, if the deadline passes, or if the session closes.
+        """
+        search = defer(lambda _: self._search.everything(self._pipeline.request(exhaustive=True)))
+        closed = self._journal.ignore_elements().concat(throw(ValueError("the session is closed")))
+        return Stream(merge(closed, search).take(1).map(_without_overlaps), self._scheduler)
 
     def accept(self, suggestion: Suggestion, *, apply: bool = True) -> bool:
         """Make the edit, or what is left of it, and count it once. False if it no longer fits.
 
         Pass `apply=False` if the host makes the edit and reports it as any other change.
         """
+        _require_issued(suggestion)
         if apply:
             if not (document := self.documents.get(suggestion.uri)):
                 return False
@@ -122,25 +146,33 @@ class Session:
 
     def reject(self, suggestion: Suggestion) -> None:
         """The edit will not be suggested again, and the delay grows."""
+        _require_issued(suggestion)
         self._feedback.reject(suggestion)
+
+    def call_from_thread(self, function: Callable[[], T]) -> T:
+        """From another thread: run `function` on the session's, and wait for what it returns."""
+        if not isinstance(self._scheduler, AnyioScheduler):
+            raise TypeError("only a session from open_session can be called from other threads")
+        return self._scheduler.call_from_thread(function)
 
     def close(self) -> None:
         """Cancel all work, answer pending asks with None, and complete every observable."""
         self._closed = True
         self._pipeline.close()
         self._workspace.close()
+        self._journal.stop()
 
 
 @asynccontextmanager
 async def open_session(
     *,
-    providers: Iterable[Provider | Suggest] = (PREDICTOR,),
-    operator: Operator | None = None,
+    providers: Iterable[Provider | Propose] = (PREDICTOR,),
+    refine: Refine | None = None,
     settings: Settings = _DEFAULTS,
 ) -> AsyncIterator[Session]:
     """Run a `Session` on asyncio or trio until the block is left."""
     async with open_scheduler() as scheduler:
-        session = Session(scheduler, providers=providers, operator=operator, settings=settings)
+        session = Session(scheduler, providers=providers, refine=refine, settings=settings)
         with closing(session):
             yield session
 
@@ -151,10 +183,15 @@ def _answer_nothing(
     return just(None).subscribe(asker)
 
 
+def _require_issued(suggestion: Suggestion) -> None:
+    if not isinstance(suggestion, Suggestion):
+        raise TypeError(f"expected a Suggestion from this session, not {type(suggestion).__name__}")
+
+
 def _without_overlaps(suggestions: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
     kept = []
     taken = defaultdict[str, set[int]](set)
-    for suggestion in suggestions:
+    for suggestion in sorted(suggestions, key=lambda each: -each.confidence):
         parts = suggestion.edit.replacements
         offsets = {at for part in parts for at in range(part.start, max(part.end, part.start + 1))}
         if offsets.isdisjoint(taken[suggestion.uri]):

@@ -5,11 +5,13 @@ from reactivex import Observable, abc, just
 from reactivex.disposable import SerialDisposable
 from reactivex.subject import ReplaySubject
 
-from reactor.nes.feedback import Feedback
+from reactor.nes.journal import Journal
 from reactor.nes.question import Question
+from reactor.nes.rejections import Rejections
 from reactor.nes.request import Request
 from reactor.nes.search import Search
 from reactor.nes.suggestion import Suggestion
+from reactor.nes.trace import Trace
 from reactor.text import Edit, rebase
 from reactor.workspace import Change
 
@@ -18,10 +20,14 @@ _MOST_PLACES_TYPED = 64
 
 
 class Cache:
-    def __init__(self, search: Search, feedback: Feedback, scheduler: abc.SchedulerBase) -> None:
-        self._search, self._feedback, self._scheduler = search, feedback, scheduler
+    def __init__(
+        self, search: Search, rejections: Rejections, journal: Journal, scheduler: abc.SchedulerBase
+    ) -> None:
+        self._search, self._rejections = search, rejections
+        self._journal, self._scheduler = journal, scheduler
         self._running = SerialDisposable()
         self._question: Question | None = None
+        self._trace = Trace(journal)
         self._results = ReplaySubject[Suggestion]()
         self._all_started_at = 0.0
         self._cause: int | None = None
@@ -29,19 +35,36 @@ class Cache:
         self._typed: dict[str, Edit] = {}
         self._served: Suggestion | None = None
 
-    def suggestions(
+    def first(
         self, question: Question, request: Request, wait: float
-    ) -> Observable[Suggestion]:
+    ) -> Observable[Suggestion | str]:
+        """The best suggestion, or the reason why there is none."""
         if kept := self._kept(question, request):
+            self._journal.note("rebased" if kept.uri in self._typed else "cached", kept.provider)
             return just(kept)
-        # An explicit ask cannot share a search whose debounced providers are still waiting.
-        if question != self._question or (wait == 0 and request.time < self._all_started_at):
+        if not self._can_share(question, request, wait):
             self._start(question, request, wait)
-        return self._results
+        trace = self._trace
+        return (
+            self._results.take(1).to_list().map(lambda found: found[0] if found else trace.silence)
+        )
+
+    def cancel(self) -> None:
+        self._running.disposable = None
+        if not self._found and not self._results.is_stopped:
+            self._question = None
+
+    def _can_share(self, question: Question, request: Request, wait: float) -> bool:
+        if question != self._question or self._found:
+            return False
+        if self._results.is_stopped:
+            return self._trace.is_conclusive
+        # An explicit ask cannot share a search that is still waiting for the user to pause.
+        return wait > 0 or request.time >= self._all_started_at
 
     def take_in(self, change: Change) -> None:
         """Keys are composed now and rebased over later, so that a mended typo is no conflict."""
-        self._running.disposable = None
+        self.cancel()
         self._served = None
         if self._found:
             typed = self._typed.get(change.uri, Edit()).then(change.edit)
@@ -56,11 +79,12 @@ class Cache:
     def _start(self, question: Question, request: Request, wait: float) -> None:
         self.clear()
         self._question, self._results = question, ReplaySubject()
-        debounces = any(provider.debounced for provider in self._search.providers.values())
-        self._all_started_at = request.time + (wait if debounces else 0.0)
+        self._trace = Trace(self._journal)
+        waits = any(provider.wait_for_pause for provider in self._search.providers.values())
+        self._all_started_at = request.time + (wait if waits else 0.0)
         self._cause = request.history[-1].id if request.history else None
         self._running.disposable = (
-            self._search.race(request, wait)
+            self._search.race(request, wait, self._trace)
             .take_while(self._keep, inclusive=True)
             .subscribe(self._results, scheduler=self._scheduler)
         )
@@ -78,10 +102,10 @@ class Cache:
         for found in self._found:
             if not request.may_edit(found.uri):
                 continue
-            rebased = self._search.providers[found.provider].rebased
+            rebased = self._search.providers[found.provider].rebase
             if same_moment or rebased or self._is_being_typed(found):
                 suggestion = self._rebased(found, request)
-                if suggestion and not self._feedback.objection_to(suggestion):
+                if suggestion and not self._rejections.against(suggestion):
                     self._served = suggestion
                     return suggestion
         return None

@@ -4,13 +4,11 @@ from collections import deque
 from typing import Literal
 
 from msgspec import Struct
-from reactivex.abc import SchedulerBase
 
+from reactor.nes.journal import Journal, Kind
 from reactor.nes.rejections import Rejections
 from reactor.nes.request import Verdict
 from reactor.nes.suggestion import Suggestion
-from reactor.runtime import Actor
-from reactor.streams import seconds_now
 from reactor.text import Edit, diff, rebase
 from reactor.workspace import Change, Workspace
 
@@ -18,11 +16,6 @@ READING_TIME = 1.5
 _REMEMBERED = 200
 _UNDOABLE = 10
 _MOST_PLACES_TYPED = 8
-
-
-class Outcome(Struct, frozen=True):
-    suggestion: Suggestion
-    kind: Literal["shown", "accepted", "rejected", "ignored"]
 
 
 class _Offer(Struct):
@@ -35,29 +28,31 @@ class _Offer(Struct):
 
 
 class Feedback:
-    def __init__(self, workspace: Workspace, scheduler: SchedulerBase) -> None:
-        self.outcomes = Actor[Outcome]()
-        self._workspace, self._scheduler = workspace, scheduler
+    def __init__(self, workspace: Workspace, rejections: Rejections, journal: Journal) -> None:
+        self._workspace, self._rejections, self._journal = workspace, rejections, journal
         self._offer: _Offer | None = None
         self._verdicts = deque[Verdict](maxlen=_REMEMBERED)
         self._decided = deque[int](maxlen=_REMEMBERED)
+        self._passed_over = deque[int](maxlen=_REMEMBERED)
         self._undoable = deque[Suggestion](maxlen=_UNDOABLE)
-        self._rejections = Rejections()
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
         return tuple(self._verdicts)
 
-    def objection_to(self, suggestion: Suggestion) -> str | None:
-        return self._rejections.objection_to(suggestion)
+    def is_on_screen(self, suggestion: Suggestion) -> bool:
+        offer = self._offer
+        return bool(
+            offer and offer.suggestion.id == suggestion.id and offer.on_screen_since is not None
+        )
 
-    def show(self, suggestion: Suggestion) -> None:
+    def show(self, suggestion: Suggestion, changed_at: float | None) -> None:
         last = self._offer
         offer = self.expect(suggestion)
         if offer.on_screen_since is None:
-            offer.on_screen_since = seconds_now(self._scheduler)
+            offer.on_screen_since = self._journal.now()
         if offer is not last:
-            self.outcomes.tell(Outcome(suggestion, "shown"))
+            self._note("shown", suggestion, changed_at)
 
     def expect(self, suggestion: Suggestion) -> _Offer:
         """Watch the coming changes for this suggestion."""
@@ -68,20 +63,23 @@ class Feedback:
             return last
         offer = self._offer = _Offer(suggestion, self._workspace.serial)
         if last and last.suggestion.id not in self._decided:
-            self.outcomes.tell(Outcome(last.suggestion, "ignored"))
+            self._note("ignored", last.suggestion)
         return offer
 
     def accept(self, suggestion: Suggestion) -> None:
         if suggestion.id not in self._decided:
+            self._rejections.withdraw(suggestion)
+            self._decided.append(suggestion.id)
             self._undoable.append(suggestion)
-            self._decide(suggestion, "accepted")
+            self._record("accepted", suggestion)
 
     def reject(self, suggestion: Suggestion) -> None:
         if suggestion.id not in self._decided:
+            self._decided.append(suggestion.id)
             self._reject(suggestion, self._workspace.serial, for_good=True)
 
-    def completes_offer(self, change: Change) -> bool:
-        """Take in a change, and tell whether it finishes making the suggestion on offer."""
+    def take_in(self, change: Change) -> Literal["accepted", "rejected"] | None:
+        """Infer what a change says about the suggestion on offer, or about one that it undoes."""
         self._rejections.follow(change)
         for accepted in self._undoable:
             if accepted.uri == change.uri and accepted.base == change.after:
@@ -89,7 +87,7 @@ class Feedback:
                 self._reject(accepted, change.serial, for_good=True)
                 break
         if not (offer := self._offer):
-            return False
+            return None
         suggestion, since = offer.suggestion, offer.on_screen_since
         offer.on_screen_since = None
         if change.uri == suggestion.uri:
@@ -97,28 +95,34 @@ class Feedback:
             if _is_made(suggestion, change):
                 self._offer = None
                 self.accept(suggestion)
-                return True
+                return "accepted"
             if _is_begun(offer):
-                return False
+                return None
             if len(offer.typed.replacements) > _MOST_PLACES_TYPED:
                 self._offer = None
         was_read = since is not None and change.time - since >= READING_TIME
-        if was_read and suggestion.id not in self._decided:
-            self._reject(suggestion, offer.serial, for_good=False)
-        return False
+        if not was_read or change.origin == "tool" or suggestion.id in self._decided:
+            return None
+        self._reject(suggestion, offer.serial, for_good=False)
+        self._passed_over.append(suggestion.id)
+        return "rejected"
 
     def _reject(self, suggestion: Suggestion, serial: int, *, for_good: bool) -> None:
         document = self._workspace.documents.get(suggestion.uri)
         since = diff(suggestion.base.value, document.text.value) if document else Edit()
+        self._rejections.withdraw(suggestion)
         self._rejections.add(suggestion, since, serial, for_good=for_good)
         if self._offer and self._offer.suggestion.id == suggestion.id:
             self._offer = None
-        self._decide(suggestion, "rejected")
+        if suggestion.id not in self._passed_over:
+            self._record("rejected", suggestion)
 
-    def _decide(self, suggestion: Suggestion, kind: Literal["accepted", "rejected"]) -> None:
-        self._decided.append(suggestion.id)
+    def _record(self, kind: Literal["accepted", "rejected"], suggestion: Suggestion) -> None:
         self._verdicts.append(Verdict(suggestion.rule, kind == "accepted", self._workspace.serial))
-        self.outcomes.tell(Outcome(suggestion, kind))
+        self._note(kind, suggestion)
+
+    def _note(self, kind: Kind, suggestion: Suggestion, since: float | None = None) -> None:
+        self._journal.note(kind, suggestion.provider, since=since, suggestion=suggestion)
 
 
 def _is_made(suggestion: Suggestion, change: Change) -> bool:

@@ -1,22 +1,24 @@
 """The suggestion chain: from changes, selections and asks to one answer at the right time."""
 
-import math
+import logging
 
-from reactivex import Observable, abc
-from reactivex.disposable import Disposable
+from reactivex import Observable, abc, empty, just, timer
+from reactivex import operators as ops
 
+from reactor.nes.audience import Asker, Audience
 from reactor.nes.cache import Cache
-from reactor.nes.feedback import Feedback, Outcome
+from reactor.nes.feedback import Feedback
+from reactor.nes.journal import Activity, Journal
+from reactor.nes.pace import Pace
 from reactor.nes.question import Answer, Question
 from reactor.nes.request import Request
-from reactor.nes.search import Search
 from reactor.nes.suggestion import Suggestion
 from reactor.runtime import Actor
-from reactor.streams import Delayer, adaptive_debounce, seconds_now
+from reactor.streams import adaptive_debounce
 from reactor.workspace import Change, Selection, Workspace
-from reactor.workspace.events import Accepted, Closed, Event, Opened
+from reactor.workspace.events import Closed, Event, Opened
 
-Asker = abc.ObserverBase[Suggestion | None]
+_log = logging.getLogger("reactor")
 
 
 class Pipeline:
@@ -25,151 +27,161 @@ class Pipeline:
     def __init__(
         self,
         workspace: Workspace,
-        search: Search,
+        cache: Cache,
         feedback: Feedback,
-        delayer: Delayer,
+        pace: Pace,
+        journal: Journal,
         scheduler: abc.SchedulerBase,
     ) -> None:
-        self._workspace, self._search, self._feedback = workspace, search, feedback
-        self._delayer, self._scheduler = delayer, scheduler
-        self._cache = Cache(search, feedback, scheduler)
-        self._questions = Actor[Question]()
-        self._shown = Actor[Suggestion]()
-        self._askers: list[Asker] = []
+        self._workspace, self._cache, self._feedback = workspace, cache, feedback
+        self._pace, self._journal = pace, journal
+        self._audience = Audience(on_deserted=self._abandon)
+        self._questions = Actor[Question | None]()
         self._question: Question | None = None
         self._revision = 0
-        self._changed_at = -math.inf
-        self._hurried_serial = -1
 
         workspace.events.subscribe(self._take_in)
-        feedback.outcomes.subscribe(self._learn)
+        journal.filter(lambda activity: activity.kind == "rejected").subscribe(self._after_reject)
         self._chain = (
-            self._questions.switch_map(self._answer)
-            .pipe(adaptive_debounce(self._time_to_wait))
+            self._questions.switch_map(lambda asked: self._answer(asked) if asked else empty())
+            .pipe(adaptive_debounce(pace.time_to_wait))
             .filter(lambda answer: answer.question is self._question)
             .subscribe(self._deliver, scheduler=scheduler)
         )
 
     def _answer(self, question: Question) -> Observable[Answer]:
-        request = self._request(cross_file=question.cross_file)
+        asked_at = self._journal.now()
         return (
-            self._cache.suggestions(question, request, self._time_to_wait())
-            .take(1)
-            .map(lambda suggestion: Answer(question, suggestion))
-            .default_if_empty(Answer(question, None))
+            timer(0.0)  # a burst of keys ends here, before any work
+            .map(lambda _: self.request(cross_file=question.cross_file))
+            .switch_map(
+                lambda request: self._cache.first(question, request, self._pace.time_to_wait())
+            )
+            .pipe(ops.catch(_as_silence))
+            .do_action(lambda _: self._journal.note("found", since=asked_at))
+            .map(lambda found: Answer(question, found))
         )
-
-    def _time_to_wait(self) -> float:
-        """It counts from the last change, so that an editor's own debounce is not added."""
-        if self._hurried_serial == self._workspace.serial:
-            return 0.0
-        return max(0.0, self._changed_at + self._delayer() - seconds_now(self._scheduler))
 
     def ask(self, *, explicit: bool, cross_file: bool) -> Observable[Suggestion | None]:
         def subscribe(asker: Asker, _: object = None) -> abc.DisposableBase:
             question = self._current_question(cross_file)
             if question != self._question:
-                self._answer_askers(None)
+                self._supersede("another question was asked")
             if explicit:
-                self._hurried_serial = self._workspace.serial
-            self._askers.append(asker)
+                self._pace.hurry()
+            subscription = self._audience.add_asker(asker)
             self._pose(question)
-            return Disposable(lambda: self._forget(asker))
+            return subscription
 
         return Observable(subscribe)
-
-    def ask_all(self) -> Observable[Suggestion]:
-        return self._search.race(self._request(exhaustive=True), wait=0.0)
 
     def suggestions(self) -> Observable[Suggestion]:
         def subscribe(
             listener: abc.ObserverBase[Suggestion], _: object = None
         ) -> abc.DisposableBase:
-            subscription = self._shown.subscribe(listener)
-            if not self._askers:
+            subscription = self._audience.add_listener(listener)
+            if not self._audience.is_asking:
                 self._pose(self._current_question())
             return subscription
 
         # A cursor move finds the very same object in the cache.
-        return Observable(subscribe).distinct_until_changed(comparer=lambda a, b: a is b)
+        return (
+            Observable(subscribe)
+            .distinct_until_changed(comparer=lambda a, b: a is b)
+            .filter(self.is_current)
+        )
+
+    def is_current(self, suggestion: Suggestion) -> bool:
+        document = self._workspace.documents.get(suggestion.uri)
+        return bool(
+            document
+            and document.text is suggestion.base
+            and self._feedback.is_on_screen(suggestion)
+        )
+
+    def request(self, *, cross_file: bool = True, exhaustive: bool = False) -> Request:
+        documents, active = self._workspace.snapshots(), self._workspace.active
+        return Request(
+            documents=documents,
+            active=active if active in documents else None,
+            history=self._workspace.history,
+            verdicts=self._feedback.verdicts,
+            time=self._journal.now(),
+            cross_file=cross_file,
+            exhaustive=exhaustive,
+        )
 
     def close(self) -> None:
         self._chain.dispose()
         self._cache.clear()
         self._questions.stop()
-        self._answer_askers(None)
-        self._shown.stop()
+        self._audience.dismiss()
 
     def _take_in(self, event: Event) -> None:
-        if isinstance(event, Accepted):
-            return
-        if isinstance(event, Selection):
-            asked = self._question
-            if asked and asked == self._current_question(asked.cross_file):
-                return
-        else:
-            self._revision += 1
-        if isinstance(event, Change):
-            self._changed_at = event.time
-            self._cache.take_in(event)
-            if self._feedback.completes_offer(event):
-                self._hurried_serial = event.serial
-                self._workspace.mark_accepted(event.uri)
-        elif isinstance(event, Closed):
-            self._cache.clear()
-        elif isinstance(event, Opened) and self._askers:
-            return
-        self._start_over()
+        match event:
+            case Change():
+                self._revision += 1
+                self._journal.note("changed", event.uri)
+                self._cache.take_in(event)
+                self._pace.restart()
+                if self._feedback.take_in(event) == "accepted":
+                    self._pace.hurry()
+                    self._workspace.mark_accepted(event.uri)
+                self._start_over("the user typed on")
+            case Selection():
+                asked = self._question
+                if not asked or asked != self._current_question(asked.cross_file):
+                    self._start_over("the cursor moved")
+            case Closed():
+                self._revision += 1
+                self._cache.clear()
+                self._start_over("a document closed")
+            case Opened():
+                self._revision += 1
+                if not self._audience.is_asking:
+                    self._start_over("a document opened")
 
-    def _learn(self, outcome: Outcome) -> None:
-        if outcome.kind == "accepted":
-            self._delayer.accept()
-        elif outcome.kind == "rejected":
-            self._delayer.reject()
-            self._revision += 1
-            self._changed_at = seconds_now(self._scheduler)
-            self._hurried_serial = -1
+    def _after_reject(self, _: Activity) -> None:
+        self._revision += 1
+        self._pace.restart()
 
-    def _start_over(self) -> None:
-        self._question = None
-        self._answer_askers(None)
-        if self._shown.has_subscribers and not self._askers:
+    def _start_over(self, reason: str) -> None:
+        self._supersede(reason)
+        if self._audience.is_listening and not self._audience.is_asking:
             self._pose(self._current_question())
 
-    def _pose(self, question: Question) -> None:
-        self._question = question
-        self._questions.tell(question)
+    def _supersede(self, reason: str) -> None:
+        self._pose(None)
+        if self._audience.is_asking:
+            self._journal.note("silent", reason=reason)
+            self._audience.give(lambda: None)
+
+    def _abandon(self) -> None:
+        self._pose(None)
+        self._cache.cancel()
+
+    def _pose(self, question: Question | None) -> None:
+        if question or self._question:
+            self._question = question
+            if question:
+                self._journal.note("asked")
+            self._questions.tell(question)
 
     def _deliver(self, answer: Answer) -> None:
-        if answer.suggestion and (self._askers or self._shown.has_subscribers):
-            self._feedback.show(answer.suggestion)
-        self._answer_askers(answer.suggestion)
-        if answer.suggestion and answer.question is self._question:
-            self._shown.tell(answer.suggestion)
-
-    def _answer_askers(self, suggestion: Suggestion | None) -> None:
-        askers, self._askers = self._askers, []
-        for asker in askers:
-            reply = Actor[Suggestion | None]()  # contains an asker that raises
-            reply.subscribe(asker)
-            reply.tell(suggestion)
-            reply.stop()
-
-    def _forget(self, asker: Asker) -> None:
-        self._askers = [other for other in self._askers if other is not asker]
+        found = answer.found
+        if isinstance(found, str):
+            self._journal.note("silent", reason=found)
+            self._audience.give(lambda: None)
+        else:
+            self._feedback.show(found, self._pace.changed_at)
+            self._audience.give(lambda: found if self.is_current(found) else None)
 
     def _current_question(self, cross_file: bool = True) -> Question:
         active = self._workspace.active
         selection = self._workspace.documents[active].selection if active else None
         return Question(self._revision, active, selection, cross_file)
 
-    def _request(self, *, cross_file: bool = True, exhaustive: bool = False) -> Request:
-        return Request(
-            self._workspace.snapshots(),
-            self._workspace.active,
-            self._workspace.history,
-            self._feedback.verdicts,
-            seconds_now(self._scheduler),
-            cross_file,
-            exhaustive,
-        )
+
+def _as_silence(error: Exception, _: object) -> Observable[Suggestion | str]:
+    _log.error("a request failed", exc_info=error)
+    return just(f"failed: {error!r}")

@@ -7,7 +7,7 @@ from reactor.workspace import Selection
 class Question(Struct, frozen=True):
     """What next, at this moment? Equal questions have equal answers.
 
-    `revision` grows when a document opens, changes or closes, and with each accept or reject.
+    `revision` grows when a document opens, changes or closes, and with each reject.
     """
 
     revision: int
@@ -21,5 +21,7 @@ class Question(Struct, frozen=True):
 
 
 class Answer(Struct, frozen=True):
+    """A suggestion, or the reason for silence."""
+
     question: Question
-    suggestion: Suggestion | None
+    found: Suggestion | str

@@ -13,6 +13,7 @@ _REJECTS_THAT_SILENCE = 2
 
 
 class _Rejection(Struct):
+    id: int
     uri: str
     rule: str
     serial: int
@@ -30,8 +31,12 @@ class Rejections:
         parts = suggestion.edit.trimmed(suggestion.base.value).replacements
         places = [(since.map_offset(part.start), part.text) for part in parts]
         self._rejections.append(
-            _Rejection(suggestion.uri, suggestion.rule, serial, for_good, places)
+            _Rejection(suggestion.id, suggestion.uri, suggestion.rule, serial, for_good, places)
         )
+
+    def withdraw(self, suggestion: Suggestion) -> None:
+        kept = (rejection for rejection in self._rejections if rejection.id != suggestion.id)
+        self._rejections = deque(kept, maxlen=_REMEMBERED)
 
     def follow(self, change: Change) -> None:
         start = change.edit.start
@@ -41,12 +46,13 @@ class Rejections:
                     (change.edit.map_offset(at), text) for at, text in rejection.places
                 ]
 
-    def objection_to(self, suggestion: Suggestion) -> str | None:
+    def against(self, suggestion: Suggestion) -> str | None:
+        """Why the suggestion should not be shown, if it should not."""
         parts = suggestion.edit.trimmed(suggestion.base.value).replacements
         places = {(part.start, part.text) for part in parts}
         rejects_of_rule = 0
         for rejection in self._rejections:
-            stands = rejection.serial >= suggestion.cause
+            stands = rejection.serial >= (suggestion.cause or 0)
             same_edit = rejection.uri == suggestion.uri and not places.isdisjoint(rejection.places)
             if same_edit and (stands or rejection.for_good):
                 return "rejected before"

@@ -15,7 +15,7 @@ class Verdict(Struct, frozen=True):
     serial: int
 
 
-class Request(Struct, frozen=True):
+class Request(Struct, frozen=True, kw_only=True):
     """The workspace at one moment. It holds no secret file.
 
     Attributes:

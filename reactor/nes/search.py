@@ -1,70 +1,84 @@
 """The race between the providers. Filters run inside each racer, so a bad edit cannot win."""
 
-import logging
 from collections.abc import Callable, Sequence
 from itertools import count
 
-from msgspec.structs import replace
-from reactivex import Observable, empty, timer
+from reactivex import Observable, defer, merge, throw, timer
 from reactivex import operators as ops
 
-from reactor.nes.feedback import Feedback
 from reactor.nes.filters import objection_to
 from reactor.nes.fitting import fitted
-from reactor.nes.provider import Provider, suggestions_from
+from reactor.nes.journal import Journal
+from reactor.nes.provider import Provider, proposals_from
+from reactor.nes.rejections import Rejections
 from reactor.nes.request import Request
-from reactor.nes.suggestion import Suggestion
+from reactor.nes.suggestion import Proposal, Suggestion
+from reactor.nes.trace import Trace
 from reactor.streams import race
 
-Operator = Callable[[Observable[Suggestion]], Observable[Suggestion]]
-
-_log = logging.getLogger("reactor")
+Refine = Callable[[Observable[Suggestion]], Observable[Proposal]]
 
 
 class Search:
     def __init__(
         self,
         providers: Sequence[Provider],
-        feedback: Feedback,
-        operator: Operator | None,
+        refine: Refine | None,
+        rejections: Rejections,
+        journal: Journal,
+        *,
         min_confidence: float,
         deadline: float | None,
     ) -> None:
         self.providers = {provider.name: provider for provider in providers}
         if len(self.providers) < len(providers):
             raise ValueError(f"providers need different names: {[p.name for p in providers]}")
-        self._feedback = feedback
-        self._operator = operator or (lambda suggestions: suggestions)
-        self._min_confidence = min_confidence
-        self._deadline = deadline
+        self._refine, self._rejections, self._journal = refine, rejections, journal
+        self._min_confidence, self._deadline = min_confidence, deadline
         self._ids = count(1)
 
-    def race(self, request: Request, wait: float) -> Observable[Suggestion]:
-        """The winner's suggestions. Debounced providers start after `wait` seconds."""
-        providers = list(self.providers.values())
+    def race(self, request: Request, wait: float, trace: Trace) -> Observable[Suggestion]:
+        """The winner's suggestions. Providers that wait for a pause start after `wait` seconds."""
+
+        def racer(provider: Provider) -> Observable[Suggestion]:
+            running = trace.following(provider.name, self._suggestions(provider, request, trace))
+            return timer(wait).switch_map(lambda _: running) if provider.wait_for_pause else running
+
+        providers = self.providers.values()
         return race(
-            *(self._racer(provider, request, wait) for provider in providers),
+            *map(racer, providers),
             handicaps=[provider.handicap for provider in providers],
             deadline=None if self._deadline is None else wait + self._deadline,
-        )
+        ).pipe(trace.judging)
 
-    def _racer(self, provider: Provider, request: Request, wait: float) -> Observable[Suggestion]:
-        def stamped(suggestion: Suggestion) -> Suggestion:
-            return replace(fitted(suggestion, request), provider=provider.name, id=next(self._ids))
+    def everything(self, request: Request) -> Observable[list[Suggestion]]:
+        """All providers' suggestions. A failure is an error: a part must not pass for the whole."""
+        trace = Trace(self._journal)
+        found = merge(*(self._suggestions(p, request, trace) for p in self.providers.values()))
+        whole = found.to_list()
+        if self._deadline is None:
+            return whole
+        late = TimeoutError(f"the providers did not finish within {self._deadline} s")
+        return whole.pipe(ops.timeout(self._deadline, throw(late)))
 
-        def report(error: Exception, _: object) -> Observable[Suggestion]:
-            _log.error("the provider %r failed: %s", provider.name, error, exc_info=error)
-            return empty()
+    def _suggestions(
+        self, provider: Provider, request: Request, trace: Trace
+    ) -> Observable[Suggestion]:
+        def fit(proposal: Proposal) -> Suggestion:
+            return fitted(proposal, request, provider.name, next(self._ids))
 
-        proposed = suggestions_from(provider, request)
-        started = timer(wait).switch_map(lambda _: proposed) if provider.debounced else proposed
-        return (
-            started.map(stamped)
-            .filter(lambda suggestion: self._objection_to(suggestion, request) is None)
-            .pipe(self._operator, ops.catch(report))
-        )
+        def passes(suggestion: Suggestion) -> bool:
+            objection = (
+                ("not sure enough" if suggestion.confidence < self._min_confidence else None)
+                or self._rejections.against(suggestion)
+                or objection_to(suggestion, request)
+            )
+            if objection:
+                trace.dropped(provider.name, objection)
+            return not objection
 
-    def _objection_to(self, suggestion: Suggestion, request: Request) -> str | None:
-        if suggestion.confidence < self._min_confidence:
-            return "not sure enough"
-        return self._feedback.objection_to(suggestion) or objection_to(suggestion, request)
+        def start(_: object) -> Observable[Suggestion]:
+            suggestions = proposals_from(provider, request).map(fit)
+            return self._refine(suggestions).map(fit) if self._refine else suggestions
+
+        return defer(start).filter(passes)

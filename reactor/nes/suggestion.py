@@ -3,36 +3,48 @@ from msgspec import Struct
 from reactor.text import Edit, Text
 
 
-class Suggestion(Struct, frozen=True):
-    """An edit that a provider proposes. The pipeline fills in `provider`, `id` and `base`.
+class _Place(Struct, frozen=True):
+    uri: str
+    edit: Edit
+
+
+class Proposal(_Place, frozen=True, kw_only=True):
+    """What a provider gives: `Proposal(uri, edit, explanation="...")`.
 
     Attributes:
         uri: The document to edit.
-        edit: At offsets in that document's text as the request had it.
+        edit: At offsets in that document's text as the request has it.
         confidence: The chance, from 0 to 1, that the user wants it.
         explanation: A few words for the user.
-        rule: Suggestions with the same rule stand and fall together: two rejects silence them.
-        cause: The id of the newest edit that taught the rule. A newer one ends the silence.
-        provider: The name of its provider.
-        id: Stays the same when the suggestion is rebased.
-        base: The text that `edit` applies to.
+        pattern: The kind of edit, such as "rename". The metrics count by it.
+        rule: Proposals with the same rule stand and fall together: two rejects silence them.
+        cause: The id of the newest edit in the history that taught the rule. A newer one ends the
+            silence. By default, the newest edit that makes the same change as the proposal.
     """
 
-    uri: str
-    edit: Edit
     confidence: float = 1.0
     explanation: str = ""
+    pattern: str = ""
     rule: str = ""
-    cause: int = 0
-    provider: str = ""
-    id: int = 0
-    base: Text = Text()
+    cause: int | None = None
 
     def __post_init__(self) -> None:
         if not 0 <= self.confidence <= 1:
             raise ValueError(f"confidence must be from 0 to 1, not {self.confidence!r}")
 
+
+class Suggestion(Proposal, frozen=True, kw_only=True):
+    """A proposal as a session gives it out.
+
+    Attributes:
+        provider: The name of its provider.
+        id: Stays the same when the suggestion is rebased.
+        base: The text that `edit` applies to.
+    """
+
+    provider: str
+    id: int
+    base: Text
+
     def __repr__(self) -> str:
-        return (
-            f"Suggestion({self.uri!r}, {self.edit!r}, {self.confidence:.2f}, {self.explanation!r})"
-        )
+        return f"<Suggestion {self.explanation!r} {self.confidence:.2f} {self.uri} {self.edit!r}>"

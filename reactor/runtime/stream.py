@@ -2,7 +2,8 @@
 
 import weakref
 from collections import deque
-from collections.abc import AsyncIterator, Generator
+from collections.abc import AsyncIterator, Callable, Generator
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import anyio
@@ -24,10 +25,18 @@ class Stream(Observable[T_co]):
         source: What to subscribe to.
         scheduler: Used unless `subscribe` is given another.
         buffer: How many values may wait for a slow loop. Beyond that, the oldest are dropped.
+        join: Makes one value of two, so that a full buffer drops nothing.
+        fresh: Whether a value that has waited is still worth handing to the loop.
     """
 
     def __init__(
-        self, source: Observable[T_co], scheduler: SchedulerBase, *, buffer: int = 1024
+        self,
+        source: Observable[T_co],
+        scheduler: SchedulerBase,
+        *,
+        buffer: int = 1024,
+        join: Callable[[T_co, T_co], T_co] | None = None,
+        fresh: Callable[[T_co], bool] | None = None,
     ) -> None:
         if buffer < 1:
             raise ValueError(f"buffer must be 1 or more, not {buffer!r}")
@@ -36,10 +45,16 @@ class Stream(Observable[T_co]):
             return source.subscribe(observer, scheduler=given or scheduler)
 
         super().__init__(subscribe)
-        self._buffer_size = buffer
+        self._scheduler = scheduler
+        self._new_buffer = partial(_Buffer, buffer, join, fresh)
+
+    def pipe(self, *operators: Callable[[Any], Any]) -> Any:
+        """The result is a stream too, and so is that of `map` and the like."""
+        result = super().pipe(*operators)
+        return Stream(result, self._scheduler) if isinstance(result, Observable) else result
 
     def __aiter__(self) -> AsyncIterator[T_co]:
-        return _Reader(self, self._buffer_size)
+        return _Reader(self, self._new_buffer())
 
     def __await__(self) -> Generator[Any, None, T_co]:
         return self._last_value().__await__()
@@ -53,13 +68,21 @@ class Stream(Observable[T_co]):
 class _Buffer(ObserverBase[T]):
     """Keeps what an observable pushes until a task takes it."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(
+        self,
+        size: int,
+        join: Callable[[T, T], T] | None = None,
+        fresh: Callable[[T], bool] | None = None,
+    ) -> None:
         self._values: deque[T] = deque(maxlen=size)
+        self._join, self._fresh = join, fresh
         self._ended = False
         self._error: Exception | None = None
         self._news: anyio.Event | None = None
 
     def on_next(self, value: T) -> None:
+        if self._join and len(self._values) == self._values.maxlen:
+            value = self._join(self._values.pop(), value)
         self._values.append(value)
         self._wake()
 
@@ -72,6 +95,12 @@ class _Buffer(ObserverBase[T]):
         self._wake()
 
     async def take(self) -> T:
+        while True:
+            value = await self._take_any()
+            if self._fresh is None or self._fresh(value):
+                return value
+
+    async def _take_any(self) -> T:
         if self._values or self._ended:
             await anyio.lowlevel.checkpoint()
         while not self._values:
@@ -95,8 +124,8 @@ class _Reader(Generic[T]):
     time later. It does drop the iterator at once, so the subscription ends with this object's life.
     """
 
-    def __init__(self, source: Observable[T], size: int) -> None:
-        self._buffer = _Buffer[T](size)
+    def __init__(self, source: Observable[T], buffer: _Buffer[T]) -> None:
+        self._buffer = buffer
         weakref.finalize(self, source.subscribe(self._buffer).dispose).atexit = False
 
     def __aiter__(self) -> "_Reader[T]":

@@ -40,6 +40,8 @@ class DelaySettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
                 raise ValueError(f"{name} must be finite and above 0, not {getattr(self, name)!r}")
         if self.minimum > self.maximum:
             raise ValueError(f"minimum ({self.minimum}) is above maximum ({self.maximum})")
+        if self.backoff and not self.minimum <= self.base <= self.maximum:
+            raise ValueError(f"base ({self.base}) is not from {self.minimum} to {self.maximum}")
 
 
 _DEFAULTS = DelaySettings()

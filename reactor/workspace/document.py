@@ -1,12 +1,14 @@
 """A text that changes, and what can be observed of it."""
 
 from collections.abc import Callable
+from threading import get_ident
 from typing import TypeVar
 
 from msgspec import Struct
 from reactivex import Observable, abc
 
-from reactor.runtime import Actor
+from reactor.runtime import Actor, Stream
+from reactor.streams import seconds_now
 from reactor.streams.of_type import of_type
 from reactor.syntax import Syntax
 from reactor.text import Edit, Replacement, Text, diff
@@ -37,7 +39,8 @@ class Document:
         history: History,
         histories: Observable[History],
         events: Actor[Event],
-        stamp: Callable[[], tuple[float, int]],
+        scheduler: abc.SchedulerBase,
+        next_serial: Callable[[], int],
     ) -> None:
         self.uri = uri
         self.language = language
@@ -46,7 +49,8 @@ class Document:
         self._history = history
         self._syntax = Syntax(language, history.text.value)
         self._snapshot: Snapshot | None = None
-        self._stamp = stamp
+        self._scheduler, self._next_serial = scheduler, next_serial
+        self._thread = get_ident()
         self._events = events
         self._closed = False
         histories.subscribe(self._keep)
@@ -64,19 +68,23 @@ class Document:
         return self._history
 
     @property
-    def changes(self) -> Observable[Change]:
-        """Completes when the document closes, as `texts` and `selections` do."""
-        return of_type(self._events, Change)
+    def changes(self) -> Stream[Change]:
+        """Every change, until the document closes. For a loop that lags, they are composed."""
+        return Stream(of_type(self._events, Change), self._scheduler, buffer=16, join=Change.then)
 
     @property
-    def texts(self) -> Observable[Text]:
+    def texts(self) -> Stream[Text]:
         """The text now, and after each change."""
-        return _now_and_then(lambda: self._text, self.changes.map(lambda change: change.after))
+        later = of_type(self._events, Change).map(lambda change: change.after)
+        return Stream(_now_and_then(lambda: self._text, later), self._scheduler, buffer=1)
 
     @property
-    def selections(self) -> Observable[Selection]:
-        """The selection now, and after each `select`."""
-        return _now_and_then(lambda: self._selection, of_type(self._events, Selection))
+    def selections(self) -> Stream[Selection]:
+        """The selection now, and whenever a change or `select` moves it."""
+        selections = _now_and_then(
+            lambda: self._selection, self._events.map(lambda _: self._selection)
+        )
+        return Stream(selections.distinct_until_changed(), self._scheduler, buffer=1)
 
     def replace(self, start: int, end: int, text: str) -> None:
         self.apply(Edit.replace(start, end, text))
@@ -85,7 +93,7 @@ class Document:
         self.apply(Edit.replace(0, len(self._text), text), origin=origin)
 
     def apply(self, edit: Edit, *, origin: Origin | None = None) -> None:
-        """Change the text, and leave the cursor at the end of the change.
+        """Change the text. Unless a tool changed it, the cursor goes to the end of the change.
 
         Give an `origin` if you know it: all of a "user" change is learned from, and none of a
         "tool" change, such as a formatter's. Otherwise the shape of the change decides.
@@ -97,10 +105,14 @@ class Document:
                 f"the edit ends at {edit.end}, past the {len(before)} characters of {self.uri}"
             )
         if edit := _refined(edit, before.value):
-            self._text = before.apply(edit)
-            cursor = edit.end + edit.growth
-            self._selection = Selection(self.uri, cursor, cursor)
-            self._events.tell(Change(self.uri, before, edit, self._text, *self._stamp(), origin))
+            time = seconds_now(self._scheduler)
+            start = end = edit.end + edit.growth
+            if origin == "tool":
+                start, end = map(edit.map_offset, (self._selection.start, self._selection.end))
+            self._text, self._selection = before.apply(edit), Selection(self.uri, start, end)
+            self._events.tell(
+                Change(self.uri, before, edit, self._text, time, self._next_serial(), origin)
+            )
 
     def select(self, start: int, end: int | None = None) -> None:
         """Move the cursor or select a range. This makes the document the active one."""
@@ -137,6 +149,10 @@ class Document:
     def _require_open(self) -> None:
         if self._closed:
             raise ValueError(f"{self.uri} is closed")
+        if get_ident() != self._thread:
+            raise RuntimeError(
+                f"{self.uri} belongs to another thread: use Session.call_from_thread"
+            )
 
 
 def _now_and_then(now: Callable[[], T], later: Observable[T]) -> Observable[T]:

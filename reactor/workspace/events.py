@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reactor.text import Edit, Text
 
@@ -18,6 +19,9 @@ class Change(Struct, frozen=True):
     serial: int
     """Counts the changes of all documents in the workspace."""
     origin: Origin | None = None
+
+    def then(self, later: "Change") -> "Change":
+        return replace(later, before=self.before, edit=self.edit.then(later.edit))
 
 
 class Selection(Struct, frozen=True):

@@ -1,14 +1,16 @@
 """The open documents, and the history chain."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from operator import attrgetter
 from types import MappingProxyType
-from typing import cast
+from typing import NamedTuple, cast
 
+from msgspec.structs import replace
 from reactivex import Observable, abc
 
 from reactor.runtime import Actor
-from reactor.streams import merge_recent, seconds_now
+from reactor.streams import merge_recent
 from reactor.syntax import language_of
 from reactor.text import Text
 from reactor.workspace.document import Document, Snapshot
@@ -18,6 +20,12 @@ from reactor.workspace.meant_edit import MeantEdit
 from reactor.workspace.secrets import secret_test
 
 LONGEST_TEXT = 2_000_000
+
+
+class _Tab(NamedTuple):
+    document: Document
+    mailbox: Actor[Event]
+    is_secret: bool
 
 
 class Workspace:
@@ -42,10 +50,9 @@ class Workspace:
         self._scheduler = scheduler
         self._document_history = document_history
         self._documents: dict[str, Document] = {}
-        self._mailboxes: dict[str, Actor[Event]] = {}
-        self._secret_uris: set[str] = set()
-        self._tabs = Actor[Observable[MeantEdit]]()
-        self._tabs.pipe(
+        self._tabs: dict[str, _Tab] = {}
+        self._edits = Actor[Observable[MeantEdit]]()
+        self._edits.pipe(
             merge_recent(
                 workspace_history,
                 key=attrgetter("id"),
@@ -64,57 +71,65 @@ class Workspace:
             raise TypeError(f"the text of {uri} must be a str, not {type(text).__name__}")
         if uri in self._documents:
             self._documents[uri].close()
-        if self.is_secret(uri):
-            self._secret_uris.add(uri)
         mailbox, empty = Actor[Event](), History(Text(text), self._document_history)
+        is_secret = self.is_secret(uri)
         histories = (
-            cast(Observable[Change | Accepted], mailbox.filter(self._is_learned_from))
+            cast(Observable[Change | Accepted], mailbox)
+            .filter(lambda event: isinstance(event, Change | Accepted) and not is_secret)
+            .map(_unless_oversized)
             .scan(History.settle, empty)
             .share()
         )
-        document = Document(uri, language_of(uri, language), empty, histories, mailbox, self._stamp)
-        self._documents[uri], self._mailboxes[uri] = document, mailbox
-        self._tabs.tell(_revisions(histories))
-        mailbox.subscribe(self._pass_on)
+        language = language_of(uri, language)
+        document = Document(
+            uri, language, empty, histories, mailbox, self._scheduler, self._count_change
+        )
+        tab = self._tabs[uri] = _Tab(document, mailbox, is_secret)
+        self._documents[uri] = document
+        self._edits.tell(_revisions(histories))
+        mailbox.subscribe(partial(self._pass_on, tab))
         self.events.tell(Opened(uri))
         return document
 
     def mark_accepted(self, uri: str) -> None:
         """Note that a document's last change was a suggestion, and so no new idea of the user's."""
-        if mailbox := self._mailboxes.get(uri):
-            mailbox.tell(Accepted(uri))
+        if tab := self._tabs.get(uri):
+            tab.mailbox.tell(Accepted(uri))
 
     def snapshots(self) -> dict[str, Snapshot]:
         return {
-            uri: document.snapshot()
-            for uri, document in self._documents.items()
-            if uri not in self._secret_uris and len(document.text) <= LONGEST_TEXT
+            uri: tab.document.snapshot()
+            for uri, tab in self._tabs.items()
+            if not tab.is_secret and len(tab.document.text) <= LONGEST_TEXT
         }
 
     def close(self) -> None:
         self.events.stop()
         for document in list(self._documents.values()):
             document.close()
-        self._tabs.stop()
+        self._edits.stop()
 
-    def _is_learned_from(self, event: Event) -> bool:
-        return isinstance(event, Change | Accepted) and event.uri not in self._secret_uris
-
-    def _stamp(self) -> tuple[float, int]:
+    def _count_change(self) -> int:
         self.serial += 1
-        return seconds_now(self._scheduler), self.serial
+        return self.serial
 
     def _keep(self, history: tuple[MeantEdit, ...]) -> None:
         self.history = history
 
-    def _pass_on(self, event: Event) -> None:
-        if isinstance(event, Change | Selection):
-            self.active = event.uri
-        elif isinstance(event, Closed):
-            del self._documents[event.uri], self._mailboxes[event.uri]
-            self._secret_uris.discard(event.uri)
+    def _pass_on(self, tab: _Tab, event: Event) -> None:
+        is_open = self._tabs.get(event.uri) is tab  # an observer may have opened it anew
+        if isinstance(event, Closed) and is_open:
+            del self._documents[event.uri], self._tabs[event.uri]
             self.active = None if self.active == event.uri else self.active
-        self.events.tell(event)
+        elif isinstance(event, Selection) or (isinstance(event, Change) and event.origin != "tool"):
+            self.active = event.uri
+        if is_open or isinstance(event, Closed):
+            self.events.tell(event)
+
+
+def _unless_oversized(event: Change | Accepted) -> Change | Accepted:
+    is_oversized = isinstance(event, Change) and len(event.after) > LONGEST_TEXT
+    return replace(event, origin="tool") if is_oversized else event
 
 
 def _revisions(histories: Observable[History]) -> Observable[MeantEdit]:

@@ -7,7 +7,7 @@ from reactivex.scheduler import VirtualTimeScheduler
 from support.editor import Editor, framed
 
 from reactor.lsp.server import Server
-from reactor.nes import Suggestion
+from reactor.nes import Proposal
 from reactor.session import Session
 from reactor.text import Edit, Replacement
 
@@ -21,7 +21,7 @@ START = {"line": 0, "character": 0}
 def finish_a_todo(request):
     for uri, document in request.documents.items():
         if request.may_edit(uri) and (start := document.text.value.find("todo")) >= 0:
-            yield Suggestion(uri, Edit.replace(start, start + 4, "fixed"), explanation="fix it")
+            yield Proposal(uri, Edit.replace(start, start + 4, "fixed"), explanation="fix it")
 
 
 class LocalEditor(Editor):
@@ -72,7 +72,7 @@ def test_an_answer_is_one_edit_in_utf16_at_the_current_version(editor):
 )
 def test_any_edit_reaches_the_editor_whole(parts):
     text, wanted = "1\r\n2\r\n3\r\n", Edit(tuple(Replacement(*part) for part in parts))
-    editor = LocalEditor(lambda _: [Suggestion(A, wanted)])
+    editor = LocalEditor(lambda _: [Proposal(A, wanted)])
     editor.open(A, text, "plaintext")
     [edit] = editor.reply(editor.ask(A))["edits"]
     assert max(end["character"] for end in edit["range"].values()) <= 1

@@ -5,7 +5,7 @@ from reactivex import operators as ops
 from support.desk import Desk
 from support.providers import PAGE, Shouter, Timeline
 
-from reactor.nes import Provider, Suggestion
+from reactor.nes import Proposal, Provider
 from reactor.session import open_session
 from reactor.settings import Settings
 from reactor.text import Edit
@@ -112,7 +112,7 @@ def test_an_edit_elsewhere_waits_for_its_document_unless_the_host_can_show_it():
 
 def test_the_first_good_answer_wins_the_race(caplog):
     def out_of_range(request):
-        yield Suggestion(request.active, Edit.replace(0, 999, "x"))
+        yield Proposal(request.active, Edit.replace(0, 999, "x"))
 
     def broken(request):
         raise OSError("no model")
@@ -127,8 +127,8 @@ def test_the_first_good_answer_wins_the_race(caplog):
     assert "'out_of_range' failed: the edit ends at 999" in caplog.text
 
 
-def test_a_debounced_provider_starts_only_after_the_pause():
-    desk = desk_with(Provider("model", shouter := Shouter(), debounced=True))
+def test_a_costly_provider_starts_only_after_the_pause():
+    desk = desk_with(Provider("model", shouter := Shouter(), wait_for_pause=True))
     Timeline(desk, desk.session.suggestions)
     for old, new in [("start", "starts"), ("starts", "starts!")]:
         desk.type("a.txt", old, new)
@@ -146,7 +146,7 @@ def test_a_provider_that_hangs_is_given_up_at_the_deadline():
 
 
 def test_a_users_operator_changes_the_outcome():
-    desk = desk_with(Shouter(), operator=ops.skip(1))
+    desk = desk_with(Shouter(), refine=ops.skip(1))
     assert desk.ask().explanation == "BETA"
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from reactor.nes import Suggestion
+from reactor.nes import Proposal
 from reactor.streams import seconds_now
 from reactor.text import Edit
 
@@ -21,7 +21,9 @@ class Shouter:
         for uri, document in request.documents.items():
             for word in re.finditer("alpha|beta|gamma", document.text.value):
                 edit = Edit.replace(*word.span(), word[0].upper())
-                yield Suggestion(uri, edit, 0.9, word[0].upper(), self._rule)
+                yield Proposal(
+                    uri, edit, confidence=0.9, explanation=word[0].upper(), rule=self._rule
+                )
 
 
 class Timeline(list):

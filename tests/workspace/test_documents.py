@@ -19,7 +19,7 @@ def test_texts_and_selections_start_with_the_present_and_end_on_close(desk):
     document.select(1, 2)
     document.close()
     document.close()
-    assert seen == ["one", 0, "one two", 2, "closed"]
+    assert seen == ["one", 0, "one two", 7, 2, "closed"]
     assert not desk.session.documents
 
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
-from reactivex import operators as ops
 
 from reactor.cli.output import Failure
-from reactor.nes.search import Operator
 from reactor.project import Project, SourceFile
 from reactor.session import open_session
 from reactor.settings import Settings
@@ -27,18 +25,16 @@ async def find(project: Project, min_confidence: float) -> list[Finding]:
     settings = Settings(
         workspace_history=len(project.edited), min_confidence=min_confidence, deadline=None
     )
-    # An editor lives on when a provider fails. Here, that silence would read as "nothing is left".
-    errors: list[Exception] = []
-    noting_errors: Operator = ops.do_action(on_error=errors.append)
-    async with open_session(settings=settings, operator=noting_errors) as nes:
+    async with open_session(settings=settings) as nes:
         for uri, file in files.items():
             if file.earlier is None:
                 nes.open(uri, file.text)
             else:
                 nes.open(uri, file.earlier).set_text(file.text, origin="user")
-        suggestions = await nes.ask_all()
-    if errors:
-        raise Failure(f"the search failed: {errors[0]!r}")
+        try:
+            suggestions = await nes.ask_all()
+        except Exception as error:
+            raise Failure(f"the search failed: {error!r}") from error
 
     texts = {uri: Text(file.text) for uri, file in files.items()}
     findings = [

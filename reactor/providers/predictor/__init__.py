@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from reactor.nes import Provider, Request, Suggestion
+from reactor.nes import Proposal, Provider, Request
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.examples import examples_in
 from reactor.providers.predictor.renames import follow_renames
@@ -12,7 +12,7 @@ from reactor.providers.predictor.repeats import repeat_examples
 _GENERATORS = (follow_renames, repeat_examples)
 
 
-def predict(request: Request) -> Iterator[Suggestion]:
+def predict(request: Request) -> Iterator[Proposal]:
     examples = examples_in(request)
     best: dict[object, Candidate] = {}
     for generate in _GENERATORS:
@@ -23,13 +23,13 @@ def predict(request: Request) -> Iterator[Suggestion]:
     places = Counter(candidate.rule for candidate in best.values() if candidate.confidence >= 0.5)
     for candidate in sorted(best.values(), key=lambda candidate: _order(candidate, request)):
         more = 0 if request.exhaustive else places[candidate.rule] - 1
-        yield Suggestion(
+        yield Proposal(
             candidate.uri,
             candidate.edit,
-            candidate.confidence,
-            candidate.explanation + (f", {more} more" if more > 0 else ""),
-            candidate.rule,
-            request.history[-1 - candidate.age].id,
+            confidence=candidate.confidence,
+            explanation=candidate.explanation + (f", {more} more" if more > 0 else ""),
+            rule=candidate.rule,
+            cause=request.history[-1 - candidate.age].id,
         )
 
 
@@ -42,4 +42,4 @@ def _order(candidate: Candidate, request: Request) -> tuple[float, bool, str, bo
     return -round(candidate.confidence, 1), elsewhere, candidate.uri, is_above, start
 
 
-PREDICTOR = Provider("predictor", predict, rebased=False)
+PREDICTOR = Provider("predictor", predict, rebase=False)
