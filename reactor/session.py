@@ -8,20 +8,24 @@ from typing import TypeVar
 from msgspec.structs import replace
 from reactivex import Observable, abc, defer, just, merge, throw
 
+from reactor.history_file import keep_history
 from reactor.nes import Activity, Provider, Suggestion
 from reactor.nes.cache import Cache
 from reactor.nes.feedback import Feedback
+from reactor.nes.inputs import Accept, Ask, Input, Reject, input_behind
 from reactor.nes.journal import Journal
+from reactor.nes.metrics import Meter, Metrics
 from reactor.nes.pace import Pace
 from reactor.nes.pipeline import Pipeline
 from reactor.nes.provider import Propose, as_provider
 from reactor.nes.rejections import Rejections
 from reactor.nes.search import Refine, Search
 from reactor.providers import PREDICTOR
-from reactor.runtime import AnyioScheduler, Stream, open_scheduler
+from reactor.runtime import Actor, AnyioScheduler, Stream, open_scheduler
 from reactor.settings import Settings
 from reactor.text import diff, rebase
 from reactor.workspace import Document, MeantEdit, Workspace
+from reactor.workspace.events import Event
 
 T = TypeVar("T")
 
@@ -54,6 +58,12 @@ class Session:
             secrets=settings.secrets,
         )
         self._journal = journal = Journal(scheduler)
+        self._meter = Meter()
+        journal.subscribe(self._meter.count)
+        self._inputs = Actor[Input]()
+        self._workspace.events.subscribe(self._note_input)
+        if settings.history_file is not None:
+            keep_history(self._workspace, settings.history_file, scheduler)
         rejections = Rejections()
         self._feedback = Feedback(self._workspace, rejections, journal)
         self._search = Search(
@@ -90,6 +100,14 @@ class Session:
         """Each step of the pipeline, with the reason for every silence."""
         return Stream(self._journal, self._scheduler)
 
+    @property
+    def inputs(self) -> Stream[Input]:
+        """All that the host does, other than in secret files. A recording is made of these."""
+        return Stream(self._inputs, self._scheduler)
+
+    def metrics(self) -> Metrics:
+        return self._meter.read()
+
     def open(self, uri: str, text: str, language: str | None = None) -> Document:
         """Open a document. `language` is an LSP language id; by default the URI decides."""
         if self._closed:
@@ -112,6 +130,7 @@ class Session:
                 return Observable(_answer_nothing)
             if document and document.uri != self._workspace.active:
                 document.select(document.selection.start, document.selection.end)
+            self._inputs.tell(Ask(self._journal.now(), explicit, cross_file))
             return self._pipeline.ask(explicit=explicit, cross_file=cross_file)
 
         return Stream(defer(start), self._scheduler)
@@ -141,12 +160,14 @@ class Session:
             if rest:
                 self._feedback.expect(replace(suggestion, edit=rest, base=text))
                 document.apply(rest)
+        self._inputs.tell(Accept(self._journal.now(), suggestion.uri, suggestion.edit))
         self._feedback.accept(suggestion)
         return True
 
     def reject(self, suggestion: Suggestion) -> None:
         """The edit will not be suggested again, and the delay grows."""
         _require_issued(suggestion)
+        self._inputs.tell(Reject(self._journal.now(), suggestion.uri, suggestion.edit))
         self._feedback.reject(suggestion)
 
     def call_from_thread(self, function: Callable[[], T]) -> T:
@@ -161,6 +182,13 @@ class Session:
         self._pipeline.close()
         self._workspace.close()
         self._journal.stop()
+        self._inputs.stop()
+
+    def _note_input(self, event: Event) -> None:
+        if self._inputs.has_subscribers and (
+            done := input_behind(event, self._workspace, self._journal.now())
+        ):
+            self._inputs.tell(done)
 
 
 @asynccontextmanager

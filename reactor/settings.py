@@ -15,6 +15,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         workspace_history: How many edits are kept across all documents, and learned from.
         deadline: How long providers have to answer, once they have all started. None is no limit.
         delay: How long to wait after the last change before an unasked suggestion.
+        history_file: Where to keep the workspace's history across restarts. None keeps nothing.
         secrets: Globs of more files to treat as secret.
     """
 
@@ -23,6 +24,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     workspace_history: int = 20
     deadline: float | None = 5.0
     delay: DelaySettings = DelaySettings()
+    history_file: str | None = None
     secrets: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

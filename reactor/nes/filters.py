@@ -9,6 +9,7 @@ from reactor.workspace import Step
 from reactor.workspace.steps import excerpts, steps_between
 
 _WORD = re.compile(r"\w+")
+_MARKER = re.compile(r"<\|\w+\|>|<\[fim-\w+\]>|<fim_\w+>|<{7} \w+|>{7} \w+|\bNO_EDITS\b")
 
 
 def objection_to(suggestion: Suggestion, request: Request) -> str | None:
@@ -16,8 +17,12 @@ def objection_to(suggestion: Suggestion, request: Request) -> str | None:
     if not request.may_edit(suggestion.uri):
         return "in another document"
     steps = steps_between(*excerpts(suggestion.base, suggestion.edit))
-    if all(step.is_formatting for step in steps):
+    if all(step.is_formatting for step in steps) and not _indents_opened_block(
+        steps, suggestion.uri, request
+    ):
         return "only reformats"
+    if _leaks_markers(suggestion):
+        return "leaks prompt markers"
     if _undoes_recent_edit(steps, suggestion.uri, request):
         return "undoes a recent edit"
     if any(map(_duplicates_neighbour, steps)):
@@ -25,6 +30,27 @@ def objection_to(suggestion: Suggestion, request: Request) -> str | None:
     if _breaks_syntax(suggestion, request):
         return "breaks the syntax"
     return None
+
+
+def _indents_opened_block(steps: tuple[Step, ...], uri: str, request: Request) -> bool:
+    if not (steps and steps[0].above and request.history and request.history[-1].uri == uri):
+        return False
+    opener = steps[0].above[-1].rstrip()
+    return (
+        opener.endswith((":", "{", "(", "[", ">"))
+        and any(made.new.rstrip().endswith(opener) for made in request.history[-1].steps)
+        and all(step.new != step.old and step.new.endswith(step.old) for step in steps)
+    )
+
+
+def _leaks_markers(suggestion: Suggestion) -> bool:
+    """A file that has a marker already is probably about prompts, and may well want another."""
+    written = (part.text for part in suggestion.edit.replacements)
+    return any(
+        found[0] not in suggestion.base.value
+        for text in written
+        for found in _MARKER.finditer(text)
+    )
 
 
 def _undoes_recent_edit(steps: tuple[Step, ...], uri: str, request: Request) -> bool:

@@ -80,11 +80,10 @@ class Document:
 
     @property
     def selections(self) -> Stream[Selection]:
-        """The selection now, and whenever a change or `select` moves it."""
-        selections = _now_and_then(
-            lambda: self._selection, self._events.map(lambda _: self._selection)
-        )
-        return Stream(selections.distinct_until_changed(), self._scheduler, buffer=1)
+        """The selection now, and after each change or `select`."""
+        moves = self._events.filter(lambda event: isinstance(event, Change | Selection))
+        later = moves.map(lambda _: self._selection)
+        return Stream(_now_and_then(lambda: self._selection, later), self._scheduler, buffer=1)
 
     def replace(self, start: int, end: int, text: str) -> None:
         self.apply(Edit.replace(start, end, text))

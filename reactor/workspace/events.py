@@ -38,6 +38,8 @@ class Accepted(Struct, frozen=True):
 
 class Opened(Struct, frozen=True):
     uri: str
+    language: str
+    text: str
 
 
 class Closed(Struct, frozen=True):

@@ -113,7 +113,7 @@ class History(Struct, frozen=True):
 
 def _continues(typing: _Typing, change: Change) -> bool:
     """A key goes on with an edit if it touches its end, or is on the line of the last key."""
-    if change.serial != typing.last_change.serial + 1 or change.origin:
+    if change.serial != typing.last_change.serial + 1:
         return False
     text = change.before
     edited = [(start, end) for _, start, end in typing.meant.edit.placed()]

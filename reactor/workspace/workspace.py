@@ -88,8 +88,16 @@ class Workspace:
         self._documents[uri] = document
         self._edits.tell(_revisions(histories))
         mailbox.subscribe(partial(self._pass_on, tab))
-        self.events.tell(Opened(uri))
+        self.events.tell(Opened(uri, language, text))
         return document
+
+    def recall(self, edits: Iterable[MeantEdit]) -> None:
+        """Begin the history with edits from an earlier run."""
+        self._edits.tell(recalled := Actor[MeantEdit]())
+        for meant in edits:
+            if not self.is_secret(meant.uri):
+                recalled.tell(meant)
+        recalled.stop()
 
     def mark_accepted(self, uri: str) -> None:
         """Note that a document's last change was a suggestion, and so no new idea of the user's."""

@@ -1,0 +1,111 @@
+"""Keeps the cross-tab history across restarts, in a file that only the user can read."""
+
+import json
+import logging
+import os
+import tempfile
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from reactivex.abc import SchedulerBase
+
+from reactor.streams import adaptive_debounce, seconds_now
+from reactor.streams.of_type import of_type
+from reactor.text import diff
+from reactor.workspace import Change, MeantEdit, Workspace
+
+_VERSION = 1
+_PAUSE = 5.0
+_LONGEST_EDIT = 20_000
+
+_log = logging.getLogger("reactor")
+
+
+class _StoredEdit(Struct):
+    uri: str
+    before: str
+    after: str
+    status: Literal["typed", "accepted"]
+
+
+class _Versioned(Struct):
+    version: int
+
+
+class _Stored(_Versioned):
+    edits: list[_StoredEdit]
+
+
+def keep_history(workspace: Workspace, path: str, scheduler: SchedulerBase) -> None:
+    """Load it now, and save it after each pause in the editing and when the workspace closes."""
+    file = _HistoryFile(path)
+    workspace.recall(file.load(seconds_now(scheduler)))
+    of_type(workspace.events, Change).pipe(adaptive_debounce(lambda: _PAUSE)).subscribe(
+        lambda _: file.save(workspace.history), scheduler=scheduler
+    )
+
+
+class _HistoryFile:
+    """A file that cannot be used is logged, never overwritten, and never stops the session."""
+
+    def __init__(self, path: str) -> None:
+        self._path = Path(path).expanduser()
+        self._may_write = True
+
+    def load(self, now: float) -> list[MeantEdit]:
+        try:
+            edits = self._read()
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            self._leave_alone(str(error))
+            return []
+        # Ids below zero come before those of this run.
+        return [
+            MeantEdit(id, e.uri, now, diff(e.before, e.after), 0, e.before, e.after, e.status)
+            for id, e in enumerate(edits, -len(edits))
+        ]
+
+    def save(self, history: Iterable[MeantEdit]) -> None:
+        edits = [
+            _StoredEdit(meant.uri, meant.before, meant.after, meant.status)
+            for meant in history
+            if meant.status != "void" and len(meant.before) + len(meant.after) <= _LONGEST_EDIT
+        ]
+        try:
+            if self._may_write:
+                # The standard library escapes a lone surrogate, where msgspec would refuse it.
+                self._write(json.dumps(msgspec.to_builtins(_Stored(_VERSION, edits))))
+        except OSError as error:
+            _log.error("could not save the history in %s: %s", self._path, error)
+
+    def _read(self) -> list[_StoredEdit]:
+        try:
+            content = json.loads(self._path.read_bytes())
+            if (version := msgspec.convert(content, _Versioned).version) > _VERSION:
+                self._leave_alone(f"it has version {version}, from a newer reactor")
+                return []
+            return msgspec.convert(content, _Stored).edits
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
+            names = (self._path.with_name(f"{self._path.name}.damaged-{n}") for n in count(1))
+            aside = self._path.rename(next(name for name in names if not name.exists()))
+            _log.error("moved the damaged history to %s: %s", aside, error)
+            return []
+
+    def _write(self, content: str) -> None:
+        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor, draft = tempfile.mkstemp(dir=self._path.parent, prefix=self._path.name)
+        try:
+            with os.fdopen(descriptor, "w", encoding="ascii") as file:
+                file.write(content)
+            Path(draft).replace(self._path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+
+    def _leave_alone(self, reason: str) -> None:
+        self._may_write = False
+        _log.error("the history in %s is neither used nor saved: %s", self._path, reason)
