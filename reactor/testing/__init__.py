@@ -1,0 +1,5 @@
+"""Test observables and async code in virtual time."""
+
+from reactor.testing.scheduler import VirtualScheduler
+
+__all__ = ["VirtualScheduler"]

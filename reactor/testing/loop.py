@@ -1,0 +1,185 @@
+"""An asyncio event loop with no clock or queue of its own: a scheduler runs its callbacks."""
+
+import asyncio
+import logging
+import sys
+import threading
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import Context, copy_context
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
+
+import anyio
+from reactivex.abc import DisposableBase
+
+T = TypeVar("T")
+
+_log = logging.getLogger("reactor")
+
+_PATIENCE = 30.0
+"""The real seconds that a worker thread may keep the clock waiting."""
+
+
+class _Handle(asyncio.TimerHandle):
+    timer: DisposableBase
+
+    def cancel(self) -> None:
+        self.timer.dispose()
+        super().cancel()
+
+
+if TYPE_CHECKING:  # The stubs call every method abstract, sockets and all.
+    _EventLoop = object
+else:
+    _EventLoop = asyncio.AbstractEventLoop
+
+
+class VirtualLoop(_EventLoop):
+    """The part of `AbstractEventLoop` that tasks, futures and anyio use."""
+
+    def __init__(
+        self,
+        clock: Callable[[], float],
+        enqueue: Callable[[float, Callable[[], object]], DisposableBase],
+    ) -> None:
+        self.time = clock
+        self.tasks: dict[asyncio.Task[Any], None] = {}
+        """Those that are unfinished, in the order in which they began."""
+        self._enqueue = enqueue
+        self._loop: Any = self
+        self._from_threads = SimpleQueue[Callable[[], object]]()
+        self._jobs: set[asyncio.Future[Any]] = set()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Be this thread's event loop for a while, even where one runs, as in a notebook."""
+        outer, hooks = asyncio._get_running_loop(), sys.get_asyncgen_hooks()
+        asyncio._set_running_loop(self._loop)
+        sys.set_asyncgen_hooks(firstiter=None, finalizer=self._finalize)
+        try:
+            yield
+        finally:
+            sys.set_asyncgen_hooks(*hooks)
+            asyncio._set_running_loop(outer)
+
+    def hear_from_threads(self) -> bool:
+        """Take one callback from another thread, waiting for it if a worker is busy."""
+        if not self.tasks:
+            return False
+        give_up_at = time.monotonic() + _PATIENCE
+        while self._has_busy_worker() or not self._from_threads.empty():
+            try:
+                self.call_soon(self._from_threads.get(timeout=0.001))
+            except Empty:
+                if time.monotonic() > give_up_at:
+                    raise RuntimeError(
+                        f"a worker thread has held up virtual time for {_PATIENCE:g} real seconds"
+                    ) from None
+            else:
+                return True
+        return False
+
+    def _has_busy_worker(self) -> bool:
+        # anyio has no public way to ask about its worker threads.
+        return bool(self._jobs) or any(
+            getattr(thread, "loop", None) is self
+            and thread not in getattr(thread, "idle_workers", (thread,))
+            for thread in threading.enumerate()
+        )
+
+    def _finalize(self, generator: AsyncGenerator[Any, Any]) -> None:
+        self.call_soon(lambda: self.create_task(generator.aclose()))
+
+    def call_at(
+        self, when: float, callback: Any, *args: Any, context: Context | None = None
+    ) -> asyncio.TimerHandle:
+        context = copy_context() if context is None else context
+        handle = _Handle(when, callback, args, self._loop, context)
+        handle.timer = self._enqueue(when, partial(context.run, callback, *args))
+        return handle
+
+    def call_later(
+        self, delay: float, callback: Any, *args: Any, context: Context | None = None
+    ) -> asyncio.TimerHandle:
+        return self.call_at(self.time() + delay, callback, *args, context=context)
+
+    def call_soon(
+        self, callback: Any, *args: Any, context: Context | None = None
+    ) -> asyncio.Handle:
+        return self.call_at(self.time(), callback, *args, context=context)
+
+    def call_soon_threadsafe(
+        self, callback: Any, *args: Any, context: Context | None = None
+    ) -> asyncio.Handle:
+        handle = asyncio.Handle(callback, args, self._loop, context)
+        self._from_threads.put(lambda: handle.cancelled() or handle._run())
+        return handle
+
+    def create_future(self) -> asyncio.Future[Any]:
+        return asyncio.Future(loop=self._loop)
+
+    def create_task(self, coro: Any, **options: Any) -> asyncio.Task[Any]:
+        task = asyncio.Task(coro, loop=self._loop, **options)
+        self.tasks[task] = None
+        task.add_done_callback(self.tasks.pop)
+        return task
+
+    def run_in_executor(
+        self, executor: Executor | None, func: Any, *args: Any
+    ) -> asyncio.Future[Any]:
+        pool = executor or ThreadPoolExecutor(1)
+        job = asyncio.wrap_future(pool.submit(func, *args), loop=self._loop)
+        if executor is None:
+            pool.shutdown(wait=False)
+        self._jobs.add(job)
+        job.add_done_callback(self._jobs.discard)
+        return job
+
+    def call_exception_handler(self, context: dict[str, Any]) -> None:
+        _log.error("%s", context["message"], exc_info=context.get("exception"))
+
+    def get_task_factory(self) -> None:
+        return None
+
+    def get_debug(self) -> bool:
+        return False
+
+    def is_running(self) -> bool:
+        return True
+
+    def is_closed(self) -> bool:
+        return False
+
+    def _timer_handle_cancelled(self, handle: asyncio.TimerHandle) -> None:
+        """`_Handle.cancel` has done the work."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise RuntimeError("sockets and subprocesses do not run in virtual time")
+
+    getaddrinfo = create_connection = create_unix_connection = create_server = _refuse
+    subprocess_exec = subprocess_shell = add_reader = add_writer = sock_connect = _refuse
+
+
+class Job(DisposableBase, Generic[T]):
+    """A task that disposal cancels as anyio does: at every wait, until it has ended."""
+
+    def __init__(self, loop: VirtualLoop, work: Callable[[], Awaitable[T]]) -> None:
+        self._loop = loop
+        self._scope: anyio.CancelScope | None = None
+        self.task: asyncio.Task[T] = loop.create_task(self._run(work))
+
+    async def _run(self, work: Callable[[], Awaitable[T]]) -> T:
+        with anyio.CancelScope() as self._scope:
+            return await work()
+        raise asyncio.CancelledError
+
+    def dispose(self) -> None:
+        if self._scope is None:
+            self.task.cancel()
+        else:
+            with self._loop.running():
+                self._scope.cancel()
