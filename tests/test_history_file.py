@@ -1,0 +1,88 @@
+import shutil
+import stat
+from pathlib import Path
+
+import pytest
+from support.desk import Desk
+
+from reactor import Settings
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "history.json"
+
+
+def desk_at(path, **settings):
+    return Desk(settings=Settings(history_file=str(path), **settings))
+
+
+def edit(desk, name="a.txt", new="safe"):
+    desk.open(name, "mode: fast\nmode: fast\n")
+    desk.type(name, "fast", new)
+    desk.type(name, "fast", new)
+
+
+def lines(desk):
+    return [step.new for meant in desk.session.history for step in meant.steps]
+
+
+def test_what_was_learned_in_one_run_is_suggested_in_the_next(path):
+    edit(first := desk_at(path))
+    first.session.close()
+    second = desk_at(path)
+    second.open("b.txt", "mode: fast\n")
+    second.accept_all()
+    assert second.text("b.txt") == "mode: safe\n"
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+def test_it_is_saved_after_a_pause_so_that_a_kill_loses_little(path):
+    edit(desk := desk_at(path), new="sûr \ud83d")
+    desk.wait(10)
+    assert lines(desk_at(path)) == ["mode: sûr \ud83d\n"] * 2
+
+
+def test_secrets_are_neither_stored_nor_recalled(path):
+    desk = desk_at(path)
+    edit(desk, ".env", "hunter2")
+    edit(desk, "private.txt")
+    desk.session.close()
+    assert "hunter2" not in path.read_text()
+    assert lines(desk_at(path, secrets=("private.*",))) == []
+
+
+def test_version_1_opens(path):
+    shutil.copy(Path(__file__).parent / "fixtures/history-v1.json", path)
+    assert lines(desk_at(path)) == ["mode: safe\n"]
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"\xff\xfe\xfd", b'{"version": 1, "edits": [{', b'{"version": 1}']
+)
+def test_a_damaged_file_is_set_aside(path, content, caplog):
+    for _ in range(2):
+        path.write_bytes(content)
+        edit(desk := desk_at(path))
+        desk.session.close()
+    assert [aside.read_bytes() for aside in path.parent.glob("*.damaged-*")] == [content] * 2
+    assert "damaged" in caplog.text
+    assert len(lines(desk_at(path))) == 2
+
+
+def test_a_newer_version_is_left_alone(path, caplog):
+    path.write_text(content := '{"version": 2, "unknown": []}')
+    edit(desk := desk_at(path))
+    desk.session.close()
+    assert path.read_text() == content
+    assert "version 2" in caplog.text
+
+
+def test_a_file_that_cannot_be_written_does_not_stop_the_session(path, caplog):
+    desk = desk_at(path)
+    path.mkdir()
+    edit(desk)
+    desk.wait(10)
+    assert "could not save" in caplog.text
+    assert len(lines(desk)) == 2
+    assert list(path.parent.iterdir()) == [path]
