@@ -6,10 +6,11 @@ from contextlib import asynccontextmanager, closing
 from typing import TypeVar
 
 from msgspec.structs import replace
-from reactivex import Observable, abc, defer, just, merge, throw
+from reactivex import Observable, abc, defer, merge, throw
 
 from reactor.history_file import keep_history
 from reactor.nes import Activity, Provider, Suggestion
+from reactor.nes.at_once import at_once
 from reactor.nes.cache import Cache
 from reactor.nes.feedback import Feedback
 from reactor.nes.inputs import Accept, Ask, Input, Reject, input_behind
@@ -127,7 +128,7 @@ class Session:
 
         def start(_: object) -> Observable[Suggestion | None]:
             if self._closed or (document and self.documents.get(document.uri) is not document):
-                return Observable(_answer_nothing)
+                return at_once(None)
             if document and document.uri != self._workspace.active:
                 document.select(document.selection.start, document.selection.end)
             self._inputs.tell(Ask(self._journal.now(), explicit, cross_file))
@@ -203,12 +204,6 @@ async def open_session(
         session = Session(scheduler, providers=providers, refine=refine, settings=settings)
         with closing(session):
             yield session
-
-
-def _answer_nothing(
-    asker: abc.ObserverBase[Suggestion | None], _: object = None
-) -> abc.DisposableBase:
-    return just(None).subscribe(asker)
 
 
 def _require_issued(suggestion: Suggestion) -> None:

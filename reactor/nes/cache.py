@@ -1,10 +1,11 @@
 """The last search: shared while it runs, then rebased over what the user does."""
 
 from msgspec.structs import replace
-from reactivex import Observable, abc, just
+from reactivex import Observable, abc
 from reactivex.disposable import SerialDisposable
 from reactivex.subject import ReplaySubject
 
+from reactor.nes.at_once import at_once
 from reactor.nes.journal import Journal
 from reactor.nes.question import Question
 from reactor.nes.rejections import Rejections
@@ -12,7 +13,7 @@ from reactor.nes.request import Request
 from reactor.nes.search import Search
 from reactor.nes.suggestion import Suggestion
 from reactor.nes.trace import Trace
-from reactor.text import Edit, rebase
+from reactor.text import Edit, Text, rebase
 from reactor.workspace import Change
 
 _MOST_SUGGESTIONS = 16
@@ -41,7 +42,7 @@ class Cache:
         """The best suggestion, or the reason why there is none."""
         if kept := self._kept(question, request):
             self._journal.note("rebased" if kept.uri in self._typed else "cached", kept.provider)
-            return just(kept)
+            return at_once(kept)
         if not self._can_share(question, request, wait):
             self._start(question, request, wait)
         trace = self._trace
@@ -70,7 +71,15 @@ class Cache:
             typed = self._typed.get(change.uri, Edit()).then(change.edit)
             self._typed[change.uri] = typed
             if len(typed.replacements) > _MOST_PLACES_TYPED:
-                self.clear()
+                self._catch_up(change.uri, change.after)
+
+    def _catch_up(self, uri: str, text: Text) -> None:
+        """Rebase now, so that what was typed does not pile up."""
+        rebased = (
+            self._rebased(found, text) if found.uri == uri else found for found in self._found
+        )
+        self._found = [found for found in rebased if found]
+        del self._typed[uri]
 
     def clear(self) -> None:
         self._running.disposable = None
@@ -104,7 +113,7 @@ class Cache:
                 continue
             rebased = self._search.providers[found.provider].rebase
             if same_moment or rebased or self._is_being_typed(found):
-                suggestion = self._rebased(found, request)
+                suggestion = self._rebased(found, request.documents[found.uri].text)
                 if suggestion and not self._rejections.against(suggestion):
                     self._served = suggestion
                     return suggestion
@@ -114,10 +123,10 @@ class Cache:
         typed = self._typed.get(found.uri)
         return bool(typed and found.edit.start <= typed.start and typed.end <= found.edit.end)
 
-    def _rebased(self, found: Suggestion, request: Request) -> Suggestion | None:
+    def _rebased(self, found: Suggestion, text: Text) -> Suggestion | None:
         if self._served and self._served.id == found.id:
             return self._served
         if not (typed := self._typed.get(found.uri)):
             return found
         rest = rebase(found.edit, typed, found.base.value)
-        return replace(found, edit=rest, base=request.documents[found.uri].text) if rest else None
+        return replace(found, edit=rest, base=text) if rest else None

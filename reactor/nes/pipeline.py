@@ -2,8 +2,7 @@
 
 import logging
 
-from reactivex import Observable, abc, empty, just, timer
-from reactivex import operators as ops
+from reactivex import Observable, abc, defer, empty, just, timer
 
 from reactor.nes.audience import Asker, Audience
 from reactor.nes.cache import Cache
@@ -51,16 +50,18 @@ class Pipeline:
 
     def _answer(self, question: Question) -> Observable[Answer]:
         asked_at = self._journal.now()
-        return (
-            timer(0.0)  # a burst of keys ends here, before any work
-            .map(lambda _: self.request(cross_file=question.cross_file))
-            .switch_map(
-                lambda request: self._cache.first(question, request, self._pace.time_to_wait())
-            )
-            .pipe(ops.catch(_as_silence))
-            .do_action(lambda _: self._journal.note("found", since=asked_at))
-            .map(lambda found: Answer(question, found))
-        )
+
+        def look(_: object) -> Observable[Suggestion | str]:
+            request = self.request(cross_file=question.cross_file)
+            return self._cache.first(question, request, self._pace.time_to_wait())
+
+        def answer(found: Suggestion | str) -> Answer:
+            self._journal.note("found", since=asked_at)
+            return Answer(question, found)
+
+        # Unasked, it waits for the scheduler's next turn, so that a burst of keys costs one search.
+        found = defer(look) if self._audience.is_asking else timer(0.0).switch_map(look)
+        return found.catch(_as_silence).map(answer)
 
     def ask(self, *, explicit: bool, cross_file: bool) -> Observable[Suggestion | None]:
         def subscribe(asker: Asker, _: object = None) -> abc.DisposableBase:
