@@ -33,8 +33,11 @@ class SourceFile(Struct, frozen=True):
 
 
 class Skipped(Struct, frozen=True):
+    """`changed` says that it is known to differ from an earlier version."""
+
     path: str
     reason: str
+    changed: bool
 
 
 class UnreadableError(Exception):
@@ -76,7 +79,7 @@ def read_file(root: Path, path: str, earlier: bytes | None) -> SourceFile | Skip
         data = read_bytes(root, path)
         text = decode(data)
     except UnreadableError as error:
-        return Skipped(path, str(error))
+        return Skipped(path, str(error), changed=earlier is not None)
     return SourceFile(path, text, data.startswith(codecs.BOM_UTF8), _edited_from(earlier, text))
 
 

@@ -33,7 +33,7 @@ def read_project(
 
     def read(path: str) -> SourceFile | Skipped:
         if path in listing.conflicted:
-            return Skipped(path, CONFLICTED)
+            return Skipped(path, CONFLICTED, changed=True)
         return read_file(listing.root, path, listing.earlier.get(path))
 
     touched = {*listing.earlier, *listing.conflicted}

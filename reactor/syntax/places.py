@@ -6,7 +6,8 @@ above the place. `step=regex` keeps only the nodes whose text matches.
 
 A *selector* says where a place sits, outermost ancestor first: `call.arguments argument_list`.
 Each part is an ancestor's type, then any conditions on it, then the field that leads on. A
-condition is a step that must lead somewhere, `{alias}`, or nowhere, `{!alias}`.
+condition is a step that must lead somewhere, `{alias}`, or nowhere, `{!alias}`. The field
+`first` stands for the first named child.
 """
 
 import re
@@ -78,12 +79,17 @@ class Place:
         place = self
         for edge in edges_of(selector):
             parent = place.parent
-            if parent is None or parent.type != edge.type or edge.field not in (None, place.field):
+            if parent is None or parent.type != edge.type or not place._is_in(edge.field):
                 return False
             if any(bool(parent._step(step)) != wanted for step, wanted in edge.conditions):
                 return False
             place = parent
         return True
+
+    def _is_in(self, field: str | None) -> bool:
+        if field == "first" and self.parent:
+            return self.parent._step("*")[0].key == self.key
+        return field in (None, self.field)
 
     def _step(self, step: str) -> list["Place"]:
         if step == "..":

@@ -77,9 +77,16 @@ class Scopes:
     """Resolves variables and imports.
 
     The `synonyms` count as one name, which is how code reads in the middle of a rename.
+    `exported_member` looks a word up in the object that a document exports as a whole.
     """
 
-    def __init__(self, documents: Documents, synonyms: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        documents: Documents,
+        synonyms: Sequence[str],
+        exported_member: Callable[[str, str], Trail],
+    ) -> None:
+        self._exported_member = exported_member
         self.documents = documents
         self._synonyms = synonyms
         self._answers: dict[Hashable, object] = {}
@@ -123,7 +130,9 @@ class Scopes:
         def find() -> Trail:
             names = [name for name in self.names(uri, word) if name.role & Role.EXPORT]
             if not names:
-                return self._starred(uri, word) if not self.documents.table(uri).package else ()
+                if self.documents.table(uri).package:
+                    return ()
+                return self._exported_member(uri, word) or self._starred(uri, word)
             if names[0].role & (Role.DECLARATION | Role.USE):
                 return self.variable(uri, names[0])
             return self._onwards((uri, "exports"), [Occurrence(uri, name) for name in names])

@@ -30,7 +30,7 @@ class Symbols:
 
     def __init__(self, documents: Documents, synonyms: Sequence[str] = ()) -> None:
         self._documents = documents
-        self._scopes = Scopes(documents, synonyms)
+        self._scopes = Scopes(documents, synonyms, self._exported_member)
 
     def trail(self, uri: str, name: Name) -> Trail:
         """The binding that a name refers to, then those that it imports or overrides."""
@@ -71,8 +71,14 @@ class Symbols:
         found = self._definition_at(uri, name.of)
         return found is None or not (
             found.name.holder.key == owner.place.key
+            or (self.is_in_exports(uri, name) and _holds(found.name, owner))
             or (table.receiver and found.name.token.sits_in(table.receiver))
         )
+
+    def is_in_exports(self, uri: str, name: Name) -> bool:
+        """Whether a name is a member of the object that its document exports as a whole."""
+        owner, exports = self.owner(uri, name), self._exports(uri)
+        return isinstance(owner, Owner) and exports is not None and owner.key == exports.key
 
     def definition(self, uri: str, name: Name) -> Occurrence | None:
         """Where a name was first declared, behind any imports and aliases."""
@@ -90,6 +96,18 @@ class Symbols:
     def type_of(self, uri: str, place: Place) -> Owner | Module | None:
         """What an expression or a type stands for."""
         return self._scopes.once(("type", uri, place.key), lambda: self._infer(uri, place), None)
+
+    def _exports(self, uri: str) -> Owner | None:
+        value = self._documents.syntaxes[uri].whole_export
+        owner = self.type_of(uri, value) if value else None
+        if not isinstance(owner, Owner) or owner.place.parent is None:
+            return None
+        # The members of a class belong to its instances, which only inference can find.
+        return None if owner.place.type in self._documents.table(owner.uri).scopes else owner
+
+    def _exported_member(self, uri: str, word: str) -> Trail:
+        exports = self._exports(uri) if any(self._scopes.names(uri, word)) else None
+        return self._members(exports, word) if exports else ()
 
     def _member_trail(self, uri: str, name: Name) -> Trail:
         owner = self.owner(uri, name)
@@ -208,6 +226,10 @@ class Symbols:
         """The definition of the name that an expression such as `shop.Cart` ends in."""
         name = self._name_at(uri, expression.leaf_at(expression.end - 1))
         return self.definition(uri, name) if name else None
+
+
+def _holds(declaration: Name, owner: Owner) -> bool:
+    return declaration.holder.start <= owner.place.start < declaration.holder.end
 
 
 def _is_import(binding: Binding) -> bool:

@@ -104,6 +104,8 @@ class Language(Struct, frozen=True, kw_only=True):
     """The statement that exports what it declares. Without one, everything is exported."""
     star: tuple[str, str]
     """A regex that finds an import of every name, and the path from there to the specifier."""
+    whole_export: tuple[str, str] | None = None
+    """A regex that finds where one value is made the module, and the path to that value."""
     package: str = ""
     """A regex for the package's name, if files in a folder that agree on it share a scope."""
 

@@ -103,19 +103,22 @@ class Syntax:
     @cached_property
     def star_imports(self) -> Sequence[Place]:
         """The specifiers of the modules whose every name this one takes."""
-        if self.table is None:
-            return ()
-        pattern, path = self.table.star
-        return [
-            specifier
-            for match in re.finditer(pattern, self.text)
-            for specifier in self.root.leaf_at(match.start()).follow(path)
-        ]
+        return self._find(*self.table.star) if self.table else ()
+
+    @cached_property
+    def whole_export(self) -> Place | None:
+        """The value that stands for the whole module, as in `module.exports = keys`."""
+        how = self.table.whole_export if self.table else None
+        return next(reversed(self._find(*how)), None) if how else None
 
     @cached_property
     def package(self) -> str | None:
         match = self.table and self.table.package and re.search(self.table.package, self.text)
         return match[1] if match else None
+
+    def _find(self, pattern: str, path: str) -> list[Place]:
+        matches = re.finditer(pattern, self.text)
+        return [at for match in matches for at in self.root.leaf_at(match.start()).follow(path)]
 
     def _line_start(self, offset: int) -> int:
         after_feed = self.text.rfind("\n", 0, offset) + 1

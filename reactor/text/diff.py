@@ -15,7 +15,10 @@ Run = tuple[int, int, int, int]
 
 
 def diff(old: str, new: str) -> Edit:
-    """One replacement for each run of changed lines. Law: `diff(old, new).apply(old) == new`."""
+    """One replacement for each run of changed lines, or for each indent and line end that changed.
+
+    Law: `diff(old, new).apply(old) == new`.
+    """
     whole = Edit.replace(0, len(old), new).trimmed(old)
     if not whole or whole.start == whole.end or not whole.replacements[0].text:
         return whole
@@ -23,9 +26,31 @@ def diff(old: str, new: str) -> Edit:
     end = old.find("\n", whole.end) + 1 or len(old)
     before, after = split_lines(old[start:end]), split_lines(new[start : end + whole.growth])
     offsets = list(accumulate(map(len, before), initial=start))
-    runs = differing_runs(before, after)
-    parts = (Replacement(offsets[i], offsets[j], "".join(after[k:m])) for i, j, k, m in runs)
+    parts: list[Replacement] = []
+    for i, j, k, m in differing_runs(before, after):
+        if j - i > 1 and m - k > 1:
+            parts += _by_margins(before[i:j], after[k:m], offsets[i])
+        else:
+            parts.append(Replacement(offsets[i], offsets[j], "".join(after[k:m])))
     return Edit(tuple(parts)).trimmed(old)
+
+
+def _by_margins(old: Sequence[str], new: Sequence[str], start: int) -> Iterator[Replacement]:
+    """Spare what lies between a line's indent and its end, so that its offsets can be followed."""
+    offsets = list(accumulate(map(len, old), initial=start))
+    runs = differing_runs([line.strip() for line in old], [line.strip() for line in new])
+    a = b = 0
+    for i, j, k, m in (*runs, (len(old), len(old), len(new), len(new))):
+        for at, was, now in zip(offsets[a:i], old[a:i], new[b:k], strict=True):
+            head, new_head, kept = _indent(was), _indent(now), len(was.strip())
+            yield Replacement(at, at + head, now[:new_head])
+            yield Replacement(at + head + kept, at + len(was), now[new_head + kept :])
+        yield Replacement(offsets[i], offsets[j], "".join(new[k:m]))
+        a, b = j, m
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def differing_runs(old: Sequence[str], new: Sequence[str]) -> Iterator[Run]:

@@ -157,13 +157,45 @@ def test_json_says_where_each_edit_is_and_whether_it_was_written(half_done):
         ("a\ns\n", 2, 0),
         ("s\nwhat\nAll\n", 0, 2),
         ("y\nq\n", 1, 0),
-        ("", 0, 0),
+        ("\x04", 0, 0),
     ],
 )
 def test_interactive_writes_what_was_accepted(half_done, typed, renames, repeats):
-    assert piped("next", "-i", typed=typed).exit_code == 0
+    terminal = Terminal("next", "-i")
+    terminal.type(typed)
+    terminal.finish()
+    assert terminal.process.returncode == 0
     assert half_done.read("app.py").count("subtotal") == renames
     assert half_done.read("docs/notes.txt").count("shipped") == 3 + repeats
+
+
+def test_a_question_mark_explains_the_keys(half_done):
+    terminal = Terminal("next", "-i")
+    terminal.type("?\nq\n")
+    assert "write the edits that you accepted" in terminal.finish()
+
+
+def test_interactive_needs_a_terminal(half_done):
+    result = piped("next", "-i", typed="a\n")
+    assert result.exit_code == 2
+    assert "-i needs a terminal" in result.stderr
+    assert half_done.read("app.py") == CALLER
+
+
+def test_a_clash_is_neither_certain_nor_likely(repository):
+    source = "def f(items):\n    total = sum(items)\n    x = 1\n    return total + x\n"
+    repository.commit({"a.py": source})
+    repository.write({"a.py": source.replace("total", "x", 1)})
+    assert json.loads(piped("next", "--json").stdout)["edits"] == []
+
+
+def test_only_skipped_files_that_changed_or_look_like_source_are_named(repository):
+    start_rename(repository, {"same.png": b"\0", "edited.png": b"\0", "old.py": b"\xe9"})
+    repository.write({"edited.png": b"\0\0"})
+    assert piped("next").stderr.splitlines()[:-1] == [
+        "Skipped (binary): edited.png.",
+        "Skipped (not UTF-8): old.py.",
+    ]
 
 
 def test_a_file_saved_during_the_questions_is_refused_and_the_rest_written(half_done):
@@ -212,7 +244,7 @@ def test_the_terminal_view_highlights_words_and_marks_what_apply_takes(half_done
 
 def test_users_text_stays_text_on_a_terminal(repository):
     caller = CALLER.replace("é", "\x1b[2J [/bold] :smile: \u202e")
-    start_rename(repository, {"[red]\x07.py": caller, "\x1b[2J.png": b"\0"})
+    start_rename(repository, {"[red]\x07.py": caller, "\x1b[2J.py": b"\0"})
 
     screen = uncoloured(Terminal("next").finish())
 
@@ -225,6 +257,7 @@ def test_a_large_tree_shows_progress_and_sums_up_what_it_skipped(repository):
     texts = {f"{number}.txt": "" for number in range(300)}
     images = {f"{number}.png": b"\0" for number in range(8)}
     start_rename(repository, texts | images)
+    repository.write(dict.fromkeys(images, b"\0\0"))
 
     assert piped("next").stderr.splitlines() == [
         "Looking through 301 files...",

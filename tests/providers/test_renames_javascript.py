@@ -106,6 +106,20 @@ STORIES = {
         "a.js": "function «total→amount»() {}\nexports.total = !total\n",
         "b.js": "const { total } = require('./a')\n",
     },
+    "CommonJS through a named object": {
+        "a.js": "const keys = { «kA→kB»: 1 }\nuse(keys.!kA)\nmodule.exports = keys\n",
+        "b.js": "const { !kA } = require('./a')\nuse(x[!kA])\n",
+        "c.js": "const a = require('./a')\nuse(a.!kA, require('./a').!kA)\n",
+        "d.js": "const { kA } = require('./other')\n",
+    },
+    "CommonJS through a frozen object": {
+        "a.js": "const keys = Object.freeze({ «kA→kB»: 1 })\nmodule.exports = exports = keys\n",
+        "b.js": "const { !kA } = require('./a')\n",
+    },
+    "an object that is not the one exported": {
+        "a.js": "const own = { «kA→kB»: 1 }\nconst keys = {}\nmodule.exports = keys\n",
+        "b.js": "const { kA } = require('./a')\n",
+    },
     "a CommonJS export is renamed": {
         "a.js": "function total() {}\nmodule.exports.«total→amount» = total\n",
         "b.js": "const { !total } = require('./a')\n",

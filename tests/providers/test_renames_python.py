@@ -141,6 +141,61 @@ IN_ONE_FILE = {
                 print("Node")
             parent: typing.Optional["!Node"]
     """,
+    "quoted types outside annotations": """
+        class «Node→Leaf»: ...
+        Tree = Union["!Node", typing.Dict[str, "!Node"], Literal["Node"]]
+        Visit = Callable[["!Node"], list["!Node"]]
+        Kids: TypeAlias = "list[!Node]"
+        T = TypeVar("T", bound="!Node")
+        U = typing.TypeVar("U", "!Node", str)
+        class Forest(Base["!Node"], BASES["Node"]): ...
+        def f(visit: Callable[["!Node"], None], row):
+            cast("!Node", row), typing.cast(str, "Node"), row.cast("Node")
+            return row["Node"], row.dict["Node"], ["Node"]
+    """,
+    "onto a variable declared below": """
+        def f(items):
+            «total→x» = sum(items)
+            x = 1
+            return ~total + x
+    """,
+    "onto a variable declared above": """
+        def f(x):
+            «total→x» = 1
+            return ~total + x
+    """,
+    "onto a parameter on the same line": """
+        def f(«total→x», x):
+            return ~total + x
+    """,
+    "onto another function": """
+        def «load→fetch»(): ...
+        def fetch(): ...
+        ~load()
+    """,
+    "onto another method": """
+        class Box:
+            def «get_size→get_area»(self): ...
+            def get_area(self): return self.~get_size()
+    """,
+    "onto an outer name that is used here": """
+        x = 1
+        def f():
+            «total→x» = 2
+            return ~total + x
+    """,
+    "onto a builtin that is used here": """
+        def f(items):
+            «total→sum» = sum(items)
+            return ~total
+    """,
+    "onto an outer name that is not used here": """
+        x = 1
+        def f():
+            «total→x» = 2
+            return «total→x», (
+                !total)
+    """,
     "a rename begun at a use": """
         def f():
             ?total = 1

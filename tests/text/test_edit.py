@@ -62,6 +62,14 @@ def test_long_texts_are_compared_in_parts(line):
     assert [part.text for part in diff(old, new).replacements] == ["x", "y"]
 
 
+def test_words_can_be_followed_through_a_new_layout():
+    old, new = "if a:\n  bb=1\n  gone\n  cc\n", "if a:\r\n\r\n\tbb=1\r\n\tnew\r\n\tcc\r\n"
+    edit = diff(old, new)
+    assert edit.apply(old) == new
+    for word in ["a", "bb", "1", "cc"]:
+        assert edit.map_offset(old.index(word)) == new.index(word)
+
+
 def test_trimming_keeps_crlf_whole():
     assert diff("a\r\n", "a\n") == Edit.replace(1, 3, "\n")
     assert diff("a\r\n", "a\rb") == Edit.replace(1, 3, "\rb")

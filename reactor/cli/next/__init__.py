@@ -47,6 +47,8 @@ def command(
         raise click.UsageError("--json cannot go with -i.")
     if min_confidence is not None and math.isnan(min_confidence):
         raise click.UsageError("--min-confidence must be a number from 0 to 1.")
+    if interactive and not (sys.stdin and sys.stdin.isatty()):
+        raise click.UsageError("-i needs a terminal to ask on. Without one, use --apply or --json.")
 
     from reactor.cli.next.run import run
 

@@ -13,10 +13,12 @@ from reactor.cli.next.findings import Finding, by_file, text_after
 from reactor.cli.next.options import LIKELY, Options
 from reactor.cli.output import counted, say
 from reactor.project import Project, patch_base, unified_patch
+from reactor.syntax import language_of
 from reactor.text import Text
 
 JSON_VERSION = 1
 _MOST_NAMES = 5
+_NOT_SOURCE = ("plaintext", "json")
 
 
 def print_patch(project: Project, findings: Sequence[Finding]) -> None:
@@ -107,7 +109,8 @@ def _tally(findings: Sequence[Finding]) -> str:
 def _skipped(project: Project) -> Iterator[str]:
     paths: dict[str, list[str]] = {}
     for file in project.skipped:
-        paths.setdefault(file.reason, []).append(file.path)
+        if file.changed or language_of(file.path) not in _NOT_SOURCE:
+            paths.setdefault(file.reason, []).append(file.path)
     for reason, names in paths.items():
         more = len(names) - _MOST_NAMES
         rest = f" and {more:,} more (--json lists them)" if more > 0 else ""

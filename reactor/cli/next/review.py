@@ -10,7 +10,14 @@ import click
 from reactor.cli.next.findings import Finding
 from reactor.cli.next.view import View
 
-_QUESTION = "  Make this edit? [y]es, [n]o, [a]ll or [s]kip the rest of its kind, [q]uit: "
+_QUESTION = "  Make this edit? [y]es, [n]o, [a]ll or [s]kip the rest of its kind, [q]uit, [?]: "
+_KEYS = """\
+    y       make this edit
+    n       leave it
+    a       make this edit and the rest under this heading
+    s       leave this edit and the rest under this heading
+    q       stop asking, and write the edits that you accepted
+    Ctrl-C  stop, and write nothing"""
 _ANSWERS = ("yes", "no", "all", "skip", "quit")
 
 
@@ -40,9 +47,10 @@ def _ask() -> str:
     while True:
         click.echo(_QUESTION, nl=False, err=True)
         line = sys.stdin.readline()
-        if not (line and sys.stdin.isatty()):
+        if not line:
             click.echo(err=True)
         typed = line.strip().lower() if line else "quit"
         for answer in _ANSWERS:
             if typed in (answer, answer[0]):
                 return answer
+        click.echo(_KEYS, err=True)

@@ -1,6 +1,7 @@
 """The recent history, as lines and blocks to learn from."""
 
 import re
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from reactor.text import Edit
 from reactor.text.diff import differing_runs
 from reactor.text.text import split_lines
 from reactor.text.tokens import is_word, tokenize
-from reactor.workspace import Snapshot, Step
+from reactor.workspace import MeantEdit, Snapshot, Step
 
 _LONGEST_STEP = 4_000
 _WORD_START, _WORD_END = re.compile(r"\w{0,200}$"), re.compile(r"\w{0,200}")
@@ -68,6 +69,18 @@ class Example(Struct, frozen=True, dict=True):
         start = text.line_span(self.at)[0]
         return text.value.startswith(self.old, start) and not text.value.startswith(self.new, start)
 
+    def covers(self, offset: int) -> bool:
+        """Whether an offset of today's text lies in the new lines."""
+        return self.at is not None and 0 <= offset - self.at < len(self.new)
+
+    @cached_property
+    def later_changes(self) -> list[int]:
+        """Where each change that was made since begins now."""
+        starts: list[int] = []
+        for edit in self.later or ():
+            starts = [*map(edit.map_offset, starts), *(start for _, start, _ in edit.placed())]
+        return starts
+
     def _now(self, offset: int) -> int | None:
         if self.later is None:
             return None
@@ -76,23 +89,37 @@ class Example(Struct, frozen=True, dict=True):
         return offset
 
     def _as_it_stands(self, old: str, new: str, column: int) -> Swap:
-        """The user may have come back to finish the word, or to mend a typo in it."""
-        at = self._now(self.step.start + column)
+        """The user may have come back to finish the word, to mend a typo, or to choose another."""
+        start = self.step.start + column
+        at = self._now(start)
         if self.document is None or at is None:
             return Swap(old, new, None)
         text = self.document.text.value
         head, tail = _WORD_START.search(text, max(at - 200, 0), at), _WORD_END.match(text, at)
         word = head[0] + tail[0] if head and tail else ""
-        if head and word and (word == new or word[:2] == new[:2]):
-            return Swap(old, word, at - len(head[0]))
+        at -= len(head[0]) if head else 0
+        has_same_neighbours = self._now(start + len(new)) == at + len(word) and (
+            self._now(start - 1) == at - 1
+        )
+        if word and (word[:2] == new[:2] or has_same_neighbours):
+            return Swap(old, word, at)
         return Swap(old, new, None)
 
 
 def examples_in(request: Request) -> list[Example]:
     """Newest first."""
+    return _examples(request.history, request.documents)
+
+
+def examples_from(document: Snapshot) -> list[Example]:
+    """Those in one document's own history, newest first."""
+    return _examples(document.history.edits, {document.uri: document})
+
+
+def _examples(history: Sequence[MeantEdit], documents: Mapping[str, Snapshot]) -> list[Example]:
     examples = []
-    for age, meant in enumerate(reversed(request.history)):
-        document = request.documents.get(meant.uri)
+    for age, meant in enumerate(reversed(history)):
+        document = documents.get(meant.uri)
         later = document.history.edits_after(meant) if document else None
         examples += [
             Example(meant.uri, step, age, meant.status == "accepted", document, later)
@@ -106,7 +133,8 @@ def examples_in(request: Request) -> list[Example]:
 def _swapped_words(old: str, new: str) -> tuple[tuple[str, str, int], ...]:
     if len(split_lines(old)) != 1 or len(split_lines(new)) != 1:
         return ()
-    before, after = tokenize(old), tokenize(new)
+    before, after = tokenize(old.strip()), tokenize(new.strip())
+    indent = len(new) - len(new.lstrip())
     if len(before) == len(after) and all(
         a == b or (is_word(a) and is_word(b)) for a, b in zip(before, after, strict=True)
     ):
@@ -114,7 +142,7 @@ def _swapped_words(old: str, new: str) -> tuple[tuple[str, str, int], ...]:
     else:
         pairs = [(i, k) for i, j, k, m in differing_runs(before, after) if j - i == m - k == 1]
     return tuple(
-        (before[i], after[k], sum(map(len, after[:k])))
+        (before[i], after[k], indent + sum(map(len, after[:k])))
         for i, k in pairs
         if is_word(before[i]) and is_word(after[k])
     )

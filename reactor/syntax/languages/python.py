@@ -30,6 +30,18 @@ def _submodule(specifier: str, name: str) -> str:
 
 _FROM = "^import_from_statement module_name"
 
+_GENERIC_NAMES = """
+    AbstractSet AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator Awaitable Callable
+    ChainMap ClassVar Collection Concatenate Container ContextManager Coroutine DefaultDict Deque
+    Dict Final FrozenSet Generator ItemsView Iterable Iterator KeysView List Mapping MutableMapping
+    MutableSequence MutableSet NotRequired Optional OrderedDict ReadOnly Required Reversible
+    Sequence Set Tuple Type TypeGuard TypeIs Union Unpack ValuesView
+"""
+# Outside an annotation, only the name tells `List["Node"]` from `row["Node"]`.
+_GENERIC = rf"(\w+\.)*({'|'.join(_GENERIC_NAMES.split())})|dict|frozenset|list|set|tuple|type"
+_TYPING = r"((typing|typing_extensions|t|tp)\.)?"
+_NEW_TYPE = f"call{{function={_TYPING}(TypeVar|TypeVarTuple|ParamSpec|NewType)}}.arguments"
+
 _RULES = (
     Rule(
         Role.DECLARATION | Role.IMPORT,
@@ -128,10 +140,19 @@ _RULES = (
     ),
     Rule(
         Role.USE,
-        """
+        rf"""
         type string
+        type list string
+        type subscript.subscript list string
         type subscript.subscript string
         type subscript.subscript subscript.subscript string
+        subscript{{value={_GENERIC}}}.subscript string
+        subscript{{value={_GENERIC}}}.subscript list string
+        class_definition.superclasses argument_list subscript{{value=.*[A-Z][a-z]+}} string
+        assignment{{type={_TYPING}TypeAlias}}.right string
+        call{{function={_TYPING}cast}}.arguments argument_list.first string
+        {_NEW_TYPE} argument_list string
+        {_NEW_TYPE} argument_list keyword_argument.value string
         """,
         spelled=r"([\w.\[\], |]*[\[, |])?§[\w.\[\], |]*",
     ),

@@ -10,6 +10,7 @@ from reactor.nes import Request
 from reactor.providers.predictor.budget import is_too_common, within_budget
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.examples import Example
+from reactor.providers.predictor.renames.clashes import Clashes
 from reactor.providers.predictor.renames.mentions import mentions
 from reactor.providers.predictor.renames.rename import Rename
 from reactor.syntax.names import Name
@@ -34,9 +35,10 @@ def follow_renames(request: Request, examples: Sequence[Example]) -> Iterator[Ca
         return
     documents = Documents({uri: snapshot.syntax for uri, snapshot in request.documents.items()})
     as_written = Symbols(documents)
+    clashes = Clashes(request.documents, as_written)
     for (old, new), found in swapped.items():
         narrow = partial(within_budget, request, old)
-        rename = Rename(documents, as_written, old, new, list(found), examples, narrow)
+        rename = Rename(documents, as_written, clashes, old, new, list(found), examples, narrow)
         rule, age = f"rename {old} to {new}", min(found.values())
         for uri in filter(request.may_edit, rename.reach):
             changes = [*_references(rename, uri), *_mentions(rename, uri)]
@@ -45,15 +47,19 @@ def follow_renames(request: Request, examples: Sequence[Example]) -> Iterator[Ca
 
 
 def _swapped_names(
-    request: Request, examples: Iterable[Example]
+    request: Request, examples: Sequence[Example]
 ) -> dict[tuple[str, str], dict[Occurrence, int]]:
     """For each old and new name, where the new one was written and how long ago."""
     swapped: dict[tuple[str, str], dict[Occurrence, int]] = defaultdict(dict)
+    typed = {(s.old, s.new) for e in examples if not e.accepted for s in e.swaps}
     for example in examples:
         for swap in example.swaps:
             if swap.at is None or swap.new == "_" or not swap.old.isidentifier():
                 continue
             if any(is_too_common(request, example.uri, word) for word in (swap.old, swap.new)):
+                continue
+            is_orphan = example.accepted and (swap.old, swap.new) not in typed
+            if is_orphan and _is_taken_back(request, example, swap.old):
                 continue
             for name in request.documents[example.uri].syntax.names_at(swap.at):
                 # The name may be more than the word: `#total`, `total$`.
@@ -61,6 +67,16 @@ def _swapped_names(
                 if old != name.word:
                     swapped[old, name.word].setdefault(Occurrence(example.uri, name), example.age)
     return swapped
+
+
+def _is_taken_back(request: Request, accepted: Example, old: str) -> bool:
+    """Whether a declaration got its old name back since. History forgets an undone edit."""
+    return any(
+        name.start <= at <= name.end
+        for name in request.documents[accepted.uri].syntax.names(old)
+        if name.role & (Role.DECLARATION | Role.MEMBER)
+        for at in accepted.later_changes
+    )
 
 
 def _references(rename: Rename, uri: str) -> Iterator[_Change]:

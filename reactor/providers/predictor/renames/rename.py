@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from reactor.providers.predictor.examples import Example
+from reactor.providers.predictor.renames.clashes import Clashes
 from reactor.providers.predictor.renames.lookalikes import Lookalikes
 from reactor.providers.predictor.renames.redeclarations import is_copy, lives_on, reads_first
 from reactor.syntax.names import Name
@@ -45,6 +46,7 @@ class Rename:
         self,
         documents: Documents,
         as_written: Symbols,
+        clashes: Clashes,
         old: str,
         new: str,
         sites: Sequence[Occurrence],
@@ -59,8 +61,12 @@ class Rename:
         self._edited = {(uri, name.start) for uri, name in sites}
         self._examples = examples
         self._beliefs: dict[Hashable, _Belief] = {}
+        declared = [site for site in sites if site.name.role & _DECLARING]
+        taken = _keys(*(self._as_meant.trail(*s) for s in declared if clashes.is_taken(s)))
         for site in sites:
             for belief in self._learn(site):
+                if belief.binding.key in taken:
+                    belief = belief._replace(confidence=min(belief.confidence, _DOUBTFUL))
                 known = self._beliefs.get(belief.binding.key)
                 if known is None or known.confidence < belief.confidence:
                     self._beliefs[belief.binding.key] = belief
@@ -117,7 +123,8 @@ class Rename:
         table, renamed = self.documents.table(site.uri), site.name
         left = [found for found in binding.declarations if found.name.word == self.old]
         if not left:
-            return _DOUBTFUL if renamed.is_key else _ESTABLISHED
+            is_data = renamed.is_key and not self._as_meant.is_in_exports(*site)
+            return _DOUBTFUL if is_data else _ESTABLISHED
         if any(uri != site.uri or lives_on(name, self.new) for uri, name in left):
             return 0.0
         uses = [
@@ -180,8 +187,7 @@ class Rename:
         """Whether a name is on a line that was changed by more than this rename."""
         return any(
             example.uri == uri
-            and example.at is not None
-            and 0 <= name.start - example.at < len(example.new)
+            and example.covers(name.start)
             and example.old.replace(self.old, self.new) != example.new.replace(self.old, self.new)
             for example in self._examples
         )
@@ -250,8 +256,8 @@ class Rename:
         ]
 
 
-def _keys(trail: Trail) -> set[Hashable]:
-    return {binding.key for binding in trail}
+def _keys(*trails: Trail) -> set[Hashable]:
+    return {binding.key for trail in trails for binding in trail}
 
 
 def _spellings(binding: Binding) -> set[str]:
