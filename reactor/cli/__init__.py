@@ -9,7 +9,7 @@ import click
 
 __all__ = ["main"]
 
-SUBCOMMANDS = ["lsp", "next"]
+SUBCOMMANDS = ["lsp", "next", "replay"]
 
 ERROR = 2
 INTERRUPTED = 130

@@ -1,14 +1,37 @@
 """`reactor lsp`: the door for editors."""
 
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+from reactor.cli.output import Failure, say
+
+if TYPE_CHECKING:
+    from reactor.replay.recorder import Recorder
 
 
 @click.command("lsp")
 @click.option("--stdio", is_flag=True, help="Accepted because editors pass it; always on.")
-def command(stdio: bool) -> None:
+@click.option(
+    "--record",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="Record your editing, text included, for `reactor replay`. Overwrites nothing.",
+)
+def command(stdio: bool, record: Path | None) -> None:
     """Serve suggestions to an editor, on standard input and output."""
     from reactor.lsp import serve_stdio
 
-    sys.exit(serve_stdio())
+    sys.exit(serve_stdio(_recorder(record) if record else None))
+
+
+def _recorder(path: Path) -> "Recorder":
+    from reactor.replay.recorder import Recorder
+
+    try:
+        recorder = Recorder(path.expanduser())  # Editors start servers without a shell.
+    except OSError as error:
+        raise Failure(f"cannot record to {path}: {error.strerror}") from None
+    say(f"Recording to {recorder.path}.")
+    return recorder

@@ -3,19 +3,24 @@
 import os
 import sys
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
 import anyio
 import anyio.from_thread
 import anyio.lowlevel
 
 from reactor.lsp.server import Server
-from reactor.session import open_session
+from reactor.runtime import open_scheduler
+from reactor.session import Session
+
+if TYPE_CHECKING:
+    from reactor.replay.recorder import Recorder
 
 _READ_SIZE = 256 * 1024
 
 
-def serve_stdio() -> int:
+def serve_stdio(recorder: "Recorder | None" = None) -> int:
     """Serve one editor until it says `exit` or goes away, and give the exit code.
 
     The code is 1 for an `exit` with no `shutdown` before it, as LSP asks, and otherwise 0. For the
@@ -24,10 +29,10 @@ def serve_stdio() -> int:
     output = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    return anyio.run(_serve, 0, output)
+    return anyio.run(_serve, 0, output, recorder)
 
 
-async def _serve(source: int, output: int) -> int:
+async def _serve(source: int, output: int, recorder: "Recorder | None") -> int:
     finished = anyio.Event()
     token = anyio.lowlevel.current_token()
 
@@ -47,12 +52,16 @@ async def _serve(source: int, output: int) -> int:
             finally:
                 anyio.from_thread.run_sync(finished.set, token=token)
 
-    async with open_session() as session:
+    async with open_scheduler() as scheduler:
+        session = Session(scheduler)
+        if recorder:
+            recorder.follow(session.inputs, scheduler)
         server = Server(session, write)
         # A thread, since Windows cannot poll a pipe; a daemon, since a read cannot be cancelled.
         threading.Thread(target=read, name="reactor-stdin", daemon=True).start()
-        await finished.wait()
-        server.shut_down()
+        with closing(session):
+            await finished.wait()
+            server.shut_down()
     return server.exit_code or 0
 
 

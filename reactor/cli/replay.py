@@ -1,0 +1,81 @@
+"""`reactor replay`: runs a recording again, and draws what happened."""
+
+import logging
+import os
+import shutil
+from pathlib import Path
+
+import click
+
+from reactor.cli.output import Failure, say
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("replay")
+@click.argument("file", type=_FILE)
+@click.option(
+    "--compare",
+    multiple=True,
+    metavar="NAME=VALUE,...",
+    help="Also replay with these settings, beside the stock ones. Repeat it to compare more.",
+)
+@click.option("--html", type=_FILE, help="Write the timeline to this page, not to the terminal.")
+def command(file: Path, compare: tuple[str, ...], html: Path | None) -> None:
+    """Replay a recording in virtual time, and draw its timeline.
+
+    Make the recording with `reactor lsp --record FILE`.
+
+    \b
+    Examples:
+      reactor replay today.jsonl --html today.html
+      reactor replay today.jsonl --compare delay.base=0.2,min_confidence=0.7
+      reactor replay today.jsonl --compare refine=mine.py:my_operator
+    """
+    from reactor.replay import draw, read_recording, replay
+    from reactor.replay.variants import parse_variant
+
+    try:
+        recording = read_recording(file)
+        variants = {description: parse_variant(description) for description in compare}
+    except OSError as error:
+        raise Failure(f"cannot read {file}: {error.strerror}") from None
+    except ValueError as error:
+        raise Failure(str(error)) from None
+    if html and html.exists() and html.samefile(file):
+        raise Failure(f"--html would overwrite the recording {file}")
+
+    log, once = logging.getLogger("reactor"), _FirstOfItsKind()
+    log.addFilter(once)
+    click.get_current_context().call_on_close(lambda: log.removeFilter(once))
+    replays = {"stock": replay(recording)}
+    for description, (settings, refine) in variants.items():
+        replays[description] = replay(recording, settings=settings, refine=refine)
+    drawing = draw(replays)
+
+    if html is None:
+        width = shutil.get_terminal_size((100, 24)).columns
+        text = drawing.text(width=width, color=not os.environ.get("NO_COLOR"))
+        click.echo(text)  # which takes the colours out for a pipe
+        return
+    try:
+        html.write_text(drawing.html(), encoding="utf-8")
+    except OSError as error:
+        raise Failure(f"cannot write {html}: {error.strerror}") from None
+    if recording.is_cut_off:
+        say(f"{file} was cut off, and is replayed up to the cut.")
+    say(f"Wrote {html}.")
+
+
+class _FirstOfItsKind(logging.Filter):
+    """A faulty operator fails at every request. One traceback is enough."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: set[object] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        kind = (record.msg, record.exc_info and record.exc_info[0])
+        is_new = kind not in self._seen
+        self._seen.add(kind)
+        return is_new

@@ -1,0 +1,81 @@
+"""Replays of one recording, on one time axis, with their figures side by side."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+from reactor.nes.inputs import Apply
+from reactor.nes.metrics import Metrics
+from reactor.replay import lanes
+from reactor.replay.player import Replay
+from reactor.replay.recording import Recording
+from reactor.testing.drawing import Drawing
+from reactor.testing.drawing.model import Chart, Table, duration, shortened
+
+_ROW_SECONDS = 15.0
+_MOST_REASONS = 8
+_LONGEST_REASON = 60
+
+_FIGURES: dict[str, Callable[[Metrics], str]] = {
+    "shown": lambda m: f"{m.outcomes.shown:,}",
+    "accepted": lambda m: f"{m.outcomes.accepted:,} ({m.outcomes.acceptance:.0%})",
+    "rejected": lambda m: f"{m.outcomes.rejected:,}",
+    "ignored": lambda m: f"{m.outcomes.ignored:,}",
+    "median time to show": lambda m: duration(m.time_to_show.p50) if m.outcomes.shown else "-",
+    "provider runs": lambda m: f"{sum(races.started for races in m.races.values()):,}",
+    "answers from the cache": lambda m: f"{m.cache_hits + m.rebase_hits:,}",
+}
+
+
+def draw(replays: Mapping[str, Replay]) -> Drawing:
+    """Draw one or more replays of the same recording, each under its name."""
+    recordings = [run.recording for run in replays.values()]
+    if not recordings or any(other != recordings[0] for other in recordings[1:]):
+        raise ValueError("draw needs one or more replays, all of the same recording")
+    return _Comparison(recordings[0], dict(replays))
+
+
+class _Comparison(Drawing):
+    def __init__(self, recording: Recording, replays: Mapping[str, Replay]) -> None:
+        self._recording, self._replays = recording, replays
+
+    def _chart(self) -> Chart:
+        recording, replays = self._recording, self._replays
+        pipelines = [lane for name, run in replays.items() for lane in lanes.pipeline(run, name)]
+        return Chart(
+            title=recording.name,
+            notes=_notes(recording),
+            lanes=(lanes.changes(recording), *pipelines),
+            row_seconds=_ROW_SECONDS,
+            tables=tuple(table for table in (_figures(replays), _silences(replays)) if table.rows),
+        )
+
+
+def _notes(recording: Recording) -> tuple[str, ...]:
+    changes = sum(isinstance(done, Apply) for done in recording.inputs)
+    length = duration(recording.seconds)
+    summary = f"{changes:,} change{'s' * (changes != 1)} in {length}, replayed in virtual time."
+    cut = f"The recording was cut off after {length}, and is replayed up to the cut."
+    return (summary, cut) if recording.is_cut_off else (summary,)
+
+
+def _figures(replays: Mapping[str, Replay]) -> Table:
+    rows = (
+        (name, *(figure(run.metrics) for run in replays.values()))
+        for name, figure in _FIGURES.items()
+    )
+    return Table(("Suggestions", *replays), tuple(rows))
+
+
+def _silences(replays: Mapping[str, Replay]) -> Table:
+    counts = [
+        Counter(step.reason for step in run.activity if step.kind == "silent")
+        for run in replays.values()
+    ]
+    reasons = [reason for reason, _ in sum(counts, Counter()).most_common()]
+    rows = [
+        (shortened(reason, _LONGEST_REASON), *(f"{count[reason]:,}" for count in counts))
+        for reason in reasons[:_MOST_REASONS]
+    ]
+    if rest := reasons[_MOST_REASONS:]:
+        rows.append(("other", *(f"{sum(count[r] for r in rest):,}" for count in counts)))
+    return Table(("Why nothing was shown", *replays), tuple(rows))

@@ -1,0 +1,103 @@
+"""Does to a session, in virtual time, what the editor did."""
+
+from collections import deque
+from collections.abc import Iterable
+from contextlib import closing
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from reactor.nes import Activity, Provider, Suggestion
+from reactor.nes.inputs import Accept, Apply, Ask, Close, Input, Open, Reject, Select
+from reactor.nes.metrics import Metrics
+from reactor.nes.provider import Propose
+from reactor.nes.search import Refine
+from reactor.providers import PREDICTOR
+from reactor.replay.recording import Recording
+from reactor.session import Session
+from reactor.settings import Settings
+from reactor.testing import VirtualScheduler
+
+_DEFAULTS = Settings()
+_OFFERS_KEPT = 64
+
+
+class Replay(Struct, frozen=True, kw_only=True):
+    """What one pipeline made of a recording. Times are those of the recording.
+
+    Attributes:
+        activity: Each step of the pipeline.
+        waits: When each of the editor's requests was made, and when it was answered.
+    """
+
+    recording: Recording
+    activity: tuple[Activity, ...]
+    waits: tuple[tuple[float, float], ...]
+    metrics: Metrics
+
+    def __repr__(self) -> str:
+        return f"<Replay of {self.recording.name!r}: {self.metrics.outcomes}>"
+
+
+def replay(
+    recording: Recording,
+    *,
+    providers: Iterable[Provider | Propose] = (PREDICTOR,),
+    refine: Refine | None = None,
+    settings: Settings = _DEFAULTS,
+) -> Replay:
+    """Run a recording through a `Session` with these arguments. No history file is touched."""
+    scheduler = VirtualScheduler()
+    settings = replace(settings, history_file=None)
+    activity: list[Activity] = []
+    session = Session(scheduler, providers=providers, refine=refine, settings=settings)
+    with closing(session):
+        session.activity.subscribe(activity.append)
+        editor = _Editor(session, scheduler)
+        for done in recording.inputs:
+            scheduler.advance_to(done.time)
+            editor.redo(done)
+        scheduler.advance_to(recording.seconds)
+    return Replay(
+        recording=recording,
+        activity=tuple(activity),
+        waits=tuple(editor.waits),
+        metrics=session.metrics(),
+    )
+
+
+class _Editor:
+    """The changes are the truth. A verdict was on what the user saw, which may differ this time."""
+
+    def __init__(self, session: Session, scheduler: VirtualScheduler) -> None:
+        self.waits: list[tuple[float, float]] = []
+        self._session, self._scheduler = session, scheduler
+        self._offers = deque[Suggestion](maxlen=_OFFERS_KEPT)
+
+    def redo(self, done: Input) -> None:
+        session = self._session
+        match done:
+            case Open():
+                session.open(done.uri, done.text, done.language)
+            case Apply():
+                session.documents[done.uri].apply(done.edit, origin=done.origin)
+            case Select():
+                session.documents[done.uri].select(done.start, done.end)
+            case Close():
+                session.documents[done.uri].close()
+            case Ask():
+                answer = session.ask(explicit=done.explicit, cross_file=done.cross_file)
+                answer.subscribe(partial(self._receive, self._scheduler.seconds))
+            case Accept():
+                pass  # The session sees for itself whether a change makes what it has shown.
+            case Reject():
+                for offer in self._offers:
+                    if (offer.uri, offer.edit) == (done.uri, done.edit):
+                        session.reject(offer)
+                        break
+
+    def _receive(self, asked_at: float, answer: Suggestion | None) -> None:
+        self.waits.append((asked_at, self._scheduler.seconds))
+        if answer:
+            self._offers.appendleft(answer)

@@ -1,0 +1,102 @@
+"""Reads a pipeline's description, such as `delay.base=0.2,refine=mine.py:surer`."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from difflib import get_close_matches
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import msgspec
+
+from reactor.nes.search import Refine
+from reactor.settings import Settings
+
+_BETWEEN_PAIRS = re.compile(r",\s*(?=[\w.-]+\s*=)")
+
+
+class Variant(NamedTuple):
+    settings: Settings
+    refine: Refine | None
+
+
+def parse_variant(description: str) -> Variant:
+    """Raises ValueError, with a message for whoever typed the description."""
+    fields: dict[str, Any] = {}
+    refine = None
+    for pair in _BETWEEN_PAIRS.split(description):
+        name, has_value, value = map(str.strip, pair.partition("="))
+        if not has_value:
+            raise ValueError(f"expected NAME=VALUE or refine=FILE.py:NAME, not {pair!r}")
+        _require_known(name)
+        if name == "refine":
+            refine = _load_operator(value)
+            continue
+        *parents, leaf = name.split(".")
+        level = fields
+        for parent in parents:
+            level = level.setdefault(parent, {})
+        level[leaf] = _parse_value(value)
+    try:
+        return Variant(msgspec.convert(fields, Settings, strict=False), refine)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"{description}: {str(error).replace('`$.', '`')}") from None
+
+
+def _require_known(name: str) -> None:
+    known = [*_names(msgspec.to_builtins(Settings())), "refine"]
+    known.remove("history_file")  # A replay keeps no history.
+    if name not in known:
+        by_spelling = {each.rpartition(".")[2]: each for each in known} | {n: n for n in known}
+        near = get_close_matches(name, by_spelling, n=1)
+        hint = f"did you mean {by_spelling[near[0]]}?" if near else f"use {', '.join(known)}"
+        raise ValueError(f"there is no setting {name!r}; {hint}")
+
+
+def _names(fields: dict[str, Any]) -> Iterator[str]:
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            yield from (f"{name}.{inner}" for inner in _names(value))
+        else:
+            yield name
+
+
+def _parse_value(value: str) -> object:
+    try:
+        return json.loads(value)
+    except ValueError:
+        return None if value.lower() == "none" else value
+
+
+def _load_operator(reference: str) -> Refine:
+    source, _, name = reference.rpartition(":")
+    if not source or not name:
+        raise ValueError(f"refine must be FILE.py:NAME or MODULE:NAME, not {reference!r}")
+    try:
+        module = _import(source)
+    except Exception as error:
+        raise ValueError(f"cannot load {source}: {type(error).__name__}: {error}") from None
+    operator: Refine | None = getattr(module, name, None)
+    if not callable(operator):
+        near = get_close_matches(name, [n for n, v in vars(module).items() if callable(v)], n=1)
+        hint = f"; did you mean {near[0]}?" if near else ""
+        raise ValueError(f"{source} has no operator {name!r}{hint}")
+    return operator
+
+
+def _import(source: str) -> ModuleType:
+    """As with `python FILE` and `python -m`, it may import its neighbours."""
+    if not source.endswith(".py"):
+        sys.path.append(str(Path.cwd()))
+        return import_module(source)
+    path = Path(source).resolve()
+    sys.path.append(str(path.parent))
+    spec = spec_from_file_location(f"_refine_{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

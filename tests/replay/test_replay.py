@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import anyio
+import pytest
+from msgspec.structs import replace
+
+from reactor import DelaySettings, Edit, Proposal, Settings
+from reactor.replay import draw, read_recording, replay
+
+RECORDING = read_recording(Path(__file__).with_name("version-1.jsonl"))
+
+
+def verdicts(run):
+    return run.metrics.outcomes.accepted, run.metrics.outcomes.rejected
+
+
+def test_the_same_recording_gives_the_same_steps_and_page():
+    first, second = replay(RECORDING), replay(RECORDING)
+    assert first == second
+    assert draw({"a": first}).html() == draw({"a": second}).html()
+    assert verdicts(first) == (3, 1)
+
+
+def test_a_suggestion_that_comes_too_late_gets_no_verdict():
+    slow = Settings(delay=DelaySettings(base=3, backoff=False))
+    assert verdicts(replay(RECORDING, settings=slow)) == (0, 0)
+
+
+def test_a_verdict_on_one_edit_is_not_a_verdict_on_another():
+    def other(suggestions):
+        return suggestions.map(lambda s: Proposal(s.uri, Edit.replace(0, 0, "# hello\n")))
+
+    run = replay(RECORDING, refine=other)
+    assert run.metrics.outcomes.shown
+    assert verdicts(run) == (0, 0)
+
+
+def test_async_providers_race_in_virtual_time():
+    async def model(request):
+        await anyio.sleep(0.3)
+        return []
+
+    run = replay(RECORDING, providers=[model])
+    assert {round(step.seconds, 3) for step in run.activity if step.kind == "lost"} == {0.3}
+    page = draw({"mine": run}).html()
+    assert "had no edit · 300 ms" in page
+    assert "no longer wanted" in page
+
+
+def test_the_history_file_is_left_alone(tmp_path):
+    replay(RECORDING, settings=Settings(history_file=str(tmp_path / "history")))
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_page_tells_the_story():
+    page = draw({"stock": replay(RECORDING)}).html()
+    assert ">log.debug</b>" in page
+    assert "sure, 500 ms after the last change" in page
+    assert "cart.py:4\n-         total *= 0.9\n+         amount *= 0.9" in page
+    assert page.count("\nthe user typed on") == page.count("· wait cut short") > 0
+
+
+def test_only_replays_of_one_recording_are_drawn_together():
+    shorter = replace(RECORDING, inputs=RECORDING.inputs[:5])
+    for replays in ({}, {"a": replay(RECORDING), "b": replay(shorter)}):
+        with pytest.raises(ValueError, match="same recording"):
+            draw(replays)
