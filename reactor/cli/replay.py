@@ -10,6 +10,7 @@ import click
 from reactor.cli.output import Failure, say
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_MANY_INPUTS = 2_000
 
 
 @click.command("replay")
@@ -45,6 +46,8 @@ def command(file: Path, compare: tuple[str, ...], html: Path | None) -> None:
     if html and html.exists() and html.samefile(file):
         raise Failure(f"--html would overwrite the recording {file}")
 
+    if len(recording.inputs) > _MANY_INPUTS:
+        say(f"Replaying {len(recording.inputs):,} inputs...")
     log, once = logging.getLogger("reactor"), _FirstOfItsKind()
     log.addFilter(once)
     click.get_current_context().call_on_close(lambda: log.removeFilter(once))

@@ -42,6 +42,7 @@ _INTERRUPTIONS = {
 }
 
 _TYPING_PAUSE = 0.6
+_REMINDER = 5.0
 _LONGEST_LABEL = 40
 _LONGEST_LINE = 120
 _MOST_LINES = 4
@@ -95,7 +96,7 @@ def pipeline(run: Replay, name: str) -> Iterator[Lane]:
     answers, verdicts = [], []
     races = defaultdict[str, list[Mark]](list)
     interruptions: dict[float, str] = {}
-    silence = ""
+    last_reason, labelled_at = "", 0.0
     for step in run.activity:
         if step.kind in _RACES:
             style, details = _RACES[step.kind], (step.reason or step.subject,)
@@ -105,8 +106,10 @@ def pipeline(run: Replay, name: str) -> Iterator[Lane]:
         elif step.kind == "silent" and step.reason in _INTERRUPTIONS:
             interruptions[round(step.time, 6)] = step.reason
         elif step.kind in ("shown", "silent"):
-            answers.append(_outcome(step, is_news=step.reason != silence))
-            silence = step.reason
+            is_news = step.reason != last_reason or step.time - labelled_at > _REMINDER
+            answers.append(_outcome(step, is_news=is_news))
+            if is_news:
+                last_reason, labelled_at = step.reason, step.time
         elif step.kind in _OUTCOMES:
             verdicts.append(_outcome(step, is_news=False))
     yield Lane("waits", tuple(_waits(run, interruptions)), name)
