@@ -1,5 +1,26 @@
-"""Test observables and async code in virtual time."""
+"""Test observables and async code in virtual time, with or without pytest."""
 
-from reactor.testing.scheduler import VirtualScheduler
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = ["VirtualScheduler"]
+if TYPE_CHECKING:
+    from reactor.testing.drawing import Timeline
+    from reactor.testing.laws import check_operator
+    from reactor.testing.marbles import Marbles
+    from reactor.testing.scheduler import VirtualScheduler
+
+__all__ = ["Marbles", "Timeline", "VirtualScheduler", "check_operator"]
+
+_HOMES = {
+    "Marbles": "marbles",
+    "Timeline": "drawing",
+    "VirtualScheduler": "scheduler",
+    "check_operator": "laws",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, because every run of pytest loads the plug-in in this package."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -66,10 +66,10 @@ class VirtualLoop(_EventLoop):
             sys.set_asyncgen_hooks(*hooks)
             asyncio._set_running_loop(outer)
 
-    def hear_from_threads(self) -> bool:
+    def hear_from_threads(self) -> None:
         """Take one callback from another thread, waiting for it if a worker is busy."""
         if not self.tasks:
-            return False
+            return
         give_up_at = time.monotonic() + _PATIENCE
         while self._has_busy_worker() or not self._from_threads.empty():
             try:
@@ -80,8 +80,7 @@ class VirtualLoop(_EventLoop):
                         f"a worker thread has held up virtual time for {_PATIENCE:g} real seconds"
                     ) from None
             else:
-                return True
-        return False
+                return
 
     def _has_busy_worker(self) -> bool:
         # anyio has no public way to ask about its worker threads.
@@ -116,7 +115,7 @@ class VirtualLoop(_EventLoop):
         self, callback: Any, *args: Any, context: Context | None = None
     ) -> asyncio.Handle:
         handle = asyncio.Handle(callback, args, self._loop, context)
-        self._from_threads.put(lambda: handle.cancelled() or handle._run())
+        self._from_threads.put(lambda: None if handle.cancelled() else handle._run())
         return handle
 
     def create_future(self) -> asyncio.Future[Any]:

@@ -1,10 +1,10 @@
 """Virtual time for observables and async code alike: one clock and one heap."""
 
 import asyncio
-import atexit
 import heapq
 import itertools
 import math
+import threading
 from collections.abc import Awaitable, Callable
 from contextvars import Context
 from datetime import datetime
@@ -73,7 +73,6 @@ class VirtualScheduler(PeriodicScheduler):
         self._compact_at = _SMALL_HEAP
         self._spins = 0
         self._is_moving = False
-        self._has_run_tasks = False
         self._jobs: dict[Job[Any], None] = {}
         self._loop = VirtualLoop(lambda: self._exact, partial(self._enqueue, is_async=True))
 
@@ -161,8 +160,6 @@ class VirtualScheduler(PeriodicScheduler):
 
     def close(self) -> None:
         """Drop every action, cancel every task and let it clean up. Leaving a `with` does this."""
-        atexit.unregister(self.close)
-        self._has_run_tasks = False
         for *_, timer in tuple(self._heap):
             if not timer.is_async:
                 timer.dispose()
@@ -173,6 +170,7 @@ class VirtualScheduler(PeriodicScheduler):
         for stray in tuple(self._loop.tasks):
             stray.cancel()
         self._move(limit, lambda: not self._loop.tasks)
+        self.advance()  # The tasks' last callbacks stop their worker threads.
 
     def __enter__(self) -> Self:
         return self
@@ -181,13 +179,15 @@ class VirtualScheduler(PeriodicScheduler):
         self.close()
 
     def _start(self, work: Callable[[], Awaitable[T]]) -> Job[T]:
-        if not self._has_run_tasks:
-            # Left to the garbage collector, a waiting task would unwind with no event loop.
-            atexit.register(self.close)
-            self._has_run_tasks = True
+        def forget(_: object) -> None:
+            del self._jobs[job]
+            if not self._jobs:
+                _busy.discard(self)
+
         job = Job(self._loop, work)
+        job.task.add_done_callback(forget)
         self._jobs[job] = None
-        job.task.add_done_callback(lambda _: self._jobs.pop(job))
+        _busy.add(self)
         return job
 
     def _enqueue(self, due: float, work: Callable[[], object], is_async: bool = False) -> _Timer:
@@ -251,3 +251,16 @@ def _name_of(work: object) -> str:
         is_async = isinstance(getattr(work.func, "__self__", None), Context)
         work = work.args[0] if is_async else work.func
     return repr(getattr(work, "__self__", work))
+
+
+_busy: set[VirtualScheduler] = set()
+"""Those with unfinished tasks, which the garbage collector would unwind with no event loop."""
+
+
+def _close_all() -> None:
+    for scheduler in tuple(_busy):
+        scheduler.close()
+
+
+# Unlike atexit, this runs before Python waits for the worker threads that those tasks keep alive.
+threading._register_atexit(_close_all)  # type: ignore[attr-defined]
