@@ -1,17 +1,23 @@
 """Operators for any observable, and the delayer. Time always comes from a scheduler."""
 
+from reactor.streams import policies
 from reactor.streams.adaptive_debounce import adaptive_debounce
 from reactor.streams.clock import seconds_now
-from reactor.streams.delayer import Delayer, DelaySettings
+from reactor.streams.delay_metrics import DelayMetrics
+from reactor.streams.delay_settings import DelaySettings
+from reactor.streams.delayer import Delayer, DelaySession
 from reactor.streams.merge_recent import merge_recent
 from reactor.streams.race import race
 from reactor.streams.recent import recent
 
 __all__ = [
+    "DelayMetrics",
+    "DelaySession",
     "DelaySettings",
     "Delayer",
     "adaptive_debounce",
     "merge_recent",
+    "policies",
     "race",
     "recent",
     "seconds_now",

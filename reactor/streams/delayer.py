@@ -1,80 +1,99 @@
 """How long to wait before suggesting, learned from what the user did with recent suggestions."""
 
-import math
-from collections import deque
+from collections.abc import Iterable
 
-from msgspec import Struct
 from reactivex.abc import SchedulerBase
 
 from reactor.streams.clock import require_seconds, seconds_now
+from reactor.streams.delay_metrics import DelayMetrics, Tally
+from reactor.streams.delay_settings import DEFAULTS, DelaySettings
+from reactor.streams.policies import Backoff, Policy
 
 
-class DelaySettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The numbers in a `Delayer`'s formula. Times are seconds.
+class DelaySession:
+    """One request's delay, less the time that it has already spent. See `Delayer.session`."""
 
-    Attributes:
-        base: The delay when there is no recent action.
-        minimum: The shortest delay.
-        maximum: The longest delay.
-        accept_weight: What a fresh accept multiplies the delay by.
-        reject_weight: What a fresh reject multiplies the delay by.
-        memory: The time over which an action fades, and the age at which it is left out.
-        actions: How many accepts and rejects are kept.
-        backoff: When false, the delay is always `base`.
-    """
+    def __init__(self, scheduler: SchedulerBase, due: float) -> None:
+        self._scheduler, self._due = scheduler, due
+        self._extra = 0.0
 
-    base: float = 0.5
-    minimum: float = 0.05
-    maximum: float = 3.0
-    accept_weight: float = 0.8
-    reject_weight: float = 1.5
-    memory: float = 600.0
-    actions: int = 10
-    backoff: bool = True
+    @property
+    def extra(self) -> float:
+        """Seconds that are added to the debounce time. Set it to hold costly work back longer."""
+        return self._extra
 
-    def __post_init__(self) -> None:
-        for name in ("base", "minimum", "maximum", "memory"):
-            require_seconds(name, getattr(self, name))
-        for name in ("accept_weight", "reject_weight", "actions"):
-            if not 0 < getattr(self, name) < math.inf:
-                raise ValueError(f"{name} must be finite and above 0, not {getattr(self, name)!r}")
-        if self.minimum > self.maximum:
-            raise ValueError(f"minimum ({self.minimum}) is above maximum ({self.maximum})")
-        if self.backoff and not self.minimum <= self.base <= self.maximum:
-            raise ValueError(f"base ({self.base}) is not from {self.minimum} to {self.maximum}")
+    @extra.setter
+    def extra(self, seconds: float) -> None:
+        self._extra = require_seconds("extra", seconds)
 
+    @property
+    def debounce_time(self) -> float:
+        """The seconds still to wait before starting work."""
+        return max(0.0, self._due + self._extra - seconds_now(self._scheduler))
 
-_DEFAULTS = DelaySettings()
+    @property
+    def artificial_delay(self) -> float:
+        """The seconds still to wait before showing a result that came early."""
+        return max(0.0, self._due - seconds_now(self._scheduler))
 
 
 class Delayer:
     """A delay that shrinks with accepts and grows with rejects. Call it for the seconds to wait.
 
-    It is `base` times `1 + (weight - 1) * exp(-age / memory)` for each recent action, kept between
-    `minimum` and `maximum`.
+    Args:
+        scheduler: Tells the age of each action.
+        settings: The delay starts from `base`, and is kept between `minimum` and `maximum`.
+        policies: They adjust the delay in turn. By default, `Backoff` alone.
     """
 
-    def __init__(self, scheduler: SchedulerBase, settings: DelaySettings = _DEFAULTS) -> None:
-        self._scheduler = scheduler
-        self._settings = settings
-        self._actions: deque[tuple[float, float]] = deque(maxlen=settings.actions)
+    def __init__(
+        self,
+        scheduler: SchedulerBase,
+        settings: DelaySettings = DEFAULTS,
+        *,
+        policies: Iterable[Policy] | None = None,
+    ) -> None:
+        self._scheduler, self._base = scheduler, settings.base
+        self._policies = (Backoff(scheduler, settings),) if policies is None else tuple(policies)
+        # Without back-off, the base may lie outside the bounds.
+        self._minimum = min(settings.minimum, settings.base)
+        self._maximum = max(settings.maximum, settings.base)
+        self._tally = Tally()
+
+    @property
+    def metrics(self) -> DelayMetrics:
+        """A snapshot. Each call of the delayer, and each session, counts as one delay."""
+        return self._tally.metrics()
 
     def accept(self) -> None:
         """Note that the user has just taken a suggestion."""
-        self._actions.append((seconds_now(self._scheduler), self._settings.accept_weight))
+        self._learn(accepted=True)
 
     def reject(self) -> None:
         """Note that the user has just turned a suggestion down."""
-        self._actions.append((seconds_now(self._scheduler), self._settings.reject_weight))
+        self._learn(accepted=False)
 
     def __call__(self) -> float:
-        settings = self._settings
-        if not settings.backoff:
-            return settings.base
-        now = seconds_now(self._scheduler)
-        delay = settings.base
-        for time, weight in self._actions:
-            age = max(0.0, now - time)  # Some schedulers follow the wall clock, which can go back.
-            if age < settings.memory:
-                delay *= 1 + (weight - 1) * math.exp(-age / settings.memory)
-        return min(max(delay, settings.minimum), settings.maximum)
+        seconds = self._delay()
+        self._tally.count_delay(seconds)
+        return seconds
+
+    def session(self, *, spent: float = 0.0) -> DelaySession:
+        """Fix the delay for a request that began `spent` seconds ago."""
+        began = seconds_now(self._scheduler) - require_seconds("spent", spent)
+        return DelaySession(self._scheduler, began + self())
+
+    def _delay(self) -> float:
+        seconds = self._base
+        for policy in self._policies:
+            seconds = policy.adjust(seconds)
+        if not seconds >= 0:
+            raise ValueError(f"the policies must give a delay of 0 or more, not {seconds!r}")
+        return min(max(seconds, self._minimum), self._maximum)
+
+    def _learn(self, accepted: bool) -> None:
+        before = self._delay()
+        for policy in self._policies:
+            policy.learn(accepted)
+        # A real clock moves between the two readings, which is no rise or fall.
+        self._tally.count_action(accepted, change=round(self._delay() - before, 4))

@@ -22,7 +22,7 @@ def merge_recent(
     """Keep one window, as `recent` does, over observables that come and go.
 
         first tab        --a-------------c------|
-        second tab           ----b---X
+        second tab           ----b---#
         merge_recent(2)  --(a,)--(a,b)---(b,c)--|
 
     An inner observable that ends leaves its items in the window. If it fails, the error is logged

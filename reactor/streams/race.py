@@ -22,7 +22,7 @@ def race(
     """Mirror the first source to emit a value. Unlike in `amb`, empty and failed ones cannot win.
 
         empty   --|
-        failed  ---X
+        failed  ---#
         good    ------a---b--|
         slow    --------z-|
         race    ------a---b--|

@@ -2,40 +2,40 @@ import math
 
 import pytest
 import reactivex
-from support.timeline import END, Timeline
 
 from reactor.streams import Delayer, adaptive_debounce
+from reactor.testing import check_operator
 
-BOOM = ValueError("boom")
-
-
-def debounced(events, delays, **options):
-    time = Timeline()
-    operator = adaptive_debounce(iter(delays).__next__)
-    return time.record(time.source(*events).pipe(operator), **options)
-
-
-def test_each_item_asks_for_its_own_delay():
-    events = [(1, "a"), (2, "b"), (10, None), (20, END)]
-    assert debounced(events, [3, 3, 0.25]) == [(5, "b"), (10.25, None), (20, END)]
-
-
-def test_completion_emits_the_waiting_item():
-    assert debounced([(1, "a"), (2, END)], [5]) == [(2, "a"), (2, END)]
+CASES = {
+    "each item asks for its own delay": (
+        "-ab-------c-|",
+        [0.3, 0.3, 0.025],
+        "-----b 525ms c 175ms |",
+    ),
+    "completion emits the waiting item": ("-a|", [5], "--(a|)"),
+    "an error drops the waiting item": ("-a#", [5], "--#"),
+    "disposal drops the waiting item": ("-a", [5], "--!"),
+}
 
 
-def test_an_error_drops_the_waiting_item():
-    assert debounced([(1, "a"), (2, BOOM)], [5]) == [(2, BOOM)]
+@pytest.mark.parametrize(("source", "delays", "expected"), CASES.values(), ids=CASES)
+def test_outcome(marbles, source, delays, expected):
+    marbles.expect(marbles.cold(source).pipe(adaptive_debounce(iter(delays).__next__)), expected)
 
 
-def test_disposal_drops_the_waiting_item():
-    assert debounced([(1, "a")], [5], dispose_at=2) == []
+def test_none_is_an_item(marbles):
+    marbles.expect(marbles.cold("a", a=None).pipe(adaptive_debounce(lambda: 0.1)), "-a", a=None)
+
+
+@pytest.mark.parametrize("delay", [0, 0.05, 0.3, 100])
+def test_it_keeps_the_laws(delay):
+    check_operator(adaptive_debounce(lambda: delay))
 
 
 @pytest.mark.parametrize("delay", [-1, math.nan, math.inf])
-def test_a_senseless_delay_is_named(delay):
-    [(_, error)] = debounced([(1, "a")], [delay])
-    assert str(error).startswith("delay must be")
+def test_a_senseless_delay_is_named(marbles, delay):
+    error = ValueError(f"delay must be a finite number of seconds, 0 or more, not {delay}")
+    marbles.expect(marbles.cold("-a").pipe(adaptive_debounce(lambda: delay)), "-#", error=error)
 
 
 def test_a_number_in_place_of_a_function_is_refused():
@@ -48,14 +48,13 @@ def test_no_scheduler_is_an_error_rather_than_a_thread():
         reactivex.never().pipe(adaptive_debounce(lambda: 1)).subscribe()
 
 
-def test_it_follows_a_delayer_on_its_own_scheduler():
-    time, keys, seen = Timeline(), reactivex.Subject(), []
-    delayer = Delayer(time.scheduler)
-    operator = adaptive_debounce(delayer, scheduler=time.scheduler)
-    keys.pipe(operator).subscribe(lambda _: seen.append(time.now))
+def test_it_follows_a_delayer_on_its_own_scheduler(virtual_time):
+    keys, seen, delayer = reactivex.Subject(), [], Delayer(virtual_time)
+    operator = adaptive_debounce(delayer, scheduler=virtual_time)
+    keys.pipe(operator).subscribe(lambda _: seen.append(virtual_time.seconds))
     keys.on_next("a")
-    time.scheduler.advance_by(1.0)
+    virtual_time.advance(1)
     delayer.reject()
     keys.on_next("b")
-    time.scheduler.advance_by(1.0)
+    virtual_time.advance(1)
     assert seen == [0.5, 1.75]

@@ -2,11 +2,9 @@ import pytest
 import reactivex
 from hypothesis import given
 from hypothesis import strategies as st
-from support.timeline import END, Timeline
 
 from reactor.streams import merge_recent, recent
-
-BOOM = ValueError("boom")
+from reactor.testing import check_operator
 
 
 def windows(items, size, **options):
@@ -36,18 +34,9 @@ def test_expendable_items_leave_first_but_the_newest_stays():
     assert ["".join(window) for window in seen[2:]] == ["Abc", "AcD", "ADE", "DEf"]
 
 
-def test_subscriptions_share_no_window():
-    observable, seen = reactivex.of(1).pipe(recent(5)), []
-    observable.subscribe(seen.append)
-    observable.subscribe(seen.append)
-    assert seen == [(1,), (1,)]
-
-
-@pytest.mark.parametrize("ending", [END, BOOM])
-def test_the_end_passes_through(ending):
-    time = Timeline()
-    source = time.source((1, "a"), (2, ending))
-    assert time.record(source.pipe(recent(2))) == [(1, ("a",)), (2, ending)]
+@pytest.mark.parametrize("ending", "|#")
+def test_the_end_passes_through(marbles, ending):
+    marbles.expect(marbles.cold(f"-a{ending}").pipe(recent(2)), f"-A{ending}", A=("a",))
 
 
 @pytest.mark.parametrize("operator", [recent, merge_recent])
@@ -58,22 +47,20 @@ def test_bad_arguments_are_named(operator):
         operator(1, retracts=bool)
 
 
-def test_a_merged_window_outlives_a_failed_source(caplog):
-    time = Timeline()
-    first = time.source((1, "a"), (5, "c"), (6, END))
-    second = time.source((1, "b"), (2, BOOM))
-    tabs = time.source((1, first), (2, second), (3, END))
-    assert time.record(tabs.pipe(merge_recent(2))) == [
-        (2, ("a",)),
-        (3, ("a", "b")),
-        (6, ("b", "c")),
-        (7, END),
-    ]
+def test_a_merged_window_outlives_a_failed_source(marbles, caplog):
+    first, second = marbles.cold("-a---c|"), marbles.cold("-b#", error=ValueError("boom"))
+    tabs = marbles.cold("-fs|", f=first, s=second)
+    marbles.expect(tabs.pipe(merge_recent(2)), "--AB--C|", A=("a",), B=("a", "b"), C=("b", "c"))
     assert "boom" in caplog.text
 
 
-def test_disposing_a_merged_window_leaves_every_source():
-    time = Timeline()
-    tabs = time.source((1, time.source(name="tab")), name="tabs")
-    time.record(tabs.pipe(merge_recent(2)), dispose_at=4)
-    assert time.disposals == {"tab": 4, "tabs": 4}
+def test_disposing_a_merged_window_leaves_every_source(marbles):
+    tab = reactivex.Subject()
+    marbles.expect(marbles.cold("-t", t=tab).pipe(merge_recent(2)), "----!")
+    assert not tab.observers
+
+
+def test_they_keep_the_laws():
+    check_operator(recent(2))
+    check_operator(recent(2, key=abs, retracts=lambda n: n < 0, expendable=bool), [1, 2, -1, 3, 4])
+    check_operator(merge_recent(2), [reactivex.timer(0.25), reactivex.interval(7.0)])
