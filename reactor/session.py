@@ -107,7 +107,7 @@ class Session:
         return Stream(self._inputs, self._scheduler)
 
     def metrics(self) -> Metrics:
-        return self._meter.read()
+        return self._meter.read(self._pace.metrics)
 
     def open(self, uri: str, text: str, language: str | None = None) -> Document:
         """Open a document. `language` is an LSP language id; by default the URI decides."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from reactor.nes.journal import Activity
+from reactor.streams import DelayMetrics
 
 _TIMINGS_KEPT = 1_000
 _MOST_PATTERNS = 100
@@ -49,6 +50,7 @@ class Metrics(Struct, frozen=True, kw_only=True):
         rebase_hits: Those that it answered once rebased.
         time_to_find: From a question to its answer, without the wait for a pause.
         time_to_show: From the last change to a suggestion's showing.
+        delay: The waits for a pause, and the accepts and rejects behind them.
         last_silence: Why nothing was shown, the last time that nothing was.
     """
 
@@ -60,6 +62,7 @@ class Metrics(Struct, frozen=True, kw_only=True):
     rebase_hits: int
     time_to_find: Latency
     time_to_show: Latency
+    delay: DelayMetrics
     last_silence: str
 
 
@@ -87,7 +90,7 @@ class Meter:
         elif kind == "silent":
             self._last_silence = activity.reason
 
-    def read(self) -> Metrics:
+    def read(self, delay: DelayMetrics) -> Metrics:
         return Metrics(
             outcomes=_outcomes(self._total),
             by_provider={name: _outcomes(counts) for name, counts in self._providers.items()},
@@ -100,6 +103,7 @@ class Meter:
             rebase_hits=self._total["rebased"],
             time_to_find=_latency(self._timings["found"]),
             time_to_show=_latency(self._timings["shown"]),
+            delay=delay,
             last_silence=self._last_silence,
         )
 

@@ -3,16 +3,14 @@
 from textwrap import dedent
 
 from rapidfuzz.distance import Postfix, Prefix
-from reactivex.scheduler import HistoricalScheduler
 
 from reactor.session import Session
-
-INSTANT = 1e-6
+from reactor.testing import VirtualScheduler
 
 
 class Desk:
     def __init__(self, **options):
-        self.clock = HistoricalScheduler()
+        self.clock = VirtualScheduler()
         self.session = Session(self.clock, **options)
 
     def __getitem__(self, path):
@@ -38,8 +36,8 @@ class Desk:
             self[path].replace(start, start, key)
             start += len(key)
 
-    def wait(self, seconds=INSTANT):
-        self.clock.advance_by(seconds)
+    def wait(self, seconds=0):
+        self.clock.advance(seconds)
 
     def result(self, stream):
         answers = []
