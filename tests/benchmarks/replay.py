@@ -83,9 +83,10 @@ def main(path):
     with timed("baseline: no provider"):
         replay(recording, providers=[])
     with timed("asked at pauses"):
-        replay(debounced(recording))
-    with timed("asked at every key"):
-        run = replay(recording)
+        run = replay(debounced(recording))
+    start = tuple(done for done in recording.inputs if done.time < 300)
+    with timed("every key, 5 min only"):
+        replay(replace(recording, inputs=start))
     with timed("draw as HTML"):
         page = draw({"stock": run}).html()
     print(f"{run.metrics.outcomes}, a page of {len(page) / 1e6:.1f} MB")
