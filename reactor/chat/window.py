@@ -1,0 +1,95 @@
+"""When a session's messages go. The operator and the inbox share this policy."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from reactor.chat.adaptive import Adaptive, Habits
+from reactor.chat.message import Message
+from reactor.streams.clock import require_seconds
+
+_LEAST_MAX_WAIT = 60.0
+_WINDOWS_IN_MAX_WAIT = 4
+
+
+class Window(Struct, frozen=True):
+    """When a session's waiting messages are handed over as one batch.
+
+    Args:
+        quiet: The seconds without a message that end a batch: a number, a function that is asked
+            at every message, or `Adaptive()`.
+        max_wait: The longest that a batch's first message waits. By default, 60 seconds, or four
+            times `quiet` if that is longer.
+        max_count: A batch goes at once when it holds this many messages.
+        leading: The first message of an interaction goes at once, by itself.
+        bypass: True for a message that goes at once, along with those that wait before it.
+    """
+
+    quiet: float | Callable[[Message], float] | Adaptive = 15.0
+    max_wait: float | None = None
+    max_count: int = 100
+    leading: bool = False
+    bypass: Callable[[Message], bool] | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.quiet, int | float):
+            require_seconds("quiet", self.quiet)
+        elif not (callable(self.quiet) or isinstance(self.quiet, Adaptive)):
+            raise TypeError(f"quiet must be seconds, a function or Adaptive(), not {self.quiet!r}")
+        if self.max_wait is not None:
+            require_seconds("max_wait", self.max_wait)
+        if not isinstance(self.max_count, int) or self.max_count < 1:
+            raise ValueError(f"max_count must be a whole number, 1 or more, not {self.max_count!r}")
+        if not (self.bypass is None or callable(self.bypass)):
+            raise TypeError(f"bypass must be a function of a message, not {self.bypass!r}")
+
+
+class Timing(Struct, frozen=True):
+    """A window boiled down for one message, so that a store can apply it on its own clock.
+
+    The batch goes at once if `bypass` is set, if it now holds `max_count` messages, or if `leading`
+    is set and the session was idle. Otherwise it is due at `min(now + quiet, first + max_wait)`,
+    where `first` is the arrival of its first message. A session is idle once its window has run
+    out, so the messages that closely follow a leading one are collected as usual.
+    """
+
+    quiet: float
+    max_wait: float
+    max_count: int
+    leading: bool
+    bypass: bool
+
+
+class Timekeeper:
+    """A window in use. It holds whatever an adaptive one learns."""
+
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        quiet = window.quiet
+        self._quiet = Habits(quiet.around) if isinstance(quiet, Adaptive) else quiet
+
+    def timing(self, message: Message, now: float) -> Timing:
+        """The terms for a message that arrives at `now`. Raises what the window's functions do."""
+        window, quiet = self._window, self._quiet
+        if isinstance(quiet, Habits):
+            quiet = quiet.quiet_after(message.session, now)
+        elif callable(quiet):
+            quiet = require_seconds("quiet", quiet(message))
+        max_wait = window.max_wait
+        if max_wait is None:
+            max_wait = max(_LEAST_MAX_WAIT, _WINDOWS_IN_MAX_WAIT * quiet)
+        bypass = bool(window.bypass and window.bypass(message))
+        return Timing(quiet, max_wait, window.max_count, window.leading, bypass)
+
+
+def parse_quiet(text: str) -> float | Adaptive:
+    """Read a window as a command line gives it: `15`, `adaptive` or `adaptive:10`."""
+    name, colon, around = text.strip().lower().partition(":")
+    try:
+        if name == "adaptive":
+            return Adaptive(float(around)) if colon else Adaptive()
+        return require_seconds("quiet", float(text))
+    except ValueError:
+        raise ValueError(
+            f"a window is a number of seconds, `adaptive` or `adaptive:SECONDS`, not {text!r}"
+        ) from None
