@@ -1,44 +1,87 @@
-"""A quiet window that learns how each sender writes."""
+"""The adaptive window: longer when more is likely to come, and as long as that usually takes."""
 
 import math
 from collections import OrderedDict
+from collections.abc import Sequence
+from operator import mul
 
 from msgspec import Struct
 
-from reactor.streams.clock import require_seconds
+from reactor.chat.message import Message
 
-FOLLOW_UP_SECONDS = 60.0
-"""A sender's message that comes later than this after their last one is a new thought."""
+Clues = tuple[float, float, float, float]
+"""1, the sender's habit of quick messages, whether this one asks, and the log of its gap."""
 
+_QUICK_SECONDS = 15.0
+_USUAL_QUICK_SHARE = 0.35
+_PRIOR_MESSAGES = 5
+_REMEMBERED_MESSAGES = 33
+_LONGEST_GAP = 120.0
+_QUESTION_MARKS = ("?", "\N{FULLWIDTH QUESTION MARK}", "\N{ARABIC QUESTION MARK}")
+_SHORTEST, _LONGEST = 1, 40
 _MOST_SENDERS = 100_000
 
 
-class Adaptive(Struct, frozen=True):
-    """Wait longer for those who write in fragments, and less for those who do not.
+class Model(Struct, frozen=True):
+    """Whether a follow-up comes is logistic in the clues, and its gap is log-normal."""
 
-    Args:
-        around: The seconds to wait for a sender of whom nothing is known yet.
-    """
+    log_odds: Sequence[float]
+    log_gap: Sequence[float]
+    spread: float
+    price: float = 65.0
+    """The seconds of waiting that it is worth to avoid one split."""
 
-    around: float = 15.0
+    def quiet(self, clues: Clues) -> float:
+        """The whole seconds `w` that minimise `w + price * odds * P(gap > w)`."""
+        stake = self.price * math.exp(sum(map(mul, self.log_odds, clues)))
+        centre, spread = sum(map(mul, self.log_gap, clues)), self.spread
 
-    def __post_init__(self) -> None:
-        require_seconds("around", self.around)
+        def cost(seconds: int) -> float:
+            return seconds + stake * math.erfc((math.log(seconds) - centre) / spread / 2**0.5) / 2
+
+        # The cost is least either at once or at its one dip, where a second saves what it costs.
+        square = spread**2 + 2 * (math.log(stake / spread / math.tau**0.5) - centre)
+        dip = math.exp(centre + spread * (math.sqrt(max(square, 0)) - spread))
+        return float(min(_SHORTEST, max(_SHORTEST, min(round(dip), _LONGEST)), key=cost))
+
+
+# Fitted by tests/benchmarks/adaptive_window.py on timings from the Chit-Chat Challenge dataset
+# (MIT licence) of Brigham Young University's Perception, Control and Cognition Lab.
+FITTED = Model(
+    log_odds=(-1.755, 2.86, -1.189, 0.157),
+    log_gap=(2.708, -2.015, 0.06, 0.084),
+    spread=0.843,
+    price=65.0,
+)
+
+
+class _Sender(Struct, gc=False):
+    last_time: float
+    last_id: str
+    gap: float = _LONGEST_GAP
+    gaps: int = 0
+    quick_share: float = _USUAL_QUICK_SHARE
+
+    def learn(self, message_id: str, now: float) -> None:
+        self.gap, self.last_time, self.last_id = now - self.last_time, now, message_id
+        self.gaps += 1
+        weight = 1 / min(_PRIOR_MESSAGES + self.gaps, _REMEMBERED_MESSAGES)
+        self.quick_share += weight * ((self.gap <= _QUICK_SECONDS) - self.quick_share)
 
 
 class Habits:
-    """What is known of the senders who wrote last."""
+    """A few numbers for each of the senders who wrote last. It holds no text."""
 
-    def __init__(self, around: float) -> None:
-        self._around = around
-        self._senders: OrderedDict[str, tuple[float, float]] = OrderedDict()
+    def __init__(self) -> None:
+        self._senders: OrderedDict[str, _Sender] = OrderedDict()
 
-    def quiet_after(self, session: str, now: float) -> float:
-        """Learn from a message, and give the seconds to wait for the next."""
-        last, share = self._senders.pop(session, (math.nan, 0.5))
-        if now > last:
-            share += 0.1 * ((now - last <= FOLLOW_UP_SECONDS) - share)
-        self._senders[session] = now, share
+    def observe(self, message: Message, now: float) -> Clues:
+        """Learn from a message, unless it repeats the last or is a correction."""
+        sender = self._senders.pop(message.session, None) or _Sender(now, message.id)
+        self._senders[message.session] = sender
         if len(self._senders) > _MOST_SENDERS:
             self._senders.popitem(last=False)
-        return 2 * share * self._around
+        if message.kind == "message" and message.id != sender.last_id:
+            sender.learn(message.id, now)
+        asks = message.text.rstrip().endswith(_QUESTION_MARKS)
+        return 1.0, sender.quick_share, asks, math.log(min(max(sender.gap, 1), _LONGEST_GAP))

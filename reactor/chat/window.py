@@ -1,10 +1,11 @@
 """When a session's messages go. The operator and the inbox share this policy."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from msgspec import Struct
 
-from reactor.chat.adaptive import Adaptive, Habits
+from reactor.chat.adaptive import FITTED, Habits
 from reactor.chat.message import Message
 from reactor.streams.clock import require_seconds
 
@@ -17,7 +18,7 @@ class Window(Struct, frozen=True):
 
     Args:
         quiet: The seconds without a message that end a batch: a number, a function that is asked
-            at every message, or `Adaptive()`.
+            at every message, or `"adaptive"`.
         max_wait: The longest that a batch's first message waits. By default, 60 seconds, or four
             times `quiet` if that is longer.
         max_count: A batch goes at once when it holds this many messages.
@@ -25,7 +26,7 @@ class Window(Struct, frozen=True):
         bypass: True for a message that goes at once, along with those that wait before it.
     """
 
-    quiet: float | Callable[[Message], float] | Adaptive = 15.0
+    quiet: float | Callable[[Message], float] | Literal["adaptive"] = 15.0
     max_wait: float | None = None
     max_count: int = 100
     leading: bool = False
@@ -34,8 +35,8 @@ class Window(Struct, frozen=True):
     def __post_init__(self) -> None:
         if isinstance(self.quiet, int | float):
             require_seconds("quiet", self.quiet)
-        elif not (callable(self.quiet) or isinstance(self.quiet, Adaptive)):
-            raise TypeError(f"quiet must be seconds, a function or Adaptive(), not {self.quiet!r}")
+        elif not (callable(self.quiet) or self.quiet == "adaptive"):
+            raise TypeError(f"quiet must be seconds, a function or 'adaptive', not {self.quiet!r}")
         if self.max_wait is not None:
             require_seconds("max_wait", self.max_wait)
         if not isinstance(self.max_count, int) or self.max_count < 1:
@@ -66,13 +67,13 @@ class Timekeeper:
     def __init__(self, window: Window) -> None:
         self._window = window
         quiet = window.quiet
-        self._quiet = Habits(quiet.around) if isinstance(quiet, Adaptive) else quiet
+        self._quiet = Habits() if isinstance(quiet, str) else quiet
 
     def timing(self, message: Message, now: float) -> Timing:
         """The terms for a message that arrives at `now`. Raises what the window's functions do."""
         window, quiet = self._window, self._quiet
         if isinstance(quiet, Habits):
-            quiet = quiet.quiet_after(message.session, now)
+            quiet = FITTED.quiet(quiet.observe(message, now))
         elif callable(quiet):
             quiet = require_seconds("quiet", quiet(message))
         max_wait = window.max_wait
@@ -82,14 +83,11 @@ class Timekeeper:
         return Timing(quiet, max_wait, window.max_count, window.leading, bypass)
 
 
-def parse_quiet(text: str) -> float | Adaptive:
-    """Read a window as a command line gives it: `15`, `adaptive` or `adaptive:10`."""
-    name, colon, around = text.strip().lower().partition(":")
+def parse_quiet(text: str) -> float | Literal["adaptive"]:
+    """Read a window as a command line gives it: `15` or `adaptive`."""
+    if text == "adaptive":
+        return "adaptive"
     try:
-        if name == "adaptive":
-            return Adaptive(float(around)) if colon else Adaptive()
         return require_seconds("quiet", float(text))
     except ValueError:
-        raise ValueError(
-            f"a window is a number of seconds, `adaptive` or `adaptive:SECONDS`, not {text!r}"
-        ) from None
+        raise ValueError(f"a window is seconds, 0 or more, or 'adaptive', not {text!r}") from None
