@@ -1,0 +1,82 @@
+"""A whole thought, and the pure steps that make one of fragments."""
+
+import math
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from reactor.chat.message import Message
+
+
+class Batch(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The messages of one quiet window.
+
+    Attributes:
+        id: The same on every retry, as are the messages. Drop repeats by it.
+        text: The messages' texts, captions and markers, joined with spaces.
+        messages: In the sender's order, with edits and deletions applied.
+        late: It was parked and then retried, so newer batches may have gone before it.
+        supersedes: The ids of the interrupted batches whose messages it includes.
+    """
+
+    id: str
+    session: str
+    text: str
+    messages: tuple[Message, ...]
+    late: bool = False
+    supersedes: tuple[str, ...] = ()
+
+
+def merge_messages(arrivals: Iterable[Message]) -> tuple[str, tuple[Message, ...]]:
+    """Sort one session's messages, given in order of arrival, and return their text and them.
+
+    They go by the sender's time, and arrival breaks ties. One with no time follows all that arrived
+    before it. An edit or deletion changes its message in place or, if that is not among them, stays
+    as a correction.
+    """
+    messages = _corrected(_sorted(arrivals))
+    return " ".join(word for message in messages for word in _words(message) if word), messages
+
+
+def _sorted(arrivals: Iterable[Message]) -> list[Message]:
+    timed, latest = [], -math.inf
+    for message in arrivals:
+        time = latest if message.timestamp is None else message.timestamp
+        timed.append((time, message))
+        latest = max(latest, time)
+    return [message for _, message in sorted(timed, key=lambda pair: pair[0])]
+
+
+def _corrected(events: list[Message]) -> tuple[Message, ...]:
+    changes: dict[str, Message] = {}
+    for event in events:
+        is_deleted = event.id in changes and changes[event.id].kind == "delete"
+        if event.kind != "message" and not is_deleted:
+            changes[event.id] = event
+    originals = {event.id for event in events if event.kind == "message"}
+    messages = []
+    for event in events:
+        change = changes.get(event.id)
+        if change is None or (event is change and event.id not in originals):
+            messages.append(event)
+        elif event.kind == "message" and change.kind == "edit":
+            messages.append(_edited(event, change))
+    return tuple(messages)
+
+
+def _edited(message: Message, edit: Message) -> Message:
+    metadata = message.metadata | edit.metadata
+    return replace(message, text=edit.text, parts=edit.parts or message.parts, metadata=metadata)
+
+
+def _words(message: Message) -> Iterable[str]:
+    if message.kind == "delete":
+        yield "[deleted]"
+        return
+    if message.kind == "edit":
+        yield "[edited]"
+    for part in message.parts:
+        yield f"[{part.kind}]"
+        yield part.caption
+    yield message.text

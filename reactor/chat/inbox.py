@@ -1,0 +1,234 @@
+"""The durable inbox: messages go in, and whole thoughts come out, whatever is killed and when."""
+
+import math
+import os
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+import anyio
+from reactivex.abc import SchedulerBase
+
+from reactor.chat.batch import Batch
+from reactor.chat.delivery import Delivery, Handler, Refine
+from reactor.chat.errors import BadMessageError, StoreUnavailableError
+from reactor.chat.message import Message, Typing, as_name
+from reactor.chat.newer import Newer
+from reactor.chat.reports import Backlog, Parked, Statistics, Waiting
+from reactor.chat.stores import open_store
+from reactor.chat.stores.codec import batch_of, body_of, key_of, new_id
+from reactor.chat.stores.contract import Deadline, Entry, Store
+from reactor.chat.turns import Turns
+from reactor.chat.window import Timekeeper, Window
+from reactor.runtime import Actor, Stream, open_scheduler
+
+_DEFAULT_WINDOW = Window()
+
+
+class Inbox:
+    """Get one from `open_inbox`. Any method that awaits may raise `StoreUnavailableError`.
+
+    The streams tell what this inbox does, not what other workers do, and are not durable.
+
+    Attributes:
+        messages: Every message, edit and deletion, once it is stored.
+        interactions: The first message of each new interaction: the time to show "typing".
+        batches: Every batch, once the handler has finished it.
+    """
+
+    def __init__(
+        self, store: Store, scheduler: SchedulerBase, window: Window, lease: float
+    ) -> None:
+        self._store, self._scheduler, self._lease = store, scheduler, lease
+        self._timekeeper = Timekeeper(window)
+        self._turns = Turns()
+        self._newer = Newer(store)
+        self._deadlines = Actor[Deadline]()
+        self._stopping = anyio.Event()
+        self._is_serving = False
+        self._counts = Counter[str]()
+        self._messages = Actor[Message]()
+        self._interactions = Actor[Message]()
+        self._batches = Actor[Batch]()
+        self.messages = Stream(self._messages, scheduler)
+        self.interactions = Stream(self._interactions, scheduler)
+        self.batches = Stream(self._batches, scheduler)
+
+    async def put(self, event: Message | Typing) -> bool:
+        """Store an event. Once this returns it is safe, and you may acknowledge it.
+
+        Returns:
+            False for a duplicate, which changes nothing.
+
+        Raises:
+            BadMessageError: It is larger than 4 MiB.
+            StoreUnavailableError: It may not be stored. Putting it again is safe.
+        """
+        if isinstance(event, Typing):
+            await self._turns.take(event.session, partial(self._store.extend, event.session))
+            return True
+        if not isinstance(event, Message):
+            raise BadMessageError(f"expected a Message or Typing, not {type(event).__name__}")
+        session, body = event.session, body_of(event)
+        timing = self._timekeeper.timing(event, anyio.current_time())
+        entry = Entry(session, key_of(event), body, new_id(), timing)
+        try:
+            receipt = await self._turns.take(session, partial(self._store.put, entry))
+        except StoreUnavailableError:
+            self._counts["refused"] += 1
+            raise
+        if receipt is None:
+            self._counts["duplicates"] += 1
+            return False
+        self._counts["stored"] += 1
+        self._deadlines.tell(Deadline(session, receipt.wait))
+        self._newer.arrived(session)
+        self._messages.tell(event)
+        if receipt.was_idle and event.kind == "message":
+            self._interactions.tell(event)
+        return True
+
+    async def serve(
+        self, handler: Handler, *, interrupt: bool = False, refine: Refine | None = None
+    ) -> None:
+        """Await `handler(batch)` for every batch, until `stop` is called. Outages are waited out.
+
+        A session's batches go one at a time and in order; sessions do not wait for each other. If
+        the handler raises, it gets the same batch again after 1 s, doubling up to 60 s. The tenth
+        failure parks the batch, but `ReceiverDownError` does not count as one.
+
+        Cancelling this cancels the handlers, and their batches go again when their leases run out.
+
+        Args:
+            interrupt: A newer message cancels the handler, and both batches go out as a new one,
+                until the maximum wait has passed. Not for handlers that cannot be recalled.
+            refine: An operator, applied to each attempt's observable of one batch. A batch that it
+                drops is finished, and its error counts as the handler's.
+        """
+        if not callable(handler):
+            raise TypeError(f"handler must be an async function of a batch, not {handler!r}")
+        if self._is_serving:
+            raise RuntimeError("this inbox already has a handler")
+        self._is_serving = True
+        try:
+            await Delivery(
+                store=self._store,
+                scheduler=self._scheduler,
+                lease=self._lease,
+                handler=handler,
+                refine=refine or (lambda batches: batches),
+                interrupt=interrupt,
+                deadlines=self._deadlines,
+                newer=self._newer,
+                stopping=self._stopping,
+                delivered=self._batches,
+                counts=self._counts,
+            ).run()
+        finally:
+            self._is_serving = False
+
+    def stop(self) -> None:
+        """Start no more deliveries, and let `serve` return when the running ones have ended."""
+        self._stopping.set()
+
+    def session(self, session: str) -> Stream[Message]:
+        """The `messages` of one session."""
+        name = as_name("session", session)
+        return Stream(self._messages.filter(lambda each: each.session == name), self._scheduler)
+
+    async def flush(self, session: str) -> bool:
+        """End a session's window now. False if it has none open."""
+        name = as_name("session", session)
+        if flushed := await self._turns.take(name, partial(self._store.flush, name)):
+            self._deadlines.tell(Deadline(name, 0.0))
+        return flushed
+
+    async def has_newer(self, session: str) -> bool:
+        """Whether messages are waiting that no handler has seen. Ask just before you reply."""
+        return await self._store.newer(as_name("session", session)) > 0
+
+    async def wait_for_newer(self, session: str) -> None:
+        """Return when `has_newer` is true. Put a timeout around it."""
+        await self._newer.wait(as_name("session", session))
+
+    async def waiting(self) -> list[Waiting]:
+        """The sessions with undelivered messages, soonest first."""
+        return sorted(await self._store.waiting(), key=lambda each: (each.due_in, each.session))
+
+    async def parked(self) -> list[Parked]:
+        """The batches that failed too often, by session and then oldest first."""
+        parked = [Parked(batch_of(batch), reason) for batch, reason in await self._store.parked()]
+        return sorted(parked, key=lambda each: each.batch.session)
+
+    async def retry(self, batch_id: str) -> bool:
+        """Send a parked batch again, marked as late. False if none is parked under that id."""
+        if session := await self._store.retry(as_name("batch_id", batch_id)):
+            self._deadlines.tell(Deadline(session, 0.0))
+        return session is not None
+
+    async def erase(self, session: str) -> int:
+        """Delete a session's waiting and parked messages and its ids, and count the messages.
+
+        A running handler is cancelled when it next renews its lease.
+        """
+        name = as_name("session", session)
+        return await self._turns.take(name, partial(self._store.erase, name))
+
+    async def check(self) -> None:
+        """A health check: raises `StoreUnavailableError` unless the store takes a write."""
+        await self._store.check()
+
+    async def backlog(self) -> Backlog:
+        """The store's totals, for gauges."""
+        return await self._store.backlog()
+
+    def statistics(self) -> Statistics:
+        """This inbox's counts, for counters. It does not need the store."""
+        return Statistics(**self._counts)
+
+    def _close(self) -> None:
+        self.stop()
+        for stream in (self._messages, self._interactions, self._batches):
+            stream.stop()
+
+
+@asynccontextmanager
+async def open_inbox(
+    store: str | os.PathLike[str],
+    *,
+    window: Window = _DEFAULT_WINDOW,
+    lease: float = 30.0,
+    clock: Callable[[], float] = time.time,
+) -> AsyncIterator[Inbox]:
+    """Run an `Inbox` on asyncio or trio until the block is left.
+
+    Args:
+        store: An SQLite file, which is created if missing; `:memory:`; or a `redis://` URL.
+        window: When a session's messages go.
+        lease: The seconds for which a dead worker holds up the sessions that it was answering.
+        clock: The wall time, for SQLite's deadlines; Redis uses its own. In virtual time, pass
+            `anyio.current_time`.
+
+    Raises:
+        StoreUnavailableError: The store cannot be opened, or has a newer format.
+    """
+    if not isinstance(window, Window):
+        raise TypeError(f"window must be a Window, such as Window(15), not {window!r}")
+    if not 0 < lease < math.inf:
+        raise ValueError(f"lease must be a finite number of seconds above 0, not {lease!r}")
+    try:
+        async with AsyncExitStack() as stack:
+            opened = await stack.enter_async_context(open_store(store, clock))
+            inbox = Inbox(opened, await stack.enter_async_context(open_scheduler()), window, lease)
+            stack.callback(inbox._close)
+            yield inbox
+    except BaseExceptionGroup as group:
+        failure: BaseException = group
+    else:
+        return
+    # The stores' task groups contain their own errors, so a lone one should come out as it went in.
+    while isinstance(failure, BaseExceptionGroup) and len(failure.exceptions) == 1:
+        failure = failure.exceptions[0]
+    raise failure

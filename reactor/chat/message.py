@@ -1,0 +1,145 @@
+"""What a sender does: write, edit, delete and type. These values always encode as JSON."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import force_setattr
+
+from reactor.chat.errors import BadMessageError
+
+_LONGEST_NAME = 512
+_DEEPEST_METADATA = 64
+_YEAR_5138 = 1e11
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    """Something in a message other than its text.
+
+    Attributes:
+        kind: Such as `voice`, `image`, `document`, `location` or `quote`. Any name will do: the
+            merged text shows it in square brackets.
+        caption: Shown after that marker.
+        metadata: JSON values, such as a media id, coordinates or an album's id.
+    """
+
+    kind: str
+    caption: str = ""
+    metadata: dict[str, Any] = {}
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "kind", as_name("a part's kind", self.kind))
+        force_setattr(self, "caption", _as_text("a part's caption", self.caption))
+        force_setattr(self, "metadata", _as_metadata(self.metadata))
+
+
+class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A message, or an edit or deletion of one.
+
+    Attributes:
+        session: The conversation. A whole number becomes its digits, here and in `id`.
+        id: Unique in the session. An edit or deletion has the id of the message that it changes.
+        text: May be empty. A lone surrogate becomes U+FFFD.
+        timestamp: The sender's time in Unix seconds; milliseconds are converted. For an edit, the
+            time of the edit.
+        kind: In a batch, `edit` and `delete` are corrections to a message of an earlier batch.
+        parts: Voice notes, images, quoted replies and the like, in order.
+        metadata: JSON values, handed on untouched.
+
+    Raises:
+        BadMessageError: A field has the wrong type or size.
+    """
+
+    session: str
+    id: str
+    text: str
+    timestamp: float | None = None
+    kind: Literal["message", "edit", "delete"] = "message"
+    parts: tuple[Part, ...] = ()
+    metadata: dict[str, Any] = {}
+
+    def __post_init__(self) -> None:
+        if self.kind not in ("message", "edit", "delete"):
+            raise BadMessageError("kind must be 'message', 'edit' or 'delete'")
+        force_setattr(self, "session", as_name("session", self.session))
+        force_setattr(self, "id", as_name("id", self.id))
+        force_setattr(self, "text", _as_text("text", self.text))
+        force_setattr(self, "timestamp", _as_seconds(self.timestamp))
+        force_setattr(self, "parts", _as_parts(self.parts))
+        force_setattr(self, "metadata", _as_metadata(self.metadata))
+
+
+class Typing(Struct, frozen=True):
+    """The sender is typing. It extends an open window, and is never delivered."""
+
+    session: str
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "session", as_name("session", self.session))
+
+
+def as_name(field: str, value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise BadMessageError(f"{field} must be a string or a whole number, not {_type(value)}")
+    name = str(value)
+    if not name.isascii():
+        # Escaped, because replacing lone surrogates would make different names equal.
+        name = name.encode(errors="backslashreplace").decode()
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise BadMessageError(f"{field} must have 1 to {_LONGEST_NAME} characters, not {len(name)}")
+    return name
+
+
+def _as_text(field: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise BadMessageError(f"{field} must be a string, not {_type(value)}")
+    if value.isascii():
+        return value
+    return value.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def _as_seconds(value: object) -> float | None:
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise BadMessageError(f"timestamp must be a number of Unix seconds, not {_type(value)}")
+    if not 0 <= value < 1000 * _YEAR_5138:
+        raise BadMessageError("timestamp must be in Unix seconds or milliseconds, since 1970")
+    return float(value) if value < _YEAR_5138 else value / 1000
+
+
+def _as_parts(value: object) -> tuple[Part, ...]:
+    if not isinstance(value, tuple | list) or not all(isinstance(part, Part) for part in value):
+        raise BadMessageError("parts must be a tuple of Part")
+    return tuple(value)
+
+
+def _as_metadata(value: object) -> object:
+    if not isinstance(value, Mapping):
+        raise BadMessageError(f"metadata must be a dict, not {_type(value)}")
+    return _as_json(value, _DEEPEST_METADATA) if value else {}
+
+
+def _as_json(value: object, depth: int) -> object:
+    if depth < 0:
+        raise BadMessageError(f"metadata must nest at most {_DEEPEST_METADATA} deep")
+    match value:
+        case None | int():
+            return value
+        case float():
+            return value if math.isfinite(value) else None
+        case str():
+            return _as_text("metadata", value)
+        case list() | tuple():
+            return [_as_json(item, depth - 1) for item in value]
+        case Mapping():
+            return {
+                _as_text("a key of metadata", key): _as_json(item, depth - 1)
+                for key, item in value.items()
+            }
+    raise BadMessageError(f"metadata must hold JSON values, not {_type(value)}")
+
+
+def _type(value: object) -> str:
+    return type(value).__name__

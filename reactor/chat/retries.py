@@ -1,0 +1,33 @@
+"""What becomes of a batch whose handler raised."""
+
+import logging
+
+from reactor.chat.errors import ReceiverDownError
+from reactor.chat.stores.contract import Claim, Outcome
+
+_log = logging.getLogger("reactor")
+
+_FIRST_WAIT = 1.0
+_LONGEST_WAIT = 60.0
+_MOST_FAILURES = 10
+_LONGEST_REASON = 200
+
+
+def outcome_of(error: BaseException, claim: Claim) -> Outcome:
+    batch = claim.batch.id
+    wait = min(_FIRST_WAIT * 2 ** min(claim.attempts - 1, 32), _LONGEST_WAIT)
+    if _is_receiver_down(error):
+        _log.warning("batch %s waits %g s for its receiver: %s", batch, wait, error)
+        return Outcome("postpone", wait)
+    if claim.failures + 1 < _MOST_FAILURES:
+        _log.warning("batch %s failed, and is retried in %g s", batch, wait, exc_info=error)
+        return Outcome("fail", wait)
+    _log.error("batch %s failed %d times, and is parked", batch, _MOST_FAILURES, exc_info=error)
+    reason = f"{type(error).__name__}: {error}"[:_LONGEST_REASON]
+    return Outcome("park", note=reason.encode(errors="replace").decode())
+
+
+def _is_receiver_down(error: BaseException) -> bool:
+    if isinstance(error, BaseExceptionGroup):
+        return error.subgroup(ReceiverDownError) is not None
+    return isinstance(error, ReceiverDownError)

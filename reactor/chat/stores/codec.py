@@ -1,0 +1,49 @@
+"""Messages as every store keeps them. A change here needs a new format version in each store."""
+
+import hashlib
+import uuid
+
+import msgspec
+
+from reactor.chat.batch import Batch, merge_messages
+from reactor.chat.errors import BadMessageError
+from reactor.chat.message import Message
+from reactor.chat.stores.contract import Sealed
+
+_LARGEST_BODY = 4 * 2**20
+
+_decoder = msgspec.json.Decoder(Message)
+
+
+def body_of(message: Message) -> bytes:
+    body = msgspec.json.encode(message)
+    if len(body) > _LARGEST_BODY:
+        raise BadMessageError(
+            f"text, parts and metadata must fit in 4 MiB, not {len(body):,} bytes"
+        )
+    return body
+
+
+def key_of(message: Message) -> str:
+    """Equal for repeats of an event. The edits of one message differ in their time or content."""
+    if message.kind != "edit":
+        return f"{message.kind}:{message.id}"
+    content = msgspec.json.encode([message.timestamp, message.text, message.parts], order="sorted")
+    digest = hashlib.sha256(content).hexdigest()
+    return f"edit:{digest[:32]}:{message.id}"
+
+
+def batch_of(sealed: Sealed) -> Batch:
+    text, messages = merge_messages(map(_decoder.decode, sealed.bodies))
+    return Batch(
+        id=sealed.id,
+        session=sealed.session,
+        text=text,
+        messages=messages,
+        late=sealed.late,
+        supersedes=sealed.supersedes,
+    )
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex

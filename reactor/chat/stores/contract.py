@@ -1,0 +1,137 @@
+"""What a store does. Each method is one atomic step, and is durable when it returns.
+
+A session is a queue of batches. Only the last can be *open*, which means that messages join it. It
+closes when it must go at once, or is first claimed. Only the first can be claimed, and only when it
+is due and no lease runs. A store never looks inside a message.
+
+Every step raises `StoreUnavailableError` when it cannot say that it has happened. Waits are seconds
+from now, so no two machines need to agree on the time.
+"""
+
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from reactor.chat.reports import Backlog, Waiting
+from reactor.chat.window import Timing
+
+REMEMBER_IDS = 8 * 86_400.0
+"""Providers retry for up to seven days."""
+
+MOST_DEADLINES = 10_000
+
+
+class Entry(Struct, frozen=True):
+    """An event to store. `key` tells repeats, and `batch` is the id of a batch that it may open."""
+
+    session: str
+    key: str
+    body: bytes
+    batch: str
+    timing: Timing
+
+
+class Receipt(Struct, frozen=True):
+    """An entry was stored. `wait` is the time until its session can be claimed."""
+
+    was_idle: bool
+    wait: float
+
+
+class Deadline(Struct, frozen=True):
+    """A session is worth claiming in `wait` seconds."""
+
+    session: str
+    wait: float
+
+
+class Sealed(Struct, frozen=True):
+    """A batch as it is stored, with its bodies in order of arrival."""
+
+    session: str
+    id: str
+    bodies: tuple[bytes, ...]
+    late: bool
+    supersedes: tuple[str, ...]
+
+
+class Claim(Struct, frozen=True):
+    """A batch under lease.
+
+    Attributes:
+        attempts: The claims so far, with this one.
+        failures: Those that ended in `fail`.
+        patience: The seconds for which a newer message may interrupt it: until its maximum wait,
+            and not at all if it is late or full, or newer messages were already waiting.
+    """
+
+    batch: Sealed
+    attempts: int
+    failures: int
+    patience: float
+
+
+class Outcome(Struct, frozen=True):
+    """How a claim ends.
+
+    Attributes:
+        kind: `finish` deletes the batch. `postpone` and `fail` make it due in `wait` seconds, and
+            `fail` counts that. `park` sets it aside, with `note` as the reason. `supersede` joins
+            it and the next into a batch whose id is `note`.
+    """
+
+    kind: Literal["finish", "postpone", "fail", "park", "supersede"]
+    wait: float = 0.0
+    note: str = ""
+
+
+class Store(Protocol):
+    async def put(self, entry: Entry) -> Receipt | None:
+        """Add to the session's open batch, or open one. None for a repeat: nothing changes."""
+
+    async def extend(self, session: str) -> None:
+        """Start the open batch's quiet time again, up to its maximum wait."""
+
+    async def flush(self, session: str) -> bool:
+        """Close the open batch and make it due. False if there is none."""
+
+    async def claim(self, session: str, token: str, lease: float) -> Claim | float | None:
+        """Seal and lease the first batch. Else the wait until it is worth trying again, if ever."""
+
+    async def renew(self, session: str, token: str, lease: float) -> bool:
+        """Extend a lease. False if another claim has replaced it, or its batch was erased."""
+
+    async def settle(self, session: str, token: str, outcome: Outcome) -> tuple[bool, float | None]:
+        """End a lease. Returns whether it could have been renewed, and the session's next wait.
+
+        The outcome is applied only if so.
+        """
+
+    async def deadlines(self, within: float) -> list[Deadline]:
+        """The sessions that are worth claiming that soon, up to about `MOST_DEADLINES`."""
+
+    async def newer(self, session: str) -> int:
+        """How many entries are in batches that have never been claimed."""
+
+    async def waiting(self) -> list[Waiting]:
+        """Every session that has a batch in its queue."""
+
+    async def parked(self) -> list[tuple[Sealed, str]]:
+        """Every parked batch, and its reason. Those of one session are in order."""
+
+    async def retry(self, batch: str) -> str | None:
+        """Return a parked batch to its place in the queue, late and due. Gives its session."""
+
+    async def erase(self, session: str) -> int:
+        """Delete a session's batches and keys, and count the entries. A lease is left to end."""
+
+    async def backlog(self) -> Backlog:
+        """Count, without reading the sessions."""
+
+    async def check(self) -> None:
+        """Prove that the store can be written to, and has a format that we know."""
+
+
+def milliseconds(seconds: float) -> int:
+    """Stores keep whole milliseconds, which add up exactly, in SQL and in Lua."""
+    return round(min(seconds, 1e10) * 1000)

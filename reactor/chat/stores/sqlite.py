@@ -1,0 +1,92 @@
+"""The default store: one SQLite file, which the workers of one machine may share."""
+
+import sqlite3
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+
+import anyio
+import anyio.to_thread
+
+from reactor.chat.errors import StoreUnavailableError
+from reactor.chat.reports import Backlog, Waiting
+from reactor.chat.stores import sqlite_steps as steps
+from reactor.chat.stores.contract import (
+    Claim,
+    Deadline,
+    Entry,
+    Outcome,
+    Receipt,
+    Sealed,
+    Store,
+    milliseconds,
+)
+from reactor.chat.stores.group_commit import GroupCommit
+from reactor.chat.stores.sqlite_file import connect, mark_format, transact
+
+
+class _SqliteStore:
+    def __init__(self, db: sqlite3.Connection, group: GroupCommit) -> None:
+        self._db, self._commit, self._off_loop = db, group.commit, group.off_loop
+
+    async def put(self, entry: Entry) -> Receipt | None:
+        return await self._commit(partial(steps.put, self._db, entry))
+
+    async def extend(self, session: str) -> None:
+        await self._commit(partial(steps.extend, self._db, session))
+
+    async def flush(self, session: str) -> bool:
+        return await self._commit(partial(steps.flush, self._db, session))
+
+    async def claim(self, session: str, token: str, lease: float) -> Claim | float | None:
+        return await self._commit(partial(steps.claim, self._db, session, token, lease))
+
+    async def renew(self, session: str, token: str, lease: float) -> bool:
+        return await self._commit(partial(steps.renew, self._db, session, token, lease))
+
+    async def settle(self, session: str, token: str, outcome: Outcome) -> tuple[bool, float | None]:
+        return await self._commit(partial(steps.settle, self._db, session, token, outcome))
+
+    async def deadlines(self, within: float) -> list[Deadline]:
+        return await self._commit(partial(steps.deadlines, self._db, within))
+
+    async def newer(self, session: str) -> int:
+        return await self._commit(partial(steps.newer, self._db, session))
+
+    async def waiting(self) -> list[Waiting]:
+        return await self._commit(partial(steps.waiting, self._db))
+
+    async def parked(self) -> list[tuple[Sealed, str]]:
+        return await self._commit(partial(steps.parked, self._db))
+
+    async def retry(self, batch: str) -> str | None:
+        return await self._commit(partial(steps.retry, self._db, batch))
+
+    async def erase(self, session: str) -> int:
+        erased = await self._commit(partial(steps.erase, self._db, session))
+        # Until it is emptied, the write-ahead log holds old copies of the pages.
+        await self._off_loop(lambda: self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+        return erased
+
+    async def backlog(self) -> Backlog:
+        return await self._commit(partial(steps.backlog, self._db))
+
+    async def check(self) -> None:
+        await self._commit(lambda _: mark_format(self._db))
+
+
+@asynccontextmanager
+async def open_sqlite(path: str, clock: Callable[[], float]) -> AsyncIterator[Store]:
+    try:
+        db = await anyio.to_thread.run_sync(connect, path)
+    except (sqlite3.Error, StoreUnavailableError) as error:
+        raise StoreUnavailableError(f"cannot open {path}: {error}") from error
+    group = GroupCommit(partial(transact, db), lambda: milliseconds(clock()))
+    try:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(group.run)
+            yield _SqliteStore(db, group)
+            tasks.cancel_scope.cancel()
+    finally:
+        with anyio.CancelScope(shield=True):
+            await group.off_loop(db.close)

@@ -1,0 +1,119 @@
+"""The SQLite file: its format, and its transactions."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from typing import Any
+
+from reactor.chat.errors import StoreUnavailableError
+
+_FORMAT = 1
+_APPLICATION = int.from_bytes(b"RxIn")
+_LOCK_PATIENCE = 2.0
+
+# Times are Unix milliseconds.
+_SCHEMA = (
+    """CREATE TABLE sessions (
+        session TEXT PRIMARY KEY,
+        wake INTEGER NOT NULL,  -- When it is next worth claiming.
+        quiet_until INTEGER NOT NULL DEFAULT 0,
+        token TEXT,
+        leased_batch INTEGER,
+        leased_until INTEGER NOT NULL DEFAULT 0
+    ) WITHOUT ROWID""",
+    "CREATE INDEX sessions_by_wake ON sessions (wake)",
+    """CREATE TABLE batches (
+        number INTEGER PRIMARY KEY,
+        session TEXT NOT NULL,
+        id TEXT NOT NULL,
+        open INTEGER NOT NULL,
+        size INTEGER NOT NULL,
+        max_count INTEGER NOT NULL,
+        opened INTEGER NOT NULL,
+        quiet INTEGER NOT NULL,
+        max_wait INTEGER NOT NULL,
+        due INTEGER NOT NULL,
+        attempts INTEGER NOT NULL DEFAULT 0,
+        failures INTEGER NOT NULL DEFAULT 0,
+        late INTEGER NOT NULL DEFAULT 0,
+        supersedes TEXT NOT NULL DEFAULT '',  -- Ids, separated by spaces.
+        parked TEXT  -- The reason.
+    )""",
+    "CREATE INDEX queues ON batches (session, number) WHERE parked IS NULL",
+    "CREATE INDEX parking ON batches (session, number) WHERE parked IS NOT NULL",
+    """CREATE TABLE messages (
+        number INTEGER PRIMARY KEY,
+        batch INTEGER NOT NULL,
+        body BLOB NOT NULL
+    )""",
+    "CREATE INDEX messages_by_batch ON messages (batch)",
+    """CREATE TABLE seen (
+        session TEXT NOT NULL,
+        key TEXT NOT NULL,
+        until INTEGER NOT NULL,
+        PRIMARY KEY (session, key)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX seen_by_age ON seen (until)",
+)
+
+_FORGET_OLD_KEYS = """DELETE FROM seen WHERE (session, key) IN
+    (SELECT session, key FROM seen WHERE until <= ? LIMIT 1000)"""
+
+
+def connect(path: str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, _LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
+    try:
+        db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA fullfsync = ON")
+        db.execute("PRAGMA secure_delete = ON")
+        db.execute("BEGIN IMMEDIATE")
+        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            for statement in _SCHEMA:
+                db.execute(statement)
+            db.execute(f"PRAGMA application_id = {_APPLICATION}")
+            mark_format(db)
+        if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+            raise StoreUnavailableError("it is another program's database")
+        _require_format(db)
+        db.execute("COMMIT")
+        _use_wal(db)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def mark_format(db: sqlite3.Connection) -> None:
+    db.execute(f"PRAGMA user_version = {_FORMAT}")
+
+
+def transact(db: sqlite3.Connection, steps: list[Callable[[int], Any]], now: int) -> list[Any]:
+    try:
+        db.execute("BEGIN IMMEDIATE")
+        _require_format(db)  # A newer release may have upgraded the file since it was opened.
+        db.execute(_FORGET_OLD_KEYS, (now,))
+        results = [step(now) for step in steps]
+        db.execute("COMMIT")
+    finally:
+        db.rollback()
+    return results
+
+
+def _require_format(db: sqlite3.Connection) -> None:
+    (found,) = db.execute("PRAGMA user_version").fetchone()
+    if found > _FORMAT:
+        raise StoreUnavailableError(
+            f"the store has format {found}, and this release knows up to {_FORMAT}: upgrade Reactor"
+        )
+
+
+def _use_wal(db: sqlite3.Connection) -> None:
+    """SQLite does not wait for this lock, and workers that start together compete for it."""
+    for tries_left in reversed(range(100)):
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if not tries_left or error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(_LOCK_PATIENCE / 100)

@@ -1,0 +1,263 @@
+"""The store's steps in SQL. Each runs inside a transaction, and takes the time in milliseconds."""
+
+from sqlite3 import Connection
+
+from reactor.chat.reports import Backlog, Waiting
+from reactor.chat.stores.contract import (
+    MOST_DEADLINES,
+    REMEMBER_IDS,
+    Claim,
+    Deadline,
+    Entry,
+    Outcome,
+    Receipt,
+    Sealed,
+    milliseconds,
+)
+
+_QUEUE = "FROM batches WHERE session = :session AND parked IS NULL"
+_LAST = f"(SELECT max(number) {_QUEUE})"
+
+
+def put(db: Connection, entry: Entry, now: int) -> Receipt | None:
+    session, timing = entry.session, entry.timing
+    seen = session, entry.key, now + milliseconds(REMEMBER_IDS)
+    if not db.execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", seen).rowcount:
+        return None
+    quiet_until, leased_until, last, size, opened, first_due = db.execute(
+        f"""SELECT quiet_until, leased_until, number, size, opened,
+            (SELECT due {_QUEUE} AND NOT open ORDER BY number LIMIT 1)
+        FROM sessions LEFT JOIN batches ON number = {_LAST} AND open
+        WHERE sessions.session = :session""",
+        {"session": session},
+    ).fetchone() or (0, 0, None, None, None, None)
+    was_idle = last is None and quiet_until <= now
+    size, opened = (1, now) if last is None else (size + 1, opened)
+    quiet, max_wait = milliseconds(timing.quiet), milliseconds(timing.max_wait)
+    at_once = timing.bypass or size >= timing.max_count or (timing.leading and was_idle)
+    due = now if at_once else min(now + quiet, opened + max_wait)
+    terms = not at_once, size, timing.max_count, quiet, max_wait, due
+    if last is None:
+        last = db.execute(
+            """INSERT INTO batches
+            (open, size, max_count, quiet, max_wait, due, session, id, opened)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            (*terms, session, entry.batch, now),
+        ).lastrowid
+    else:
+        db.execute(
+            """UPDATE batches SET (open, size, max_count, quiet, max_wait, due) = (?, ?, ?, ?, ?, ?)
+            WHERE number = ?""",
+            (*terms, last),
+        )
+    db.execute("INSERT INTO messages (batch, body) VALUES (?, ?)", (last, entry.body))
+    wake = max(leased_until, due if first_due is None else first_due)
+    db.execute(
+        """INSERT INTO sessions (session, wake, quiet_until) VALUES (?, ?, ?)
+        ON CONFLICT (session) DO UPDATE SET wake = excluded.wake, quiet_until = excluded.quiet_until
+        """,
+        (session, wake, now + quiet),
+    )
+    return Receipt(was_idle, _wait(wake, now))
+
+
+def extend(db: Connection, session: str, now: int) -> None:
+    if db.execute(
+        f"""UPDATE batches SET due = max(due, min(:now + quiet, opened + max_wait))
+        WHERE number = {_LAST} AND open""",
+        {"session": session, "now": now},
+    ).rowcount:
+        _reschedule(db, session, now)
+
+
+def flush(db: Connection, session: str, now: int) -> bool:
+    flushed = db.execute(
+        f"UPDATE batches SET open = 0, due = min(due, :now) WHERE number = {_LAST} AND open",
+        {"session": session, "now": now},
+    ).rowcount
+    _reschedule(db, session, now)
+    return bool(flushed)
+
+
+def claim(db: Connection, session: str, token: str, lease: float, now: int) -> Claim | float | None:
+    found = db.execute("SELECT wake FROM sessions WHERE session = ?", (session,)).fetchone()
+    if not found or found[0] > now:
+        return found and _wait(found[0], now)
+    first = db.execute(
+        f"""SELECT number, attempts + 1, failures, opened + max_wait,
+            NOT late AND size < max_count AND number = {_LAST}
+        {_QUEUE} ORDER BY number LIMIT 1""",
+        {"session": session},
+    ).fetchone()
+    if not first:
+        return _reschedule(db, session, now)
+    number, attempts, failures, latest, may_grow = first
+    until = now + milliseconds(lease)
+    db.execute("UPDATE batches SET open = 0, attempts = ? WHERE number = ?", (attempts, number))
+    db.execute(
+        """UPDATE sessions SET (token, leased_batch, leased_until, wake) = (?, ?, ?, ?)
+        WHERE session = ?""",
+        (token, number, until, until, session),
+    )
+    return Claim(_sealed(db, number), attempts, failures, _wait(latest, now) if may_grow else 0.0)
+
+
+def renew(db: Connection, session: str, token: str, lease: float, now: int) -> bool:
+    return (
+        db.execute(
+            """UPDATE sessions SET leased_until = :until, wake = :until
+        WHERE session = :session AND token = :token AND leased_batch IS NOT NULL""",
+            {"session": session, "token": token, "until": now + milliseconds(lease)},
+        ).rowcount
+        > 0
+    )
+
+
+def settle(
+    db: Connection, session: str, token: str, outcome: Outcome, now: int
+) -> tuple[bool, float | None]:
+    holder = "WHERE session = ? AND token = ?"
+    found = db.execute(f"SELECT leased_batch FROM sessions {holder}", (session, token)).fetchone()
+    number = found and found[0]
+    db.execute(
+        f"UPDATE sessions SET token = NULL, leased_batch = NULL, leased_until = 0 {holder}",
+        (session, token),
+    )
+    if number is not None:
+        _apply(db, session, number, outcome, now)
+    return number is not None, _reschedule(db, session, now)
+
+
+def deadlines(db: Connection, within: float, now: int) -> list[Deadline]:
+    rows = db.execute(
+        "SELECT session, wake FROM sessions WHERE wake <= ? ORDER BY wake LIMIT ?",
+        (now + milliseconds(within), MOST_DEADLINES),
+    )
+    return [Deadline(session, _wait(wake, now)) for session, wake in rows]
+
+
+def newer(db: Connection, session: str, _now: int) -> int:
+    query = f"SELECT total(size) {_QUEUE} AND attempts = 0 AND NOT late"
+    return int(db.execute(query, {"session": session}).fetchone()[0])
+
+
+def waiting(db: Connection, now: int) -> list[Waiting]:
+    rows = db.execute(
+        """SELECT session, total, due, attempts, leased_until FROM
+            (SELECT min(number) AS number, sum(size) AS total FROM batches
+            WHERE parked IS NULL GROUP BY session)
+        JOIN batches USING (number) JOIN sessions USING (session)"""
+    )
+    return [
+        Waiting(session, total, _wait(due, now), attempts, leased_until > now)
+        for session, total, due, attempts, leased_until in rows
+    ]
+
+
+def parked(db: Connection, _now: int) -> list[tuple[Sealed, str]]:
+    query = "SELECT number, parked FROM batches WHERE parked IS NOT NULL ORDER BY session, number"
+    return [(_sealed(db, number), reason) for number, reason in db.execute(query).fetchall()]
+
+
+def retry(db: Connection, batch: str, now: int) -> str | None:
+    query = "SELECT number, session FROM batches WHERE parked IS NOT NULL AND id = ?"
+    if not (found := db.execute(query, (batch,)).fetchone()):
+        return None
+    number, session = found
+    db.execute(
+        """UPDATE batches SET parked = NULL, late = 1, attempts = 0, failures = 0, due = ?
+        WHERE number = ?""",
+        (now, number),
+    )
+    db.execute("INSERT OR IGNORE INTO sessions (session, wake) VALUES (?, ?)", (session, now))
+    _reschedule(db, session, now)
+    return str(session)
+
+
+def erase(db: Connection, session: str, now: int) -> int:
+    numbers = db.execute(
+        f"""SELECT number {_QUEUE} UNION ALL
+        SELECT number FROM batches WHERE session = :session AND parked IS NOT NULL""",
+        {"session": session},
+    ).fetchall()
+    erased = sum(_delete(db, number) for (number,) in numbers)
+    db.execute("DELETE FROM seen WHERE session = ?", (session,))
+    db.execute(
+        "UPDATE sessions SET quiet_until = 0, leased_batch = NULL WHERE session = ?", (session,)
+    )
+    _reschedule(db, session, now)
+    return erased
+
+
+def backlog(db: Connection, _now: int) -> Backlog:
+    query = """SELECT
+        (SELECT count(*) FROM sessions), (SELECT count(*) FROM batches WHERE parked IS NOT NULL)"""
+    return Backlog(*db.execute(query).fetchone())
+
+
+def _apply(db: Connection, session: str, number: int, outcome: Outcome, now: int) -> None:
+    if outcome.kind == "finish":
+        _delete(db, number)
+    elif outcome.kind == "park":
+        db.execute("UPDATE batches SET parked = ? WHERE number = ?", (outcome.note, number))
+    elif outcome.kind == "supersede":
+        _supersede(db, session, number, outcome.note)
+    else:
+        db.execute(
+            "UPDATE batches SET due = ?, failures = failures + ? WHERE number = ?",
+            (now + milliseconds(outcome.wait), outcome.kind == "fail", number),
+        )
+
+
+def _supersede(db: Connection, session: str, number: int, new_id: str) -> None:
+    following = db.execute(
+        f"SELECT number, attempts = 0 AND NOT late {_QUEUE} AND number > :number ORDER BY number",
+        {"session": session, "number": number},
+    ).fetchone()
+    if not following or not following[1]:
+        return
+    old = db.execute(
+        "SELECT size, opened, ltrim(supersedes || ' ' || id) FROM batches WHERE number = ?",
+        (number,),
+    ).fetchone()
+    db.execute(
+        """UPDATE batches SET id = :id, size = size + :size, opened = :opened, supersedes = :ids,
+            open = open AND size + :size < max_count,
+            due = CASE WHEN size + :size < max_count THEN min(due, :opened + max_wait) ELSE 0 END
+        WHERE number = :number""",
+        {"number": following[0], "id": new_id, "size": old[0], "opened": old[1], "ids": old[2]},
+    )
+    db.execute("UPDATE messages SET batch = ? WHERE batch = ?", (following[0], number))
+    _delete(db, number)
+
+
+def _reschedule(db: Connection, session: str, now: int) -> float | None:
+    """Work out when to wake the session, or forget it if it is idle."""
+    due, quiet_until, leased_until = db.execute(
+        f"""SELECT (SELECT due {_QUEUE} ORDER BY number LIMIT 1), quiet_until, leased_until
+        FROM sessions WHERE session = :session""",
+        {"session": session},
+    ).fetchone() or (None, 0, 0)
+    wake = max(leased_until, quiet_until if due is None else due)
+    if due is None and wake <= now:
+        db.execute("DELETE FROM sessions WHERE session = ?", (session,))
+        return None
+    db.execute("UPDATE sessions SET wake = ? WHERE session = ?", (wake, session))
+    return _wait(wake, now)
+
+
+def _sealed(db: Connection, number: int) -> Sealed:
+    query = "SELECT session, id, late, supersedes FROM batches WHERE number = ?"
+    session, batch, late, supersedes = db.execute(query, (number,)).fetchone()
+    rows = db.execute("SELECT body FROM messages WHERE batch = ? ORDER BY number", (number,))
+    bodies = tuple(body for (body,) in rows)
+    return Sealed(session, batch, bodies, bool(late), tuple(supersedes.split()))
+
+
+def _delete(db: Connection, number: int) -> int:
+    db.execute("DELETE FROM batches WHERE number = ?", (number,))
+    return db.execute("DELETE FROM messages WHERE batch = ?", (number,)).rowcount
+
+
+def _wait(until: int, now: int) -> float:
+    return max(until - now, 0) / 1000

@@ -1,0 +1,50 @@
+"""A line for each session, in front of the store."""
+
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import anyio
+
+from reactor.chat.errors import StoreUnavailableError
+
+T = TypeVar("T")
+
+
+class Turns:
+    """Lets each session have one write under way.
+
+    So concurrent writes are stored in the order in which they were made, and a sender who floods
+    waits behind only their own messages.
+    """
+
+    def __init__(self) -> None:
+        self._lines: dict[str, deque[_Place]] = {}
+
+    async def take(self, session: str, write: Callable[[], Awaitable[T]]) -> T:
+        """If the store fails a write, those behind it fail too, and so do not overtake it."""
+        line, place = self._lines.setdefault(session, deque()), _Place()
+        line.append(place)
+        try:
+            if line[0] is not place:
+                place.called = anyio.Event()
+                await place.called.wait()
+            if place.refusal:
+                raise StoreUnavailableError(place.refusal)
+            try:
+                return await write()
+            except StoreUnavailableError as error:
+                for behind in line:
+                    behind.refusal = str(error)
+                raise
+        finally:
+            line.remove(place)
+            if not line:
+                del self._lines[session]
+            elif line[0].called:
+                line[0].called.set()
+
+
+class _Place:
+    called: anyio.Event | None = None
+    refusal = ""
