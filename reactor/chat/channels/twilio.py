@@ -1,0 +1,91 @@
+"""Twilio's Messaging webhooks: SMS, MMS and WhatsApp."""
+
+import hmac
+from base64 import b64encode
+from collections.abc import Iterator
+from itertools import count
+from urllib.parse import parse_qsl, urlsplit
+
+from reactor.chat.channels.webhook import (
+    Reading,
+    Webhook,
+    is_same_secret,
+    name_at,
+    present,
+    session_name,
+)
+from reactor.chat.message import Message, Part
+
+_MOST_FIELDS = 1000
+
+
+class Twilio:
+    """`url` is the one given to Twilio, which signs it. Behind a proxy, we could only guess it."""
+
+    def __init__(self, auth_token: str, url: str) -> None:
+        self._auth_token = auth_token.encode()
+        self._urls = _spellings(url)
+
+    def is_authentic(self, webhook: Webhook) -> bool:
+        given = webhook.headers.get("x-twilio-signature", "")
+        settings = webhook.headers.get("x-twilio-webhooks-signature-settings", "")
+        digest = "sha256" if "HMAC_SHA256" in settings.upper() else "sha1"
+        try:
+            fields = "".join(name + value for name, value in sorted(set(_fields(webhook))))
+        except ValueError:
+            return False
+        signed = (hmac.digest(self._auth_token, (u + fields).encode(), digest) for u in self._urls)
+        return any(is_same_secret(given, b64encode(each).decode()) for each in signed)
+
+    def read(self, webhook: Webhook) -> Reading:
+        form = dict(_fields(webhook))
+        if form.get("MessageStatus", "received") != "received":
+            return Reading()  # a status callback, about a message that the bot sent
+        account, sender = name_at(form, "To"), name_at(form, "From")
+        # "whatsapp:+52…" would be unreadable with its colon escaped.
+        session = session_name("twilio", account.replace(":", "/"), sender.replace(":", "/"))
+        metadata = present(
+            channel="twilio",
+            account=account,
+            sender=sender,
+            chat=sender,
+            name=form.get("ProfileName"),
+        )
+        id_, text, parts = name_at(form, "MessageSid"), form.get("Body", ""), tuple(_parts(form))
+        if not text and not parts:
+            parts = (Part("unknown", metadata=form),)
+        return Reading(
+            [Message(session=session, id=id_, text=text, parts=parts, metadata=metadata)]
+        )
+
+
+def _fields(webhook: Webhook) -> list[tuple[str, str]]:
+    form = webhook.body.decode(errors="replace")
+    return parse_qsl(form, keep_blank_values=True, max_num_fields=_MOST_FIELDS)
+
+
+def _spellings(url: str) -> list[str]:
+    """Twilio signs the URL without credentials or fragment, and with or without its port."""
+    parts = urlsplit(url)._replace(fragment="")
+    host = parts.netloc.rpartition("@")[2].removesuffix(f":{parts.port}")
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    return [parts._replace(netloc=netloc).geturl() for netloc in (host, f"{host}:{port}")]
+
+
+def _parts(form: dict[str, str]) -> Iterator[Part]:
+    if quoted := form.get("OriginalRepliedMessageSid"):
+        yield Part("quote", metadata={"id": quoted})
+    for number in count():
+        if not (url := form.get(f"MediaUrl{number}")):
+            break
+        media_type = form.get(f"MediaContentType{number}", "")
+        kind = media_type.partition("/")[0]
+        kind = kind if kind in ("image", "audio", "video") else "document"
+        yield Part(kind, metadata={"url": url, "mime_type": media_type})
+    if "Latitude" in form:
+        place = present(
+            latitude=form["Latitude"], longitude=form.get("Longitude"), address=form.get("Address")
+        )
+        yield Part("location", form.get("Label", ""), place)
+    if payload := form.get("ButtonPayload"):
+        yield Part("button", metadata={"payload": payload})

@@ -1,0 +1,123 @@
+"""What the channels share: a request, what is read from it, and careful access to JSON."""
+
+import hmac
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from reactor.chat.errors import BadMessageError
+from reactor.chat.message import Message, Typing, as_name
+
+Json = dict[str, Any]
+
+
+class Webhook(Struct, frozen=True):
+    """A provider's request. The names of `headers` are in lower case."""
+
+    body: bytes
+    headers: Mapping[str, str] = {}
+    query: Mapping[str, str] = {}
+
+
+class Reading(Struct):
+    """The events of one webhook, and what was wrong with those left out. Faults quote no text."""
+
+    events: list[Message | Typing] = []
+    faults: list[str] = []
+
+    @contextmanager
+    def item(self, path: str) -> Iterator[None]:
+        """Note a fault in one item, so that it does not cost the others."""
+        try:
+            yield
+        except BadMessageError as error:
+            self.faults.append(f"{path}: {error}")
+
+
+class Channel(Protocol):
+    def is_authentic(self, webhook: Webhook) -> bool: ...
+
+    def read(self, webhook: Webhook) -> Reading:
+        """Raises `BadMessageError` if the body as a whole is malformed."""
+
+
+def is_same_secret(given: str, expected: str) -> bool:
+    """Compare in constant time, whatever characters were sent."""
+    return hmac.compare_digest(*(s.encode(errors="surrogatepass") for s in (given, expected)))
+
+
+def has_bearer_token(headers: Mapping[str, str], token: str) -> bool:
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    return scheme.lower() == "bearer" and is_same_secret(given.strip(), token)
+
+
+def parse_object(body: bytes) -> Json:
+    # Not msgspec, which refuses a whole body over one lone surrogate.
+    try:
+        value = json.loads(body)
+    except json.JSONDecodeError as error:
+        raise BadMessageError(f"the body is not JSON: {error}") from None
+    except UnicodeError:
+        raise BadMessageError("the body is not UTF-8") from None
+    except (RecursionError, ValueError):
+        raise BadMessageError("the body nests too deep, or has too long a number") from None
+    if not isinstance(value, dict):
+        raise BadMessageError("the body must be a JSON object")
+    return value
+
+
+def find(value: object, path: str) -> Any:
+    """The value at a dotted path, or None."""
+    for key in path.split("."):
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def name_at(value: object, *paths: str) -> str:
+    """The string or number at the first of these paths that has one."""
+    for path in paths:
+        if (found := find(value, path)) not in (None, ""):
+            return as_name(path, found)
+    raise BadMessageError(f"{' or '.join(paths)} is missing")
+
+
+def text_at(value: object, *paths: str) -> str:
+    """The string at the first of these paths that has one, or an empty one."""
+    found = (find(value, path) for path in paths)
+    return next((text for text in found if isinstance(text, str) and text), "")
+
+
+def object_at(value: object, path: str) -> Json:
+    found = find(value, path)
+    return found if isinstance(found, dict) else {}
+
+
+def list_at(value: object, path: str) -> list[Any]:
+    if not isinstance(found := find(value, path), list):
+        raise BadMessageError(f"{path} must be a list")
+    return found
+
+
+def seconds_at(value: object, path: str) -> float | None:
+    """A provider's time, as a number or digits. An odd one is not worth losing a message for."""
+    with suppress(TypeError, ValueError, OverflowError):
+        if 0 < (seconds := float(find(value, path))) < 1e14:
+            return seconds
+    return None
+
+
+def as_object(content: object) -> Json:
+    return content if isinstance(content, dict) else {"value": content}
+
+
+def present(**values: object) -> Json:
+    return {key: value for key, value in values.items() if value not in (None, "", {})}
+
+
+def session_name(channel: str, account: str, sender: str, *thread: str) -> str:
+    """Join with colons. Those inside a name are escaped, so that no two sessions can collide."""
+    names = (channel, account, sender, *thread)
+    return ":".join(name.replace("%", "%25").replace(":", "%3A") for name in names if name)

@@ -1,0 +1,116 @@
+"""Meta's WhatsApp Cloud API."""
+
+import hmac
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from reactor.chat.channels.webhook import (
+    Json,
+    Reading,
+    Webhook,
+    as_object,
+    find,
+    is_same_secret,
+    list_at,
+    name_at,
+    object_at,
+    parse_object,
+    present,
+    seconds_at,
+    session_name,
+    text_at,
+)
+from reactor.chat.message import Message, Part
+
+_TEXTS = (
+    "text.body",
+    "button.text",
+    "interactive.button_reply.title",
+    "interactive.list_reply.title",
+)
+
+
+class WhatsApp:
+    def __init__(self, app_secret: str, verify_token: str) -> None:
+        self._app_secret = app_secret.encode()
+        self._verify_token = verify_token
+
+    def challenge(self, query: Mapping[str, str]) -> str | None:
+        """The answer to Meta's GET when the webhook is set up, or None if it must be refused."""
+        is_known = is_same_secret(query.get("hub.verify_token", ""), self._verify_token)
+        is_subscription = query.get("hub.mode") == "subscribe"
+        return query.get("hub.challenge") if is_known and is_subscription else None
+
+    def is_authentic(self, webhook: Webhook) -> bool:
+        expected = "sha256=" + hmac.digest(self._app_secret, webhook.body, "sha256").hex()
+        return is_same_secret(webhook.headers.get("x-hub-signature-256", ""), expected)
+
+    def read(self, webhook: Webhook) -> Reading:
+        reading = Reading()
+        for path, value in _changes(parse_object(webhook.body), reading):
+            with reading.item(path):
+                names = _names(value)
+                for index, message in enumerate(list_at(value, "messages")):
+                    with reading.item(f"{path}.messages[{index}]"):
+                        reading.events.append(_event(message, value, names))
+        return reading
+
+
+def _changes(body: Json, reading: Reading) -> list[tuple[str, Json]]:
+    """Those that hold messages: statuses and account notices come to the same URL."""
+    found = []
+    for number, entry in enumerate(list_at(body, "entry")):
+        with reading.item(f"entry[{number}]"):
+            found += [
+                (f"entry[{number}].changes[{index}].value", change["value"])
+                for index, change in enumerate(list_at(entry, "changes"))
+                if find(change, "value.messages") is not None
+                and find(change, "field") in ("messages", None)
+            ]
+    return found
+
+
+def _names(value: Json) -> dict[str, str]:
+    contacts = value.get("contacts")
+    return {
+        text_at(contact, key): text_at(contact, "profile.name")
+        for contact in (contacts if isinstance(contacts, list) else ())
+        for key in ("wa_id", "user_id")
+    }
+
+
+def _event(message: Json, value: Json, names: dict[str, str]) -> Message:
+    account = name_at(value, "metadata.phone_number_id")
+    sender, group = name_at(message, "from", "from_user_id"), text_at(message, "group_id")
+    event = Message(
+        session=session_name("whatsapp", account, sender, group),
+        id=name_at(message, "id"),
+        text="",
+        timestamp=seconds_at(message, "timestamp"),
+        metadata=present(
+            channel="whatsapp",
+            account=account,
+            sender=sender,
+            chat=group or sender,
+            name=names.get(sender),
+            referral=message.get("referral"),
+        ),
+    )
+    if message.get("type") == "revoke":
+        return replace(event, kind="delete", id=name_at(message, "revoke.original_message_id"))
+    if message.get("type") == "edit":
+        event = replace(event, kind="edit", id=name_at(message, "edit.original_message_id"))
+        message = object_at(message, "edit.message")
+    return replace(event, text=text_at(message, *_TEXTS), parts=tuple(_parts(message)))
+
+
+def _parts(message: Json) -> Iterator[Part]:
+    if find(message, "context.id"):
+        yield Part("quote", metadata=message["context"])
+    kind = text_at(message, "type") or "unknown"
+    if kind == "text" and isinstance(find(message, "text.body"), str):
+        return
+    content = as_object(message.get(kind, present(errors=message.get("errors"))))
+    caption = text_at(content, "caption", "emoji", "name", "body")
+    yield Part("voice" if content.get("voice") else kind, caption, content)

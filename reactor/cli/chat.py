@@ -1,0 +1,132 @@
+"""`reactor chat`: tools for whoever runs an inbox. They work beside running workers."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from reactor.cli.output import Failure, counted, harmless, say
+from reactor.cli.store import store_option
+
+if TYPE_CHECKING:
+    from reactor.chat import Inbox, Waiting
+
+T = TypeVar("T")
+
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+@click.group("chat")
+def command() -> None:
+    """Look into a chat inbox, retry what failed, and erase a person's data."""
+
+
+@command.command()
+@store_option
+@_json_option
+def waiting(store: str, as_json: bool) -> None:
+    """List the sessions whose messages have not been delivered."""
+    sessions = _ask(store, lambda inbox: inbox.waiting())
+    if as_json:
+        _print_json(sessions)
+    elif sessions:
+        rows = [(each.session, str(each.messages), _state(each)) for each in sessions]
+        _print_table(("SESSION", "MESSAGES", "STATE"), rows)
+    else:
+        say("Nothing is waiting.")
+
+
+@command.command()
+@store_option
+@_json_option
+def parked(store: str, as_json: bool) -> None:
+    """List the batches that failed too often. --json includes their text."""
+    batches = _ask(store, lambda inbox: inbox.parked())
+    if as_json:
+        _print_json(batches)
+    elif batches:
+        rows = [
+            (p.batch.id, p.batch.session, str(len(p.batch.messages)), p.reason) for p in batches
+        ]
+        _print_table(("BATCH", "SESSION", "MESSAGES", "REASON"), rows)
+    else:
+        say("Nothing is parked.")
+
+
+@command.command()
+@click.argument("batches", metavar="[BATCH]...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Retry every parked batch.")
+@store_option
+def retry(batches: tuple[str, ...], everything: bool, store: str) -> None:
+    """Send parked batches again, marked as late."""
+    if bool(batches) == everything:
+        raise click.UsageError("name the batches to retry, or give --all")
+
+    async def retry_each(inbox: "Inbox") -> dict[str, bool]:
+        ids = batches or [each.batch.id for each in await inbox.parked()]
+        return {id_: await inbox.retry(id_) for id_ in dict.fromkeys(ids)}
+
+    found = _ask(store, retry_each)
+    say(f"Queued {sum(found.values()):,} again.")
+    if unknown := [id_ for id_ in found if not found[id_]]:
+        raise Failure(f"not parked: {', '.join(unknown)}")
+
+
+@command.command()
+@click.argument("session")
+@store_option
+def flush(session: str, store: str) -> None:
+    """End a session's window now."""
+    flushed = _ask(store, lambda inbox: inbox.flush(session))
+    say(f"Flushed {session}." if flushed else f"{session} has no open window.")
+
+
+@command.command()
+@click.argument("session")
+@store_option
+def erase(session: str, store: str) -> None:
+    """Delete all that is stored of a session: waiting and parked messages, and ids."""
+    messages = _ask(store, lambda inbox: inbox.erase(session))
+    say(f"Erased {counted(messages, 'message')} of {session}, and any ids remembered for it.")
+
+
+def _ask(store: str, question: Callable[["Inbox"], Awaitable[T]]) -> T:
+    import anyio
+
+    from reactor.chat import StoreUnavailableError, open_inbox
+
+    async def ask() -> T:
+        async with open_inbox(store) as inbox:
+            return await question(inbox)
+
+    # Opening would create it, and a misspelt name would pass for an empty inbox.
+    if "://" not in store and not Path(store).exists():
+        raise Failure(f"there is no inbox at {store}: name it with --store")
+    try:
+        return anyio.run(ask)
+    except (ValueError, StoreUnavailableError) as error:
+        raise Failure(str(error)) from None
+
+
+def _state(session: "Waiting") -> str:
+    if session.running:
+        return f"being delivered, attempt {session.attempts}"
+    due = f"due in {session.due_in:.1f} s" if session.due_in else "due now"
+    return f"{due}, after {counted(session.attempts, 'attempt')}" if session.attempts else due
+
+
+def _print_table(heading: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:
+    lines = [[harmless(cell) for cell in row] for row in (heading, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def _print_json(values: Sequence[object]) -> None:
+    import json
+
+    import msgspec
+
+    for value in values:
+        click.echo(json.dumps(msgspec.to_builtins(value)))  # in ASCII, which no terminal obeys

@@ -1,0 +1,114 @@
+"""`reactor serve`: the door for HTTP."""
+
+import logging
+from functools import partial
+
+import click
+
+from reactor.cli.output import Failure, harmless, say
+from reactor.cli.store import store_option, without_password
+
+_EXTRA = {"anycorn", "httpx", "starlette"}
+
+_url = partial(click.option, metavar="URL", callback=without_password, show_envvar=True)
+_seconds = partial(click.option, type=float, metavar="SECONDS", show_default=True)
+
+
+@click.command("serve")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Others need REACTOR_TOKEN.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8400, show_default=True)
+@store_option
+@_url("--forward", envvar="REACTOR_FORWARD", help="Post each batch here. Turns on the chat routes.")
+@_url("--notify", envvar="REACTOR_NOTIFY", help="Announce each new interaction here.")
+@click.option(
+    "--window",
+    default="15",
+    metavar="SECONDS|adaptive",
+    show_default=True,
+    help="The silence that ends a batch.",
+)
+@_seconds("--max-wait", help="The longest that a message waits.  [default: 60, or four windows]")
+@click.option("--bypass", metavar="PREFIX", help="A message that starts so goes at once, as in /.")
+@_seconds("--lease", default=30, help="How long a dead worker holds up its sessions.")
+@_seconds("--forward-timeout", default=120, help="How long the receiver may take over a batch.")
+def command(
+    host: str,
+    port: int,
+    store: str,
+    forward: str | None,
+    notify: str | None,
+    window: str,
+    max_wait: float | None,
+    bypass: str | None,
+    lease: float,
+    forward_timeout: float,
+) -> None:
+    """Collect chat messages over HTTP, and forward them as whole thoughts.
+
+    \b
+    Secrets come from the environment. A webhook exists once its own are set:
+      REACTOR_TOKEN           the bearer token for our own routes
+      REACTOR_FORWARD_SECRET  signs what is posted (Standard Webhooks)
+      REACTOR_WHATSAPP_APP_SECRET and REACTOR_WHATSAPP_VERIFY_TOKEN
+      REACTOR_TELEGRAM_SECRET
+      REACTOR_TWILIO_AUTH_TOKEN and REACTOR_TWILIO_URL
+      REACTOR_EVOLUTION_TOKEN
+
+    \b
+    Example:
+      reactor serve --forward http://localhost:5678/webhook/bot
+    """
+    try:
+        from reactor.http import Service
+        from reactor.http.server import listen, serve
+    except ModuleNotFoundError as missing:
+        if (missing.name or "").partition(".")[0] not in _EXTRA:
+            raise
+        raise Failure("reactor serve needs an extra: pip install 'reactor-nes[http]'") from None
+    import anyio
+
+    from reactor.chat import StoreUnavailableError, Window
+    from reactor.chat.window import parse_quiet
+
+    try:
+        is_urgent = (lambda message: message.text.startswith(bypass)) if bypass else None
+        service = Service(
+            forward=forward,
+            notify=notify,
+            store=store,
+            window=Window(parse_quiet(window), max_wait=max_wait, bypass=is_urgent),
+            lease=lease,
+            forward_timeout=forward_timeout,
+        )
+        try:
+            listener = listen(host, port)
+        except OSError as error:
+            cause = (error.strerror or "").partition(" (while")[0]
+            raise Failure(f"cannot listen on {host}, port {port}: {cause}") from None
+        _log_to_terminal()
+        if not forward:
+            say("The chat routes are off: --forward turns them on.")
+        with listener:
+            anyio.run(serve, service, listener, say)
+    except (ValueError, StoreUnavailableError) as error:
+        raise Failure(str(error)) from None
+
+
+def _log_to_terminal() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_OneLine("%(asctime)s %(levelname)s %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+
+
+class _OneLine(logging.Formatter):
+    """A receiver's refusal is no bug of ours, and needs no traceback."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        from reactor.http.receiver import NotAcceptedError
+
+        if record.exc_info and isinstance(error := record.exc_info[1], NotAcceptedError):
+            record.msg, record.args, record.exc_info = f"{record.getMessage()}: {error}", (), None
+        return super().format(record)
+
+    def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
+        return harmless(super().formatMessage(record))

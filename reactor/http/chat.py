@@ -1,0 +1,87 @@
+"""The routes under /v1/chat."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from reactor.chat import BadMessageError, Inbox, Typing
+from reactor.chat.channels.generic import read_message, read_session
+from reactor.chat.channels.twilio import Twilio
+from reactor.chat.channels.webhook import Channel, Webhook, name_at
+from reactor.chat.channels.whatsapp import WhatsApp
+from reactor.http.environment import Secrets
+from reactor.http.requests import MIB, admit, body_of, json
+
+_log = logging.getLogger("reactor")
+
+_LARGEST_MESSAGE = 1 * MIB
+_LARGEST_WEBHOOK = 4 * MIB  # WhatsApp sends up to 3 MB.
+_MOST_FAULTS_SHOWN = 10
+
+
+class ChatRoutes:
+    def __init__(self, inbox: Callable[[], Inbox], secrets: Secrets, counts: Counter[str]) -> None:
+        self._inbox, self._token, self._counts = inbox, secrets.token, counts
+        self.routes = [
+            Route("/v1/chat/messages", self._put, methods=["POST"]),
+            Route("/v1/chat/typing", self._typing, methods=["POST"]),
+            Route("/v1/chat/flush", self._flush, methods=["POST"]),
+            Route("/v1/chat/newer", self._newer, methods=["GET"]),
+        ]
+        for name, channel in secrets.channels.items():
+            path = f"/v1/chat/webhooks/{name}"
+            self.routes.append(Route(path, partial(self._receive, name, channel), methods=["POST"]))
+            if isinstance(channel, WhatsApp):
+                self.routes.append(Route(path, partial(_challenge, channel), methods=["GET"]))
+
+    async def _put(self, request: Request) -> Response:
+        message = read_message(await self._admitted_body(request))
+        return json({"duplicate": not await self._inbox().put(message)})
+
+    async def _typing(self, request: Request) -> Response:
+        session = read_session(await self._admitted_body(request))
+        await self._inbox().put(Typing(session))
+        return json({})
+
+    async def _flush(self, request: Request) -> Response:
+        session = read_session(await self._admitted_body(request))
+        return json({"flushed": await self._inbox().flush(session)})
+
+    async def _newer(self, request: Request) -> Response:
+        admit(request, self._token)
+        session = name_at(dict(request.query_params), "session")
+        return json({"newer": await self._inbox().has_newer(session)})
+
+    async def _admitted_body(self, request: Request) -> bytes:
+        admit(request, self._token)
+        return await body_of(request, _LARGEST_MESSAGE)
+
+    async def _receive(self, name: str, channel: Channel, request: Request) -> Response:
+        body = await body_of(request, _LARGEST_WEBHOOK)
+        webhook = Webhook(body, request.headers, request.query_params)
+        if not channel.is_authentic(webhook):
+            raise HTTPException(403, f"the signature or token of this {name} webhook is wrong")
+        reading = channel.read(webhook)
+        for event in reading.events:
+            with reading.item("message"):
+                await self._inbox().put(event)
+        if faults := reading.faults[:_MOST_FAULTS_SHOWN]:
+            self._counts["skipped"] += len(reading.faults)
+            _log.warning("skipped part of a %s webhook: %s", name, "; ".join(faults))
+            if not reading.events:
+                raise BadMessageError("; ".join(faults))
+        if isinstance(channel, Twilio):  # It takes the answer for TwiML, and would text any words.
+            return Response("<Response/>", media_type="text/xml")
+        return json({"skipped": faults})
+
+
+async def _challenge(channel: WhatsApp, request: Request) -> Response:
+    if (challenge := channel.challenge(request.query_params)) is None:
+        raise HTTPException(403, "hub.mode, hub.verify_token or hub.challenge is wrong")
+    return PlainTextResponse(challenge, headers={"x-content-type-options": "nosniff"})

@@ -1,0 +1,46 @@
+"""What every route does with a request: admit it, read it within limits, and answer in JSON."""
+
+from collections.abc import Mapping
+
+import anyio
+import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from reactor.chat.channels.webhook import has_bearer_token
+
+MIB = 2**20
+
+_BODY_TIMEOUT = 30.0
+# A browser or a proxy adds one of these. Either can bring a stranger's request to loopback.
+_FROM_AFAR = ("origin", "forwarded", "x-forwarded-for", "x-real-ip")
+
+
+def admit(request: Request, token: str) -> None:
+    if token and not has_bearer_token(request.headers, token):
+        challenge = {"www-authenticate": "Bearer"}
+        raise HTTPException(401, "send REACTOR_TOKEN as `Authorization: Bearer TOKEN`", challenge)
+    if not token and any(header in request.headers for header in _FROM_AFAR):
+        raise HTTPException(403, "set REACTOR_TOKEN to take requests from a proxy or a browser")
+
+
+async def body_of(request: Request, limit: int) -> bytes:
+    too_large = HTTPException(413, f"the body must be at most {limit // MIB} MiB")
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and float(declared) > limit:
+        raise too_large
+    body = bytearray()
+    try:
+        with anyio.fail_after(_BODY_TIMEOUT):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limit:
+                    raise too_large
+    except (TimeoutError, ClientDisconnect):
+        raise HTTPException(408, "the body did not arrive in full") from None
+    return bytes(body)
+
+
+def json(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(msgspec.json.encode(value), status, headers, "application/json")

@@ -1,0 +1,142 @@
+"""The ASGI app, where the routes and what runs behind them are put together."""
+
+import logging
+import math
+import os
+from collections import Counter
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+
+import anyio
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from reactor.chat import BadMessageError, Inbox, StoreUnavailableError, Window
+from reactor.http import metrics
+from reactor.http.addresses import web_url
+from reactor.http.chat import ChatRoutes
+from reactor.http.environment import Secrets
+from reactor.http.receiver import Receiver
+from reactor.http.relay import NOTIFY_TIMEOUT, Relay
+from reactor.http.requests import admit, json
+
+_log = logging.getLogger("reactor")
+
+_DEFAULT_WINDOW = Window()
+_REPORT_OUTAGE_EVERY = 60.0
+
+
+class Service:
+    """What `reactor serve` runs, as an ASGI app for asyncio or trio.
+
+    A mounted app gets no lifespan events, so a host that mounts it must enter `lifespan` itself.
+
+    Args:
+        forward: The URL that batches are posted to. Without it, the chat routes are off.
+        notify: The URL that new interactions are announced to.
+        store: An SQLite file or a `redis://` URL.
+        window: When a session's messages go.
+        lease: The seconds for which a dead worker holds up the sessions that it was answering.
+        forward_timeout: The seconds that the receiver may take over a batch.
+        environment: Where the `REACTOR_` secrets are read from.
+
+    Raises:
+        ValueError: A URL, a time or a secret is malformed.
+    """
+
+    def __init__(
+        self,
+        *,
+        forward: str | None = None,
+        notify: str | None = None,
+        store: str | os.PathLike[str] = "inbox.db",
+        window: Window = _DEFAULT_WINDOW,
+        lease: float = 30.0,
+        forward_timeout: float = 120.0,
+        environment: Mapping[str, str] = os.environ,
+    ) -> None:
+        for name, seconds in (("the lease", lease), ("the forward timeout", forward_timeout)):
+            if not 0 < seconds < math.inf:
+                raise ValueError(f"{name} must be a number of seconds above 0, not {seconds!r}")
+        if notify and not forward:
+            raise ValueError("a notify URL needs a forward URL")
+        secrets = Secrets(environment)
+        self._token = secrets.token
+        self._relay: Relay | None = None
+        self._inbox: Inbox | None = None
+        self._counts, self._refusals = Counter[str](), Counter[int]()
+        self._outage_reported = -math.inf
+        routes = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
+        if forward:
+            key = secrets.signing_key
+            bot = Receiver(web_url("the forward URL", forward), key, forward_timeout)
+            url = web_url("the notify URL", notify) if notify else None
+            herald = Receiver(url, key, NOTIFY_TIMEOUT) if url else None
+            self._relay = Relay(store, window, lease, bot, herald)
+            routes += ChatRoutes(self._open_inbox, secrets, self._counts).routes
+        refusals = (HTTPException, BadMessageError, StoreUnavailableError)
+        self._app = Starlette(
+            routes=routes,
+            lifespan=self.lifespan,
+            exception_handlers=dict.fromkeys(refusals, self._refuse),
+        )
+        self._app.router.redirect_slashes = False  # Webhook senders do not follow redirects.
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._app(scope, receive, send)
+
+    @asynccontextmanager
+    async def lifespan(self, _host: object = None, /) -> AsyncIterator[None]:
+        """Keep the store open and forward batches. Entering it again inside does nothing.
+
+        Raises:
+            StoreUnavailableError: The store cannot be opened.
+        """
+        if self._relay is None or self._inbox is not None:
+            yield
+            return
+        async with self._relay.running() as self._inbox:
+            try:
+                yield
+            finally:
+                self._inbox = None
+
+    def _open_inbox(self) -> Inbox:
+        if self._inbox is None:
+            raise HTTPException(503, "not running: a host must enter the service's lifespan()")
+        return self._inbox
+
+    async def _health(self, request: Request) -> Response:
+        if self._relay:
+            await self._open_inbox().check()
+        return json({"ready": True})
+
+    async def _metrics(self, request: Request) -> Response:
+        admit(request, self._token)
+        lines = list(metrics.refusal_lines(self._refusals))
+        if self._relay:
+            lines += await metrics.chat_lines(self._open_inbox(), self._counts["skipped"])
+        return Response("\n".join(lines) + "\n", media_type=metrics.CONTENT_TYPE)
+
+    async def _refuse(self, request: Request, error: Exception) -> Response:
+        headers: Mapping[str, str] | None = None
+        if isinstance(error, HTTPException):
+            status, reason, headers = error.status_code, error.detail, error.headers
+        elif isinstance(error, BadMessageError):
+            status, reason = 400, str(error)
+        else:
+            self._report_outage(error)
+            status, reason, headers = 503, "the store is unavailable", {"retry-after": "1"}
+        if status == 404:
+            reason = "no such route: chat routes need a forward URL, and a webhook needs its secret"
+        self._refusals[status] += 1
+        return json({"error": reason}, status, headers)
+
+    def _report_outage(self, error: Exception) -> None:
+        if anyio.current_time() >= self._outage_reported + _REPORT_OUTAGE_EVERY:
+            self._outage_reported = anyio.current_time()
+            _log.error("requests get 503: %s", error)

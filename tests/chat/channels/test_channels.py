@@ -1,0 +1,206 @@
+import json
+from urllib.parse import urlencode
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.webhooks import (
+    TWILIO_FORM,
+    TWILIO_SIGNATURE,
+    TWILIO_URL,
+    evolution,
+    telegram,
+    whatsapp,
+)
+
+from reactor.chat.batch import merge_messages
+from reactor.chat.channels.evolution import Evolution
+from reactor.chat.channels.standard_webhooks import signature_headers, signing_key
+from reactor.chat.channels.telegram import Telegram
+from reactor.chat.channels.twilio import Twilio
+from reactor.chat.channels.webhook import Webhook
+from reactor.chat.channels.whatsapp import WhatsApp
+from reactor.chat.errors import BadMessageError
+from reactor.chat.message import Typing
+
+WHATSAPP, TELEGRAM, EVOLUTION = WhatsApp("secret", "verify"), Telegram("secret"), Evolution("t")
+TWILIO = Twilio("secret", TWILIO_URL)
+HOLA = {"text": {"body": "Hola"}}
+
+
+def read(channel, body, **query):
+    encoded = urlencode(body) if channel is TWILIO else json.dumps(body)
+    return channel.read(Webhook(encoded.encode(), query=query))
+
+
+def merged(channel, *bodies):
+    readings = [read(channel, body) for body in bodies]
+    assert not any(reading.faults for reading in readings)
+    return merge_messages(event for reading in readings for event in reading.events)[0]
+
+
+TEXTS = [
+    (WHATSAPP, whatsapp(HOLA), "Hola"),
+    (WHATSAPP, whatsapp({"text": {"body": "a\ud83d\0"}}), "a\ufffd\0"),
+    (WHATSAPP, whatsapp(HOLA | {"context": {"id": "w0"}, "timestamp": "?"}), "[quote] Hola"),
+    (WHATSAPP, whatsapp({"type": "image", "image": {"caption": "este"}}), "[image] este"),
+    (WHATSAPP, whatsapp({"type": "audio", "audio": {"voice": True}}), "[voice]"),
+    (WHATSAPP, whatsapp({"type": "reaction", "reaction": {"emoji": "👍"}}), "[reaction] 👍"),
+    (WHATSAPP, whatsapp({"type": "hologram", "hologram": [1]}), "[hologram]"),
+    (WHATSAPP, {"entry": [{"changes": [{"value": {"statuses": [{}]}}]}]}, ""),
+    (TELEGRAM, telegram(text="Hola"), "Hola"),
+    (TELEGRAM, telegram(photo=[{"file_id": "f"}], caption="este"), "[image] este"),
+    (TELEGRAM, telegram(animation={}, document={}), "[animation]"),
+    (TELEGRAM, telegram(text="sí", reply_to_message={"message_id": 1}), "[quote] sí"),
+    (TELEGRAM, telegram(hologram={}), "[unknown]"),
+    (TELEGRAM, telegram("callback_query", id="9", data="yes"), "[button] yes"),
+    (TELEGRAM, telegram("my_chat_member"), ""),
+    (TWILIO, TWILIO_FORM, "Hola 🍰 a+b"),
+    (
+        TWILIO,
+        TWILIO_FORM | {"Body": "", "MediaUrl0": "u", "MediaContentType0": "audio/ogg"},
+        "[audio]",
+    ),
+    (TWILIO, TWILIO_FORM | {"Body": "", "Latitude": "1", "Label": "Casa"}, "[location] Casa"),
+    (TWILIO, TWILIO_FORM | {"MessageStatus": "delivered"}, ""),
+    (EVOLUTION, evolution({"conversation": "Hola"}), "Hola"),
+    (EVOLUTION, evolution({"conversation": "sí"}, contextInfo={"stanzaId": "E0"}), "[quote] sí"),
+    (EVOLUTION, evolution({"audioMessage": {"ptt": True}}), "[voice]"),
+    (EVOLUTION, evolution({"imageMessage": {"caption": "este"}}), "[image] este"),
+    (EVOLUTION, evolution({"conversation": "Hola"}, {"fromMe": True}), ""),
+    (EVOLUTION, evolution({"conversation": "Hola"}, {"remoteJid": "status@broadcast"}), ""),
+    (EVOLUTION, {"event": "connection.update"}, ""),
+]
+
+
+@pytest.mark.parametrize(("channel", "body", "text"), TEXTS)
+def test_what_the_bot_reads(channel, body, text):
+    assert merged(channel, body) == text
+
+
+@pytest.mark.parametrize(
+    ("channel", "body", "session"),
+    [
+        (WHATSAPP, whatsapp(HOLA), "whatsapp:100:521"),
+        (WHATSAPP, whatsapp(HOLA, account="200"), "whatsapp:200:521"),
+        (WHATSAPP, whatsapp({"from": None, "from_user_id": "MX.1"}), "whatsapp:100:MX.1"),
+        (WHATSAPP, whatsapp({"group_id": "g"}), "whatsapp:100:521:g"),
+        (WHATSAPP, whatsapp({"from": "521:g"}), "whatsapp:100:521%3Ag"),
+        (TELEGRAM, telegram(), "telegram:bot:42"),
+        (TELEGRAM, telegram(chat={"id": -5}, message_thread_id=3), "telegram:bot:42:-5"),
+        (
+            TELEGRAM,
+            telegram(chat={"id": -5}, message_thread_id=3, is_topic_message=True),
+            "telegram:bot:42:-5:3",
+        ),
+        (TWILIO, TWILIO_FORM, "twilio:whatsapp/+15550002:whatsapp/+5215550001"),
+        (
+            EVOLUTION,
+            evolution({}, {"remoteJid": "9@g.us", "participant": "5@lid"}),
+            "evolution:shop:5@lid:9@g.us",
+        ),
+    ],
+)
+def test_a_session_is_channel_account_sender_and_thread(channel, body, session):
+    assert [event.session for event in read(channel, body).events] == [session]
+
+
+def test_the_url_tells_telegram_bots_apart():
+    assert read(TELEGRAM, telegram(), bot="shop").events[0].session == "telegram:shop:42"
+
+
+def test_edits_and_deletions_change_the_original():
+    edit = {"original_message_id": "w1", "message": {"type": "text", "text": {"body": "Adiós"}}}
+    revoke = {"id": "w3", "type": "revoke", "revoke": {"original_message_id": "w1"}}
+    assert merged(WHATSAPP, whatsapp(HOLA, {"id": "w2", "type": "edit", "edit": edit})) == "Adiós"
+    assert merged(WHATSAPP, whatsapp(HOLA, revoke)) == ""
+
+    edited = telegram("edited_message", text="Adiós", edit_date=1700000005)
+    deleted = telegram("deleted_business_messages", message_ids=[7])
+    assert merged(TELEGRAM, telegram(text="Hola"), edited) == "Adiós"
+    assert merged(TELEGRAM, telegram(text="Hola"), deleted) == ""
+
+    hola = evolution({"conversation": "Hola"})
+    edited = evolution({}, editedMessage={"conversation": "Adiós"}) | {"event": "messages.edited"}
+    deleted = hola | {"event": "messages.delete", "data": hola["data"]["key"]}
+    assert merged(EVOLUTION, hola, edited) == "Adiós"
+    assert merged(EVOLUTION, hola, deleted) == ""
+
+
+def test_an_album_keeps_its_id_and_the_largest_photo():
+    body = telegram(photo=[{"file_id": "small"}, {"file_id": "large"}], media_group_id="a1")
+    assert read(TELEGRAM, body).events[0].parts[0].metadata == {"file_id": "large", "album": "a1"}
+
+
+def test_evolution_reports_typing():
+    chat = "521@s.whatsapp.net"
+    data = {"id": chat, "presences": {chat: {"lastKnownPresence": "composing"}}}
+    body = {"event": "presence.update", "instance": "shop", "data": data}
+    assert read(EVOLUTION, body).events == [Typing(f"evolution:shop:{chat}")]
+
+
+def test_evolution_keeps_neither_its_key_nor_the_media():
+    body = evolution({"imageMessage": {"url": "u", "jpegThumbnail": "BYTES"}, "base64": "BYTES"})
+    stored = msgspec.json.encode(read(EVOLUTION, body).events)
+    assert b'"url":"u"' in stored
+    assert b"the-api-key" not in stored
+    assert b"BYTES" not in stored
+
+
+def test_an_odd_message_does_not_cost_the_others():
+    body = whatsapp(HOLA, {"id": None}, 3, HOLA | {"id": "w2"})
+    body["entry"].insert(0, "odd")
+    reading = read(WHATSAPP, body)
+    assert [event.id for event in reading.events] == ["w1", "w2"]
+    assert reading.faults == [
+        "entry[0]: changes must be a list",
+        "entry[1].changes[0].value.messages[1]: id is missing",
+        "entry[1].changes[0].value.messages[2]: from or from_user_id is missing",
+    ]
+
+
+def damaged(value, draw):
+    if isinstance(value, dict | list) and value and draw(st.integers(0, 7)):
+        copy = value.copy()
+        key = draw(st.sampled_from(list(copy) if isinstance(copy, dict) else range(len(copy))))
+        copy[key] = damaged(copy[key], draw)
+        return copy
+    return draw(st.sampled_from([None, True, -1, 1e400, "", "\ud800", "x" * 600, [], [[]], {}]))
+
+
+@pytest.mark.parametrize(("channel", "body"), [row[:2] for row in TEXTS if row[0] is not TWILIO])
+@given(st.data())
+def test_a_damaged_body_is_read_or_refused_by_name(channel, body, data):
+    try:
+        events = read(channel, damaged(body, data.draw)).events
+    except BadMessageError as error:
+        assert " must " in str(error) or " is missing" in str(error)
+    else:
+        assert len(json.loads(msgspec.json.encode(events))) <= 1
+
+
+@pytest.mark.parametrize("url", [TWILIO_URL, TWILIO_URL.replace(".com", ".com:443") + "#rp=all"])
+@pytest.mark.parametrize(
+    ("signature", "settings"),
+    [
+        (TWILIO_SIGNATURE, ""),
+        ("IKKHRIceodONji6+h7nzhO5gcBQ=", ""),  # with the port
+        ("yJJZDckbYzeC+fHjbprXCJn1GsJja8Q95iVBHsAPggY=", "key=k,algorithm=HMAC_SHA256"),
+    ],
+)
+def test_signatures_by_twilios_library_are_accepted(url, signature, settings):
+    headers = {"x-twilio-signature": signature, "x-twilio-webhooks-signature-settings": settings}
+    body = urlencode(TWILIO_FORM).encode()
+    assert Twilio("secret", url).is_authentic(Webhook(body, headers))
+    assert not Twilio("secret", url).is_authentic(Webhook(body + b"!", headers))
+    assert not Twilio("other", url).is_authentic(Webhook(body, headers))
+
+
+def test_we_sign_as_the_standard_webhooks_library_does():
+    key = signing_key("whsec_cmVhY3Rvci10ZXN0LWtleS0wMTIzNDU2Nzg5")
+    assert signature_headers(key, "b1", 1700000000.5, '{"text":"🍰"}'.encode()) == {
+        "webhook-id": "b1",
+        "webhook-timestamp": "1700000000",
+        "webhook-signature": "v1,coZGjo5ffB/7Y2WzGiLMQeDRgLdX8CXas0P7UKYVj64=",
+    }
