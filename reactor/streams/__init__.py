@@ -2,6 +2,7 @@
 
 from reactor.streams import policies
 from reactor.streams.adaptive_debounce import adaptive_debounce
+from reactor.streams.buffer_until_quiet import buffer_until_quiet
 from reactor.streams.clock import seconds_now
 from reactor.streams.delay_metrics import DelayMetrics
 from reactor.streams.delay_settings import DelaySettings
@@ -16,6 +17,7 @@ __all__ = [
     "DelaySettings",
     "Delayer",
     "adaptive_debounce",
+    "buffer_until_quiet",
     "merge_recent",
     "policies",
     "race",

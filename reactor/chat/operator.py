@@ -1,0 +1,183 @@
+"""Chat debouncing in memory, as operators. The inbox applies the same window to a store."""
+
+import hashlib
+import logging
+from collections import deque
+from collections.abc import Callable, Hashable
+
+from msgspec import Struct
+from msgspec.structs import force_setattr
+from reactivex import GroupedObservable, Observable, Subject
+from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
+
+from reactor.chat.batch import Batch, merge_messages
+from reactor.chat.message import Message, Typing, as_name
+from reactor.chat.stores.codec import key_of
+from reactor.chat.window import Timekeeper, Timing, Window
+from reactor.streams.clock import require_scheduler, seconds_now
+from reactor.streams.quiet_buffers import QuietBuffers, contained
+
+log = logging.getLogger("reactor")
+
+_DEFAULT = Window()
+_REMEMBERED_EVENTS = 300_000
+_AT_ONCE = Timing(quiet=0, max_wait=0, max_count=1, leading=False, bypass=True)
+
+
+class Flush(Struct, frozen=True):
+    """Hand over whatever waits in the session, now."""
+
+    session: str
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "session", as_name("session", self.session))
+
+
+Event = Message | Typing | Flush
+
+
+def debounce_messages(
+    window: Window | float = _DEFAULT, *, scheduler: SchedulerBase | None = None
+) -> Callable[[Observable[Event]], Observable[Batch]]:
+    """Turn the messages of any number of sessions into batches. `window` may be just its seconds.
+
+    Repeats of the last 300,000 events are dropped. Completion and an error both emit what waits
+    first; disposal drops it. If a function of the window fails, that is logged and the session's
+    batch goes at once.
+    """
+    policy = _as_window(window)
+
+    def subscribe(
+        source: Observable[Event], observer: ObserverBase[Batch], inherited: SchedulerBase | None
+    ) -> DisposableBase:
+        clock = require_scheduler("debounce_messages", scheduler or inherited)
+        batcher = _Batcher(policy, clock, observer.on_next)
+        return batcher.follow(source, inherited, observer.on_error, observer.on_completed)
+
+    return lambda source: Observable(
+        lambda observer, inherited: subscribe(source, observer, inherited)
+    )
+
+
+def group_by_interaction(
+    window: Window | float = _DEFAULT, *, scheduler: SchedulerBase | None = None
+) -> Callable[[Observable[Event]], Observable[GroupedObservable[str, Batch]]]:
+    """As `debounce_messages`, but emit an observable of batches as each interaction begins.
+
+    Its `key` is the session, and it completes once that is quiet. Subscribe to it at once.
+    """
+    policy = _as_window(window)
+
+    def subscribe(
+        source: Observable[Event],
+        observer: ObserverBase[GroupedObservable[str, Batch]],
+        inherited: SchedulerBase | None,
+    ) -> DisposableBase:
+        interactions: dict[str, Subject[Batch]] = {}
+
+        def announce(session: str) -> None:
+            interactions[session] = Subject()
+            observer.on_next(GroupedObservable(session, interactions[session]))
+
+        def end(error: Exception | None = None) -> None:
+            while interactions:
+                interactions.popitem()[1].on_completed()
+            observer.on_completed() if error is None else observer.on_error(error)
+
+        batcher = _Batcher(
+            policy,
+            require_scheduler("group_by_interaction", scheduler or inherited),
+            on_batch=lambda batch: interactions[batch.session].on_next(batch),
+            on_open=announce,
+            on_close=lambda session: interactions.pop(session).on_completed(),
+        )
+        return batcher.follow(source, inherited, end, end)
+
+    return lambda source: Observable(
+        lambda observer, inherited: subscribe(source, observer, inherited)
+    )
+
+
+class _Batcher:
+    def __init__(
+        self,
+        window: Window,
+        scheduler: SchedulerBase,
+        on_batch: Callable[[Batch], None],
+        on_open: Callable[[str], None] = lambda session: None,
+        on_close: Callable[[str], None] = lambda session: None,
+    ) -> None:
+        self._scheduler, self._on_batch, self._on_open = scheduler, on_batch, on_open
+        self._timekeeper, self._seen = Timekeeper(window), _Seen()
+        self._buffers = QuietBuffers[str, Message](scheduler, self._seal, on_close)
+
+    def follow(
+        self,
+        source: Observable[Event],
+        scheduler: SchedulerBase | None,
+        on_error: Callable[[Exception], None],
+        on_completed: Callable[[], None],
+    ) -> DisposableBase:
+        return self._buffers.follow(source, self._take, on_error, on_completed, scheduler)
+
+    def _take(self, event: Event) -> None:
+        if isinstance(event, Message):
+            if self._seen.add(_identity(event)):
+                self._hold(event)
+        elif isinstance(event, Typing):
+            self._buffers.extend(event.session)
+        elif isinstance(event, Flush):
+            self._buffers.flush(event.session)
+        else:
+            raise TypeError(f"expected a Message, Typing or Flush, not {type(event).__name__}")
+
+    def _hold(self, message: Message) -> None:
+        try:
+            timing = self._timekeeper.timing(message, seconds_now(self._scheduler))
+        except Exception:
+            log.exception("the window failed on a message, so its batch goes at once")
+            timing = _AT_ONCE
+        session = message.session
+        is_first = session not in self._buffers
+        # Held before it is announced, so that a listener who fails or writes cannot displace it.
+        self._buffers.add(session, message, timing.quiet, timing.max_wait)
+        if is_first:
+            contained(self._on_open, session)
+        is_full = self._buffers.count(session) >= timing.max_count
+        if is_full or timing.bypass or (timing.leading and is_first):
+            self._buffers.flush(session)
+
+    def _seal(self, arrivals: tuple[Message, ...]) -> None:
+        text, messages = merge_messages(arrivals)
+        if messages:
+            first = arrivals[0]
+            name = hashlib.blake2b(repr(_identity(first)).encode(), digest_size=16).hexdigest()
+            self._on_batch(Batch(id=name, session=first.session, text=text, messages=messages))
+
+
+class _Seen:
+    """The latest events, by identity."""
+
+    def __init__(self) -> None:
+        self._members: set[Hashable] = set()
+        self._order: deque[Hashable] = deque()
+
+    def add(self, identity: Hashable) -> bool:
+        """Remember it, and tell whether it is new."""
+        if identity in self._members:
+            return False
+        self._members.add(identity)
+        self._order.append(identity)
+        if len(self._order) > _REMEMBERED_EVENTS:
+            self._members.remove(self._order.popleft())
+        return True
+
+
+def _identity(message: Message) -> Hashable:
+    if message.kind == "message":
+        return message.session, message.id  # The usual case makes no new string to remember.
+    return message.session, message.kind, key_of(message)
+
+
+def _as_window(window: Window | float) -> Window:
+    return window if isinstance(window, Window) else Window(window)
