@@ -1,4 +1,4 @@
-"""`reactor replay`: runs a recording again, and draws what happened."""
+"""`reactor replay`: runs a recording or a chat log again, and shows what happened."""
 
 import logging
 import os
@@ -22,17 +22,41 @@ _MANY_INPUTS = 2_000
     help="Also replay with these settings, beside the stock ones. Repeat it to compare more.",
 )
 @click.option("--html", type=_FILE, help="Write the timeline to this page, not to the terminal.")
-def command(file: Path, compare: tuple[str, ...], html: Path | None) -> None:
-    """Replay a recording in virtual time, and draw its timeline.
+@click.option(
+    "--window",
+    "windows",
+    multiple=True,
+    metavar="SECONDS|adaptive",
+    help="Read FILE as a chat log, and try this quiet window on it. Repeat it to compare more.",
+)
+def command(
+    file: Path, compare: tuple[str, ...], html: Path | None, windows: tuple[str, ...]
+) -> None:
+    """Replay an editor's recording, or a chat log, in virtual time.
 
-    Make the recording with `reactor lsp --record FILE`.
+    A recording is drawn as a timeline. Make one with `reactor lsp --record FILE`.
+
+    A chat log is CSV or JSON lines, with a session and a timestamp for each message. It gives the
+    splits and waits under each --window.
 
     \b
     Examples:
       reactor replay today.jsonl --html today.html
       reactor replay today.jsonl --compare delay.base=0.2,min_confidence=0.7
       reactor replay today.jsonl --compare refine=mine.py:my_operator
+      reactor replay chats.csv --window 5 --window 15 --window adaptive
     """
+    if not windows:
+        _replay_recording(file, compare, html)
+    elif compare or html:
+        raise Failure("--window is for a chat log, and --compare and --html are for a recording")
+    else:
+        from reactor.cli.replay_chat import compare_windows
+
+        compare_windows(file, windows)
+
+
+def _replay_recording(file: Path, compare: tuple[str, ...], html: Path | None) -> None:
     from reactor.replay import draw, read_recording, replay
     from reactor.replay.variants import parse_variant
 
@@ -42,7 +66,8 @@ def command(file: Path, compare: tuple[str, ...], html: Path | None) -> None:
     except OSError as error:
         raise Failure(f"cannot read {file}: {error.strerror}") from None
     except ValueError as error:
-        raise Failure(str(error)) from None
+        hint = ". For a chat log, add --window 15" if "is not a recording" in str(error) else ""
+        raise Failure(f"{error}{hint}") from None
     if html and html.exists() and html.samefile(file):
         raise Failure(f"--html would overwrite the recording {file}")
 

@@ -1,0 +1,132 @@
+import csv
+import io
+import json
+import re
+from datetime import datetime, timedelta, timezone
+from email.utils import format_datetime
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from reactor.cli.replay import command
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "examples" / "chat_log.csv"
+CLEAN = EXAMPLE.read_text(encoding="utf-8")
+HEADER, *ROWS = csv.reader(io.StringIO(CLEAN))
+WINDOWS = ("--window", "5", "--window", "15", "--window", "adaptive")
+
+
+@pytest.fixture
+def replay(tmp_path):
+    def run(content, *options):
+        log = tmp_path / "log"
+        log.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return CliRunner().invoke(
+            command, [str(log), *(options or WINDOWS)], catch_exceptions=False
+        )
+
+    return run
+
+
+def figures(result, window):
+    return re.split(r"\s{3,}", re.search(rf"^{window}\s{{3,}}(.*)", result.output, re.M)[1])
+
+
+def as_csv(header=HEADER, rows=ROWS, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows([header, *rows])
+    return text.getvalue()
+
+
+def timed(spell):
+    return [[*row[:2], spell(datetime.fromisoformat(row[2])), *row[3:]] for row in ROWS]
+
+
+def test_the_example_is_as_counted_by_hand_and_as_the_docs_show(replay):
+    result = replay(CLEAN)
+    assert result.output.startswith("14 messages in 3 sessions, with 7 follow-ups.")
+    assert figures(result, "5 s") == ["12", "5 (71.4%)", "5.0 s", "5.0 s"]
+    assert figures(result, "15 s") == ["8", "1 (14.3%)", "15.0 s", "15.0 s"]
+    assert result.output in (ROOT / "docs" / "chat.md").read_text(encoding="utf-8")
+
+
+EXPORTS = {
+    "a BOM, semicolons and CRLF": as_csv(delimiter=";").encode("utf-8-sig"),
+    "UTF-16 and tabs": as_csv(delimiter="\t").encode("utf-16"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "a title, empty rows and no final newline": f"My chats\n\n{CLEAN},,,,\n\n".rstrip(),
+    "other names": as_csv(["Chat ID", "message_id", "Created At (UTC)", "Role", "Body"]),
+    "newest first": as_csv(rows=ROWS[::-1]),
+    "Unix seconds": as_csv(rows=timed(datetime.timestamp)),
+    "milliseconds": as_csv(rows=timed(lambda time: int(time.timestamp() * 1000))),
+    "mixed zones": as_csv(
+        rows=timed(lambda t: t.astimezone(timezone(timedelta(hours=t.second % 9))))
+    ),
+    "mail dates": as_csv(rows=timed(format_datetime)),
+    "day first": as_csv(rows=timed(lambda time: f"{time:%d.%m.%Y %H:%M:%S}")),
+    "month first": as_csv(rows=timed(lambda time: f"{time:%m/%d/%y, %I:%M:%S %p}")),
+    "date and time apart": CLEAN.replace("timestamp", "date,time").replace("T", ","),
+    "JSON lines": "\n".join(
+        json.dumps({"chat": {"id": int(s)}, "id": i, "date": t, "from_me": d == "out", "text": x})
+        for s, i, t, d, x in timed(datetime.timestamp)
+    ),
+    "from and to": as_csv(
+        ["From", "To", "Sid", "SentDate", "Direction", "Body"],
+        [[*((s, "shop") if rest[2] == "in" else ("shop", s)), *rest] for s, *rest in ROWS],
+    ),
+}
+
+
+@pytest.mark.parametrize("content", EXPORTS.values(), ids=EXPORTS)
+def test_an_export_gives_the_same_result(replay, content):
+    assert replay(content).output == replay(CLEAN).output
+
+
+def test_a_gap_equal_to_the_window_is_no_split_and_another_sender_is_a_reply(replay):
+    result = replay("chat,sender,time\n1,a,0\n1,a,5\n1,b,6\n1,a,20\n1,a,26\n")
+    assert figures(result, "5 s")[:2] == ["4", "1 (50.0%)"]
+    assert figures(result, "15 s")[2:] == ["15.0 s", "15.0 s"]
+
+
+def test_the_maximum_wait_splits_too(replay):
+    result = replay("session,time\n" + "".join(f"1,{time}\n" for time in range(0, 80, 9)))
+    assert figures(result, "15 s")[:2] == ["2", "1 (12.5%)"]
+
+
+FAULTS = {
+    "": "holds no messages",
+    "session,time\n": "holds no messages",
+    "cliente;hora\n1;2\n": "'session' or 'timestamp'; rename the right one of: 'cliente', 'hora'",
+    '{"session": 1, "when": 2}': "line 1: no column is named 'timestamp'",
+    '{"session": 1, "time": 2}\n{"sess': "line 2 is not a JSON object",
+    "session,time\n1,5\n,6\n": "line 3 names no session",
+    "session,time\n1,2026-03-02 14:05\n": "line 2: '2026-03-02 14:05' is not a time to the second",
+    "session,time\n1,1.77246E+12\n": "line 2: '1.77246E+12' is not a time",
+    "session,time\n1,1/2/2026 1:00:00\n1,2/2/2026 1:00:00\n": "the day or the month",
+    'session,time,text\n1,5,"oh\n1,6,no\n': "is not valid CSV",
+    "session,time,text\n1,5,oh, no\n": "line 2 has more cells",
+    "session,time,role\n1,5,bot\n": "marked as outgoing",
+    "PK\x03\x04": "save or unpack it as CSV",
+}
+
+
+@pytest.mark.parametrize(("content", "cause"), FAULTS.items())
+def test_a_bad_log_is_refused_with_its_cause(replay, content, cause):
+    result = replay(content)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr
+
+
+def test_a_log_with_no_window_is_pointed_to_the_option():
+    assert "add --window" in CliRunner().invoke(command, [str(EXAMPLE)]).stderr
+
+
+@pytest.mark.parametrize(
+    "options", ["--window soon", "--window -1", "--window 1e30", "--window 5 --html out.html"]
+)
+def test_a_bad_option_is_refused(replay, options):
+    result = replay(CLEAN, *options.split())
+    assert result.exit_code == 2
+    assert "window is" in result.stderr
