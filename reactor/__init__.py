@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from reactor.nes import Activity, Proposal, Provider, Request, Suggestion
+    from reactor.nes import Activity, Metrics, Proposal, Provider, Request, Suggestion
     from reactor.providers import PREDICTOR
     from reactor.runtime import Stream
     from reactor.session import Session, open_session
@@ -21,6 +21,7 @@ __all__ = [
     "Document",
     "Edit",
     "MeantEdit",
+    "Metrics",
     "Proposal",
     "Provider",
     "Replacement",

@@ -18,6 +18,7 @@ from reactor.streams.of_type import of_type
 from reactor.text import diff
 from reactor.workspace import Change, MeantEdit, Workspace
 
+_FORMAT = "reactor-history"
 _VERSION = 1
 _PAUSE = 5.0
 _LONGEST_EDIT = 20_000
@@ -25,24 +26,25 @@ _LONGEST_EDIT = 20_000
 _log = logging.getLogger("reactor")
 
 
-class _StoredEdit(Struct):
+class _StoredEdit(Struct, frozen=True):
     uri: str
     before: str
     after: str
     status: Literal["typed", "accepted"]
 
 
-class _Versioned(Struct):
-    version: int
+class _Header(Struct):
+    format: str = ""
+    version: int = 0
 
 
-class _Stored(_Versioned):
-    edits: list[_StoredEdit]
+class _Stored(_Header):
+    edits: tuple[_StoredEdit, ...] = ()
 
 
-def keep_history(workspace: Workspace, path: str, scheduler: SchedulerBase) -> None:
+def keep_history(workspace: Workspace, path: str, size: int, scheduler: SchedulerBase) -> None:
     """Load it now, and save it after each pause in the editing and when the workspace closes."""
-    file = _HistoryFile(path)
+    file = _HistoryFile(path, size)
     workspace.recall(file.load(seconds_now(scheduler)))
     of_type(workspace.events, Change).pipe(adaptive_debounce(lambda: _PAUSE)).subscribe(
         lambda _: file.save(workspace.history), scheduler=scheduler
@@ -52,18 +54,17 @@ def keep_history(workspace: Workspace, path: str, scheduler: SchedulerBase) -> N
 class _HistoryFile:
     """A file that cannot be used is logged, never overwritten, and never stops the session."""
 
-    def __init__(self, path: str) -> None:
-        self._path = Path(path).expanduser()
-        self._may_write = True
+    def __init__(self, path: str, size: int) -> None:
+        self._path, self._size = Path(path).expanduser(), size
+        self._mine: set[_StoredEdit] = set()
 
     def load(self, now: float) -> list[MeantEdit]:
         try:
             edits = self._read()
-        except FileNotFoundError:
-            return []
         except OSError as error:
-            self._leave_alone(str(error))
+            _log.error("could not read the history in %s: %s", self._path, error)
             return []
+        self._mine = set(edits)
         # Ids below zero come before those of this run.
         return [
             MeantEdit(id, e.uri, now, diff(e.before, e.after), 0, e.before, e.after, e.status)
@@ -71,30 +72,37 @@ class _HistoryFile:
         ]
 
     def save(self, history: Iterable[MeantEdit]) -> None:
-        edits = [
+        """What another editor has saved meanwhile is kept, as far as there is room."""
+        mine = [
             _StoredEdit(meant.uri, meant.before, meant.after, meant.status)
             for meant in history
             if meant.status != "void" and len(meant.before) + len(meant.after) <= _LONGEST_EDIT
         ]
         try:
-            if self._may_write:
-                # The standard library escapes a lone surrogate, where msgspec would refuse it.
-                self._write(json.dumps(msgspec.to_builtins(_Stored(_VERSION, edits))))
+            theirs = [edit for edit in self._read() if edit not in self._mine]
+            stored = _Stored(_FORMAT, _VERSION, (*theirs, *mine)[-self._size :])
+            # The standard library escapes a lone surrogate, where msgspec would refuse it.
+            self._write(json.dumps(msgspec.to_builtins(stored)))
+            self._mine = set(mine)
         except OSError as error:
             _log.error("could not save the history in %s: %s", self._path, error)
 
-    def _read(self) -> list[_StoredEdit]:
+    def _read(self) -> tuple[_StoredEdit, ...]:
         try:
             content = json.loads(self._path.read_bytes())
-            if (version := msgspec.convert(content, _Versioned).version) > _VERSION:
-                self._leave_alone(f"it has version {version}, from a newer reactor")
-                return []
+            header = msgspec.convert(content, _Header) if isinstance(content, dict) else _Header()
+            if header.format != _FORMAT:
+                raise FileExistsError("it is some other file")
+            if header.version > _VERSION:
+                raise FileExistsError(f"it has version {header.version}, from a newer reactor")
             return msgspec.convert(content, _Stored).edits
+        except FileNotFoundError:
+            return ()
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
             names = (self._path.with_name(f"{self._path.name}.damaged-{n}") for n in count(1))
             aside = self._path.rename(next(name for name in names if not name.exists()))
             _log.error("moved the damaged history to %s: %s", aside, error)
-            return []
+            return ()
 
     def _write(self, content: str) -> None:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -105,7 +113,3 @@ class _HistoryFile:
             Path(draft).replace(self._path)
         finally:
             Path(draft).unlink(missing_ok=True)
-
-    def _leave_alone(self, reason: str) -> None:
-        self._may_write = False
-        _log.error("the history in %s is neither used nor saved: %s", self._path, reason)

@@ -1,9 +1,10 @@
 """Puts a workspace, the suggestion pipeline and the providers together."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager, closing
-from typing import TypeVar
+from threading import get_ident
+from typing import TypeVar, overload
 
 from msgspec.structs import replace
 from reactivex import Observable, abc, defer, merge, throw
@@ -13,7 +14,7 @@ from reactor.nes import Activity, Provider, Suggestion
 from reactor.nes.at_once import at_once
 from reactor.nes.cache import Cache
 from reactor.nes.feedback import Feedback
-from reactor.nes.inputs import Accept, Ask, Input, Reject, input_behind
+from reactor.nes.inputs import Accept, Ask, Cancel, Input, Reject, input_behind
 from reactor.nes.journal import Journal
 from reactor.nes.metrics import Meter, Metrics
 from reactor.nes.pace import Pace
@@ -64,7 +65,9 @@ class Session:
         self._inputs = Actor[Input]()
         self._workspace.events.subscribe(self._note_input)
         if settings.history_file is not None:
-            keep_history(self._workspace, settings.history_file, scheduler)
+            keep_history(
+                self._workspace, settings.history_file, settings.workspace_history, scheduler
+            )
         rejections = Rejections()
         self._feedback = Feedback(self._workspace, rejections, journal)
         self._search = Search(
@@ -79,6 +82,7 @@ class Session:
         pace = self._pace = Pace(scheduler, settings.delay, self._workspace, journal)
         self._pipeline = Pipeline(self._workspace, cache, self._feedback, pace, journal, scheduler)
         self._closed = False
+        self._thread = get_ident()
 
     @property
     def documents(self) -> Mapping[str, Document]:
@@ -111,6 +115,7 @@ class Session:
 
     def open(self, uri: str, text: str, language: str | None = None) -> Document:
         """Open a document. `language` is an LSP language id; by default the URI decides."""
+        self._require_own_thread()
         if self._closed:
             raise ValueError("the session is closed")
         return self._workspace.open(uri, text, language)
@@ -125,14 +130,21 @@ class Session:
             explicit: Whether the user asked. If not, the answer waits for the usual delay.
             cross_file: Whether the suggestion may be in another document.
         """
+        if not isinstance(document, Document | None):
+            raise TypeError(f"document must be a Document, not {type(document).__name__}")
 
         def start(_: object) -> Observable[Suggestion | None]:
+            self._require_own_thread()
             if self._closed or (document and self.documents.get(document.uri) is not document):
                 return at_once(None)
             if document and document.uri != self._workspace.active:
                 document.select(document.selection.start, document.selection.end)
-            self._inputs.tell(Ask(self._journal.now(), explicit, cross_file))
-            return self._pipeline.ask(explicit=explicit, cross_file=cross_file)
+            answer = self._pipeline.ask(explicit=explicit, cross_file=cross_file)
+            return (
+                self._noted(answer, explicit, cross_file)
+                if self._inputs.has_subscribers
+                else answer
+            )
 
         return Stream(defer(start), self._scheduler)
 
@@ -150,6 +162,7 @@ class Session:
 
         Pass `apply=False` if the host makes the edit and reports it as any other change.
         """
+        self._require_own_thread()
         _require_issued(suggestion)
         if apply:
             if not (document := self.documents.get(suggestion.uri)):
@@ -167,15 +180,23 @@ class Session:
 
     def reject(self, suggestion: Suggestion) -> None:
         """The edit will not be suggested again, and the delay grows."""
+        self._require_own_thread()
         _require_issued(suggestion)
         self._inputs.tell(Reject(self._journal.now(), suggestion.uri, suggestion.edit))
         self._feedback.reject(suggestion)
 
-    def call_from_thread(self, function: Callable[[], T]) -> T:
-        """From another thread: run `function` on the session's, and wait for what it returns."""
+    @overload
+    def call_from_thread(self, function: Callable[[], Awaitable[T]]) -> T: ...
+    @overload
+    def call_from_thread(self, function: Callable[[], T]) -> T: ...
+    def call_from_thread(self, function: Callable[[], object]) -> object:
+        """From another thread: call `function` on the session's, awaiting what can be awaited."""
         if not isinstance(self._scheduler, AnyioScheduler):
             raise TypeError("only a session from open_session can be called from other threads")
-        return self._scheduler.call_from_thread(function)
+        result = self._scheduler.call_from_thread(function)
+        return (
+            self._scheduler.await_from_thread(result) if isinstance(result, Awaitable) else result
+        )
 
     def close(self) -> None:
         """Cancel all work, answer pending asks with None, and complete every observable."""
@@ -184,6 +205,19 @@ class Session:
         self._workspace.close()
         self._journal.stop()
         self._inputs.stop()
+
+    def _noted(self, answer: Observable[T], explicit: bool, cross_file: bool) -> Observable[T]:
+        now, answers = self._journal.now, list[T]()
+        if self._workspace.is_secret(self._workspace.active or ""):
+            self._inputs.tell(Cancel(now()))
+            return answer
+        self._inputs.tell(Ask(now(), explicit, cross_file))
+        noting = answer.do_action(answers.append)
+        return noting.finally_action(lambda: None if answers else self._inputs.tell(Cancel(now())))
+
+    def _require_own_thread(self) -> None:
+        if get_ident() != self._thread:
+            raise RuntimeError("the session belongs to another thread: use call_from_thread")
 
     def _note_input(self, event: Event) -> None:
         if self._inputs.has_subscribers and (

@@ -31,8 +31,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         if not 0 <= self.min_confidence <= 1:
             raise ValueError(f"min_confidence must be from 0 to 1, not {self.min_confidence!r}")
         for name in ("document_history", "workspace_history"):
-            if getattr(self, name) < 1:
-                raise ValueError(f"{name} must be 1 or more, not {getattr(self, name)!r}")
+            if not isinstance(size := getattr(self, name), int) or size < 1:
+                raise ValueError(f"{name} must be a whole number, 1 or more, not {size!r}")
+        if not isinstance(self.delay, DelaySettings):
+            raise TypeError(f"delay must be a DelaySettings, not {self.delay!r}")
         if self.deadline is not None:
             require_seconds("deadline", self.deadline)
         if isinstance(self.secrets, str):

@@ -46,7 +46,10 @@ async def test_another_thread_feeds_it_through_one_door():
             await anyio.to_thread.run_sync(document.set_text, "lost")
         assert document.text.value == ""
         await anyio.to_thread.run_sync(nes.call_from_thread, lambda: document.set_text(PAGE))
-        assert (await nes.ask()).explanation == "ALPHA"
+        answer = await anyio.to_thread.run_sync(nes.call_from_thread, nes.ask)
+        assert answer.explanation == "ALPHA"
+        with pytest.raises(RuntimeError, match="call_from_thread"):
+            await anyio.to_thread.run_sync(nes.open, "untitled:2", "")
 
 
 async def test_a_slow_consumer_of_changes_loses_none():

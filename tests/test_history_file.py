@@ -58,7 +58,13 @@ def test_version_1_opens(path):
 
 
 @pytest.mark.parametrize(
-    "content", [b"", b"\xff\xfe\xfd", b'{"version": 1, "edits": [{', b'{"version": 1}']
+    "content",
+    [
+        b"",
+        b"\xff\xfe\xfd",
+        b'{"version": 1, "edits": [{',
+        b'{"format": "reactor-history", "edits": 3}',
+    ],
 )
 def test_a_damaged_file_is_set_aside(path, content, caplog):
     for _ in range(2):
@@ -70,12 +76,25 @@ def test_a_damaged_file_is_set_aside(path, content, caplog):
     assert len(lines(desk_at(path))) == 2
 
 
-def test_a_newer_version_is_left_alone(path, caplog):
-    path.write_text(content := '{"version": 2, "unknown": []}')
+def test_two_editors_keep_each_others_edits(path):
+    first, second = desk_at(path), desk_at(path)
+    edit(first, new="safe")
+    edit(second, new="slow")
+    first.session.close()
+    second.session.close()
+    assert set(lines(desk_at(path))) == {"mode: safe\n", "mode: slow\n"}
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [('{"format": "reactor-history", "version": 2}', "version 2"), ("[1]", "some other file")],
+)
+def test_a_newer_or_foreign_file_is_left_alone(path, content, reason, caplog):
+    path.write_text(content)
     edit(desk := desk_at(path))
     desk.session.close()
     assert path.read_text() == content
-    assert "version 2" in caplog.text
+    assert reason in caplog.text
 
 
 def test_a_file_that_cannot_be_written_does_not_stop_the_session(path, caplog):

@@ -19,11 +19,13 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
     help="Record your editing, text included, for `reactor replay`. Overwrites nothing.",
 )
-def command(stdio: bool, record: Path | None) -> None:
+@click.option("--history", metavar="FILE", help="Keep your recent edits here across restarts.")
+def command(stdio: bool, record: Path | None, history: str | None) -> None:
     """Serve suggestions to an editor, on standard input and output."""
     from reactor.lsp import serve_stdio
+    from reactor.settings import Settings
 
-    sys.exit(serve_stdio(_recorder(record) if record else None))
+    sys.exit(serve_stdio(Settings(history_file=history), _recorder(record) if record else None))
 
 
 def _recorder(path: Path) -> "Recorder":

@@ -13,6 +13,7 @@ import anyio.lowlevel
 from reactor.lsp.server import Server
 from reactor.runtime import open_scheduler
 from reactor.session import Session
+from reactor.settings import Settings
 
 if TYPE_CHECKING:
     from reactor.replay.recorder import Recorder
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _READ_SIZE = 256 * 1024
 
 
-def serve_stdio(recorder: "Recorder | None" = None) -> int:
+def serve_stdio(settings: Settings, recorder: "Recorder | None" = None) -> int:
     """Serve one editor until it says `exit` or goes away, and give the exit code.
 
     The code is 1 for an `exit` with no `shutdown` before it, as LSP asks, and otherwise 0. For the
@@ -29,10 +30,10 @@ def serve_stdio(recorder: "Recorder | None" = None) -> int:
     output = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    return anyio.run(_serve, 0, output, recorder)
+    return anyio.run(_serve, 0, output, settings, recorder)
 
 
-async def _serve(source: int, output: int, recorder: "Recorder | None") -> int:
+async def _serve(source: int, output: int, settings: Settings, recorder: "Recorder | None") -> int:
     finished = anyio.Event()
     token = anyio.lowlevel.current_token()
 
@@ -53,7 +54,7 @@ async def _serve(source: int, output: int, recorder: "Recorder | None") -> int:
                 anyio.from_thread.run_sync(finished.set, token=token)
 
     async with open_scheduler() as scheduler:
-        session = Session(scheduler)
+        session = Session(scheduler, settings=settings)
         if recorder:
             recorder.follow(session.inputs, scheduler)
         server = Server(session, write)

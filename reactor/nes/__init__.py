@@ -1,8 +1,9 @@
 """The suggestion pipeline, and the protocol of its providers."""
 
 from reactor.nes.journal import Activity
+from reactor.nes.metrics import Metrics
 from reactor.nes.provider import Provider
 from reactor.nes.request import Request
 from reactor.nes.suggestion import Proposal, Suggestion
 
-__all__ = ["Activity", "Proposal", "Provider", "Request", "Suggestion"]
+__all__ = ["Activity", "Metrics", "Proposal", "Provider", "Request", "Suggestion"]

@@ -1,11 +1,12 @@
 """The last search: shared while it runs, then rebased over what the user does."""
 
 from msgspec.structs import replace
-from reactivex import Observable, abc
+from reactivex import Observable, abc, defer
 from reactivex.disposable import SerialDisposable
 from reactivex.subject import ReplaySubject
 
 from reactor.nes.at_once import at_once
+from reactor.nes.filters import objection_to
 from reactor.nes.journal import Journal
 from reactor.nes.question import Question
 from reactor.nes.rejections import Rejections
@@ -43,6 +44,11 @@ class Cache:
         if kept := self._kept(question, request):
             self._journal.note("rebased" if kept.uri in self._typed else "cached", kept.provider)
             return at_once(kept)
+        if self._is_streaming(question):
+            again = defer(lambda _: self.first(question, request, wait))
+            return (
+                self._results.skip(len(self._found)).take(1).to_list().switch_map(lambda _: again)
+            )
         if not self._can_share(question, request, wait):
             self._start(question, request, wait)
         trace = self._trace
@@ -55,6 +61,16 @@ class Cache:
         if not self._found and not self._results.is_stopped:
             self._question = None
 
+    def _is_streaming(self, question: Question) -> bool:
+        """Whether the winner, whose edits so far are used up, may yet give another."""
+        if not self._found or not self._question or self._results.is_stopped:
+            return False
+        is_running = self._running.disposable is not None
+        is_same_host = question.cross_file == self._question.cross_file
+        return (
+            is_running and is_same_host and self._is_rebased(self._found[0]) and bool(self._typed)
+        )
+
     def _can_share(self, question: Question, request: Request, wait: float) -> bool:
         if question != self._question or self._found:
             return False
@@ -63,9 +79,10 @@ class Cache:
         # An explicit ask cannot share a search that is still waiting for the user to pause.
         return wait > 0 or request.time >= self._all_started_at
 
-    def take_in(self, change: Change) -> None:
+    def take_in(self, change: Change, *, is_accept: bool) -> None:
         """Keys are composed now and rebased over later, so that a mended typo is no conflict."""
-        self.cancel()
+        if not (is_accept and self._found and self._is_rebased(self._found[0])):
+            self.cancel()
         self._served = None
         if self._found:
             typed = self._typed.get(change.uri, Edit()).then(change.edit)
@@ -111,13 +128,28 @@ class Cache:
         for found in self._found:
             if not request.may_edit(found.uri):
                 continue
-            rebased = self._search.providers[found.provider].rebase
-            if same_moment or rebased or self._is_being_typed(found):
+            if same_moment or self._is_rebased(found) or self._is_being_typed(found):
                 suggestion = self._rebased(found, request.documents[found.uri].text)
-                if suggestion and not self._rejections.against(suggestion):
+                if suggestion and self._still_passes(suggestion, request):
                     self._served = suggestion
                     return suggestion
         return None
+
+    def _is_rebased(self, found: Suggestion) -> bool:
+        return self._search.providers[found.provider].rebase
+
+    def _still_passes(self, suggestion: Suggestion, request: Request) -> bool:
+        """The filters cost a parse, so only typing on its own lines sends it through them again."""
+        if self._rejections.against(suggestion):
+            return False
+        text, edit = suggestion.base, suggestion.edit
+        first, last = text.line_span(edit.start)[0], text.line_span(edit.end)[1]
+        typed = self._typed.get(suggestion.uri, Edit()).placed()
+        is_beside = any(
+            first <= end < edit.start or edit.end < start < last or start == end == edit.start
+            for _, start, end in typed
+        )
+        return not (is_beside and objection_to(suggestion, request))
 
     def _is_being_typed(self, found: Suggestion) -> bool:
         typed = self._typed.get(found.uri)

@@ -9,7 +9,7 @@ from reactor.nes.journal import Journal, Kind
 from reactor.nes.rejections import Rejections
 from reactor.nes.request import Verdict
 from reactor.nes.suggestion import Suggestion
-from reactor.text import Edit, diff, rebase
+from reactor.text import Edit, Text, diff, rebase
 from reactor.workspace import Change, Workspace
 
 READING_TIME = 1.5
@@ -30,11 +30,13 @@ class _Offer(Struct):
 class Feedback:
     def __init__(self, workspace: Workspace, rejections: Rejections, journal: Journal) -> None:
         self._workspace, self._rejections, self._journal = workspace, rejections, journal
+        self.showings = 0
+        """How often a suggestion has come on screen."""
         self._offer: _Offer | None = None
         self._verdicts = deque[Verdict](maxlen=_REMEMBERED)
         self._decided = deque[int](maxlen=_REMEMBERED)
         self._passed_over = deque[int](maxlen=_REMEMBERED)
-        self._undoable = deque[Suggestion](maxlen=_UNDOABLE)
+        self._undoable = deque[tuple[Suggestion, tuple[Text, ...]]](maxlen=_UNDOABLE)
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
@@ -51,8 +53,13 @@ class Feedback:
         offer = self.expect(suggestion)
         if offer.on_screen_since is None:
             offer.on_screen_since = self._journal.now()
+            self.showings += 1
         if offer is not last:
             self._note("shown", suggestion, changed_at)
+
+    def hide(self) -> None:
+        if self._offer:
+            self._offer.on_screen_since = None
 
     def expect(self, suggestion: Suggestion) -> _Offer:
         """Watch the coming changes for this suggestion."""
@@ -66,11 +73,12 @@ class Feedback:
             self._note("ignored", last.suggestion)
         return offer
 
-    def accept(self, suggestion: Suggestion) -> None:
+    def accept(self, suggestion: Suggestion, *begun: Text) -> None:
+        """`begun` is the text that it was applied to, if the user had typed its start."""
         if suggestion.id not in self._decided:
             self._rejections.withdraw(suggestion)
             self._decided.append(suggestion.id)
-            self._undoable.append(suggestion)
+            self._undoable.append((suggestion, (suggestion.base, *begun)))
             self._record("accepted", suggestion)
 
     def reject(self, suggestion: Suggestion) -> None:
@@ -81,9 +89,9 @@ class Feedback:
     def take_in(self, change: Change) -> Literal["accepted", "rejected"] | None:
         """Infer what a change says about the suggestion on offer, or about one that it undoes."""
         self._rejections.follow(change)
-        for accepted in self._undoable:
-            if accepted.uri == change.uri and accepted.base == change.after:
-                self._undoable.remove(accepted)
+        for accepted, earlier in self._undoable:
+            if accepted.uri == change.uri and change.after in earlier:
+                self._undoable.remove((accepted, earlier))
                 self._reject(accepted, change.serial, for_good=True)
                 break
         if not (offer := self._offer):
@@ -94,7 +102,8 @@ class Feedback:
             offer.typed = offer.typed.then(change.edit)
             if _is_made(suggestion, change):
                 self._offer = None
-                self.accept(suggestion)
+                is_last_key = len(change.after) - len(change.before) == 1
+                self.accept(suggestion, *([] if is_last_key else [change.before]))
                 return "accepted"
             if _is_begun(offer):
                 return None

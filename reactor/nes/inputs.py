@@ -38,6 +38,10 @@ class Ask(_Input, frozen=True):
     cross_file: bool
 
 
+class Cancel(_Input, frozen=True):
+    """The pending asks were withdrawn, or overtaken by one in a secret file."""
+
+
 class Accept(_Input, frozen=True):
     """The host said so. The edit itself is a change like any other."""
 
@@ -50,7 +54,7 @@ class Reject(_Input, frozen=True):
     edit: Edit
 
 
-Input = Open | Apply | Select | Close | Ask | Accept | Reject
+Input = Open | Apply | Select | Close | Ask | Cancel | Accept | Reject
 
 
 def input_behind(event: Event, workspace: Workspace, time: float) -> Input | None:

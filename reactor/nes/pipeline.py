@@ -85,10 +85,10 @@ class Pipeline:
                 self._pose(self._current_question())
             return subscription
 
-        # A cursor move finds the very same object in the cache.
+        # A cursor move finds the same suggestion again, which is still on screen.
         return (
             Observable(subscribe)
-            .distinct_until_changed(comparer=lambda a, b: a is b)
+            .distinct_until_changed(lambda _: self._feedback.showings)
             .filter(self.is_current)
         )
 
@@ -123,9 +123,10 @@ class Pipeline:
             case Change():
                 self._revision += 1
                 self._journal.note("changed", event.uri)
-                self._cache.take_in(event)
                 self._pace.restart()
-                if self._feedback.take_in(event) == "accepted":
+                is_accept = self._feedback.take_in(event) == "accepted"
+                self._cache.take_in(event, is_accept=is_accept)
+                if is_accept:
                     self._pace.hurry()
                     self._workspace.mark_accepted(event.uri)
                 self._start_over("the user typed on")
@@ -136,6 +137,7 @@ class Pipeline:
             case Closed():
                 self._revision += 1
                 self._cache.clear()
+                self._feedback.hide()
                 self._start_over("a document closed")
             case Opened():
                 self._revision += 1
@@ -171,6 +173,7 @@ class Pipeline:
     def _deliver(self, answer: Answer) -> None:
         found = answer.found
         if isinstance(found, str):
+            self._feedback.hide()
             self._journal.note("silent", reason=found)
             self._audience.give(lambda: None)
         else:

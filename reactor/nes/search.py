@@ -47,7 +47,7 @@ class Search:
         providers = self.providers.values()
         return race(
             *map(racer, providers),
-            handicaps=[provider.handicap for provider in providers],
+            handicaps=[p.handicap and p.handicap + wait * p.wait_for_pause for p in providers],
             deadline=None if self._deadline is None else wait + self._deadline,
         ).pipe(trace.judging)
 
@@ -79,6 +79,26 @@ class Search:
 
         def start(_: object) -> Observable[Suggestion]:
             suggestions = proposals_from(provider, request).map(fit)
-            return self._refine(suggestions).map(fit) if self._refine else suggestions
+            return _refined(suggestions, self._refine).map(fit) if self._refine else suggestions
 
         return defer(start).filter(passes)
+
+
+def _refined(suggestions: Observable[Suggestion], refine: Refine) -> Observable[Proposal]:
+    """Its own errors name `refine`, so that the provider is not blamed for them."""
+    from_provider: list[Exception] = []
+
+    def apply(_: object) -> Observable[Proposal]:
+        refined = refine(suggestions.do_action(on_error=from_provider.append))
+        if not isinstance(refined, Observable):
+            raise TypeError(f"it must return an observable, not {type(refined).__name__}")
+        return refined
+
+    def blame(error: Exception, _: object) -> Observable[Proposal]:
+        if error in from_provider:
+            return throw(error)
+        failure = RuntimeError(f"refine failed: {error!r}")
+        failure.__cause__ = error
+        return throw(failure)
+
+    return defer(apply).catch(blame)

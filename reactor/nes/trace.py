@@ -8,6 +8,8 @@ from reactivex import operators as ops
 from reactor.nes.journal import Journal, Kind
 from reactor.nes.suggestion import Suggestion
 
+_TOO_LATE = "missed the deadline"
+
 _log = logging.getLogger("reactor")
 
 
@@ -52,12 +54,14 @@ class Trace:
             self._end(suggestion.provider, "won", "")
             self._cancel_all(f"{suggestion.provider} was first")
 
-        return race.do_action(
-            win, on_completed=lambda: self._cancel_all("missed the deadline")
-        ).pipe(ops.finally_action(lambda: self._cancel_all("no longer wanted")))
+        return race.do_action(win, on_completed=lambda: self._cancel_all(_TOO_LATE)).pipe(
+            ops.finally_action(lambda: self._cancel_all("no longer wanted"))
+        )
 
     def _cancel_all(self, reason: str) -> None:
         for provider in list(self._running):
+            if reason == _TOO_LATE:
+                _log.warning("the provider %r missed the deadline", provider)
             self._end(provider, "cancelled", reason)
 
     def _end(self, provider: str, kind: Kind, reason: str) -> None:

@@ -7,9 +7,10 @@ from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
+from reactivex.abc import DisposableBase
 
 from reactor.nes import Activity, Provider, Suggestion
-from reactor.nes.inputs import Accept, Apply, Ask, Close, Input, Open, Reject, Select
+from reactor.nes.inputs import Accept, Apply, Ask, Cancel, Close, Input, Open, Reject, Select
 from reactor.nes.metrics import Metrics
 from reactor.nes.provider import Propose
 from reactor.nes.search import Refine
@@ -74,6 +75,7 @@ class _Editor:
         self.waits: list[tuple[float, float]] = []
         self._session, self._scheduler = session, scheduler
         self._offers = deque[Suggestion](maxlen=_OFFERS_KEPT)
+        self._asks = deque[DisposableBase](maxlen=_OFFERS_KEPT)
 
     def redo(self, done: Input) -> None:
         session = self._session
@@ -88,14 +90,19 @@ class _Editor:
                 session.documents[done.uri].close()
             case Ask():
                 answer = session.ask(explicit=done.explicit, cross_file=done.cross_file)
-                answer.subscribe(partial(self._receive, self._scheduler.seconds))
-            case Accept():
-                pass  # The session sees for itself whether a change makes what it has shown.
-            case Reject():
-                for offer in self._offers:
-                    if (offer.uri, offer.edit) == (done.uri, done.edit):
-                        session.reject(offer)
-                        break
+                self._asks.append(answer.subscribe(partial(self._receive, self._scheduler.seconds)))
+            case Cancel():
+                while self._asks:
+                    self._asks.pop().dispose()
+            case Accept() if offer := self._offer_like(done):
+                session.accept(offer, apply=False)
+            case Reject() if offer := self._offer_like(done):
+                session.reject(offer)
+
+    def _offer_like(self, verdict: Accept | Reject) -> Suggestion | None:
+        return next(
+            (o for o in self._offers if (o.uri, o.edit) == (verdict.uri, verdict.edit)), None
+        )
 
     def _receive(self, asked_at: float, answer: Suggestion | None) -> None:
         self.waits.append((asked_at, self._scheduler.seconds))

@@ -145,6 +145,12 @@ class AnyioScheduler(PeriodicScheduler):
             return call()
         return anyio.from_thread.run_sync(call, token=self._token)
 
+    def await_from_thread(self, awaitable: Awaitable[T]) -> T:
+        async def wait() -> T:
+            return await awaitable
+
+        return anyio.from_thread.run(wait, token=self._token)
+
     async def _run(self) -> None:
         while True:
             await self._sleep()

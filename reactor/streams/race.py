@@ -36,10 +36,13 @@ def race(
         handicaps: For each source, the seconds from the start during which its values are held
             back. They are released early once every other source has lost, and dropped if their
             own source fails meanwhile.
-        deadline: The seconds within which a source must win. It does not cut a winner short.
+        deadline: The seconds within which a source must win. It lifts the least handicap of
+            those that have a value, and does not cut a winner short.
         on_failure: Called with the index and the error of each source that loses by failing.
         scheduler: Runs the timers, if any. By default, the one given to `subscribe`.
     """
+    if not all(isinstance(source, Observable) for source in sources):
+        raise TypeError("race takes observables, each as an argument of its own")
     delays = [0.0] * len(sources) if handicaps is None else list(handicaps)
     if len(delays) != len(sources):
         raise ValueError(f"handicaps has {len(delays)} entries for {len(sources)} sources")
@@ -88,7 +91,7 @@ class _Race(DisposableBase, Generic[T]):
             if lane.handicap:
                 self._timers.add(clock.schedule_relative(lane.handicap, partial(self._lift, lane)))
         if deadline is not None:
-            self._timers.add(clock.schedule_relative(deadline, self._give_up))
+            self._timers.add(clock.schedule_relative(deadline, self._close))
 
     def start(self, sources: Sequence[Observable[T]], scheduler: SchedulerBase | None) -> None:
         for lane in tuple(self._running):
@@ -151,7 +154,13 @@ class _Race(DisposableBase, Generic[T]):
             if lane.completed:
                 self._observer.on_completed()
 
-    def _give_up(self, *_: object) -> None:
+    def _close(self, *_: object) -> None:
+        if held := [lane for lane in self._running if lane.values]:
+            self._lift(min(held, key=lambda lane: lane.handicap))
+        else:
+            self._give_up()
+
+    def _give_up(self) -> None:
         self._observer.on_completed()
 
     def _stop_all_but(self, winner: _Lane[T] | None) -> None:

@@ -1,5 +1,6 @@
 """Tries the laws of streams on any operator."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, product
 from typing import Any, TypeVar
@@ -128,6 +129,7 @@ class _Trial:
         """Subscribe at each of `starts` on a new clock. Check the first two laws."""
         length = max((event.time for event in self._events), default=0.0) + _AFTERMATH
         spies: list[_Spy] = []
+        threads = set(threading.enumerate())
         with VirtualScheduler() as self._clock:
             for start in starts:
                 self._clock.advance_to(start)
@@ -135,6 +137,9 @@ class _Trial:
                 spies[-1].watch(self._result)
             for start, spy in zip(starts, spies, strict=True):
                 self._clock.advance_to(start + (length if until is None else until))
+                if not threads.issuperset(threading.enumerate()):
+                    spy.leave()
+                    raise self._broken("time comes from the scheduler, not a thread", {})
                 spy.leave()
             self._clock.advance()
             for spy in spies:
@@ -143,7 +148,10 @@ class _Trial:
 
     def _check_ending(self, events: list[Event]) -> None:
         end = next(event for event in events if event.kind != "value")
-        if isinstance(end.value, TypeError | AttributeError) and end.kind == "#":
+        if (
+            isinstance(end.value, TypeError | AttributeError | LookupError | ArithmeticError)
+            and end.kind == "#"
+        ):
             raise TypeError("the operator failed on its items: pass values that suit it") from (
                 end.value
             )

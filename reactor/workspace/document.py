@@ -98,6 +98,8 @@ class Document:
         "tool" change, such as a formatter's. Otherwise the shape of the change decides.
         """
         self._require_open()
+        if origin not in (None, "user", "tool"):
+            raise ValueError(f"origin must be 'user', 'tool' or None, not {origin!r}")
         before = self._text
         if edit.end > len(before):
             raise ValueError(

@@ -67,6 +67,8 @@ class Workspace:
 
     def open(self, uri: str, text: str, language: str | None = None) -> Document:
         """Open a document, in place of any that has this URI."""
+        if not isinstance(uri, str):
+            raise TypeError(f"uri must be a str, such as path.as_uri(), not {type(uri).__name__}")
         if not isinstance(text, str):
             raise TypeError(f"the text of {uri} must be a str, not {type(text).__name__}")
         if uri in self._documents:

@@ -55,7 +55,8 @@ class Noisy(logging.Handler):
         os.write(1, b"written")
 
 logging.getLogger("reactor").addHandler(Noisy())
-serve_stdio()
+from reactor import Settings
+serve_stdio(Settings())
 """
 
 

@@ -6,7 +6,7 @@ from reactivex import operators as ops
 from support.desk import Desk
 from support.providers import PAGE, Shouter, Timeline
 
-from reactor import Edit, Proposal
+from reactor import Edit, Proposal, Provider
 
 
 @pytest.fixture
@@ -203,7 +203,7 @@ def test_an_operator_may_make_its_own_proposals_or_fail(caplog):
     desk = Desk(providers=[Shouter()], refine=lambda source: operators.pop()(source))
     desk.open("a.txt", PAGE)
     assert desk.ask() is None
-    assert "division by zero" in caplog.text
+    assert "refine failed: ZeroDivisionError" in caplog.text
     assert desk.session.accept(desk.ask())
     assert desk.text("a.txt").startswith("mine\n")
 
@@ -238,3 +238,65 @@ def test_closing_ends_a_pending_ask_for_all():
     desk.session.close()
     desk.wait()
     assert [str(error) for error in errors] == ["the session is closed"]
+
+
+def test_a_suggestion_elsewhere_shows_again_after_a_key(desk):
+    desk.open("b.txt", "x")
+    seen = Timeline(desk, desk.session.suggestions)
+    desk.wait(1)
+    desk.type("b.txt", "x", "y")
+    desk.wait(1)
+    assert seen == [(0, "ALPHA"), (1.5, "ALPHA")]
+
+
+def test_a_suggestion_that_was_left_unread_in_another_document_is_not_rejected(desk):
+    desk.open("b.txt", "x")
+    desk.ask()
+    assert desk.result(desk.session.ask(desk["b.txt"], cross_file=False)) is None
+    desk.wait(3)
+    desk.type("b.txt", "x", "y")
+    assert verdicts(desk) == {}
+
+
+def test_undoing_the_rest_of_a_begun_suggestion_rejects_it(desk):
+    desk.ask()
+    desk.type("a.txt", "alpha", "AL")
+    desk.session.accept(desk.ask())
+    desk["a.txt"].set_text(PAGE.replace("alpha", "AL"))
+    assert verdicts(desk) == {"accepted": 1, "rejected": 1}
+
+
+def test_accepting_a_streamed_edit_lets_the_stream_go_on():
+    shouter = Shouter()
+
+    def trickle(request):
+        return reactivex.interval(1.0).zip_with_iterable(shouter(request)).map(lambda pair: pair[1])
+
+    desk = Desk(providers=[trickle])
+    desk.open("a.txt", PAGE)
+    seen = Timeline(desk, desk.session.suggestions)
+    desk.session.suggestions.subscribe(desk.session.accept)
+    desk.wait(3.5)
+    assert (seen, len(shouter.requests)) == ([(1, "ALPHA"), (2, "BETA"), (3, "GAMMA")], 1)
+
+
+def test_a_rebased_suggestion_must_still_pass_the_filters():
+    proposals = [Proposal("file:///project/a.py", Edit.replace(5, 5, ", b"))]
+    desk = Desk(providers=[lambda _: proposals and [proposals.pop()]])
+    desk.open("a.py", "f(a  )\n")
+    assert desk.ask()
+    desk["a.py"].replace(2, 3, "")
+    assert desk.ask() is None
+
+
+def test_a_handicap_counts_from_when_its_provider_starts():
+    def slow(request):
+        return reactivex.from_iterable(Shouter()(request)).delay(0.2)
+
+    quick = Provider("quick", Shouter(), handicap=0.3, wait_for_pause=True)
+    desk = Desk(providers=[quick, Provider("slow", slow, wait_for_pause=True)])
+    desk.open("a.txt", PAGE)
+    desk.type("a.txt", "start", "begin")
+    desk.session.suggestions.subscribe()
+    desk.wait(2)
+    assert desk.ask().provider == "slow"

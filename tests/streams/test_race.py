@@ -121,3 +121,11 @@ def test_an_immediate_winner_keeps_the_rest_from_starting():
 def test_bad_arguments_are_named(options, name):
     with pytest.raises(ValueError, match=name):
         race(reactivex.never(), **options).subscribe()
+
+
+def test_at_the_deadline_a_held_answer_wins(virtual_time):
+    seen = []
+    sources = reactivex.never(), reactivex.just("held")
+    race(*sources, handicaps=[0, 2], deadline=1).subscribe(seen.append, scheduler=virtual_time)
+    virtual_time.advance(1)
+    assert seen == ["held"]

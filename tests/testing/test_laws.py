@@ -1,5 +1,6 @@
 import anyio
 import pytest
+import reactivex
 from reactivex import Observable
 from reactivex import operators as ops
 from reactivex.disposable import CompositeDisposable
@@ -117,3 +118,11 @@ def test_a_check_that_would_prove_nothing_is_refused():
         check_operator(ops.map(str), [])
     with pytest.raises(TypeError, match="must return an observable"):
         check_operator(lambda _: None)
+
+
+def test_an_operator_that_ignores_the_scheduler_is_caught():
+    def forgetful(source):
+        return reactivex.Observable(lambda observer, _: source.delay(0.2).subscribe(observer))
+
+    with pytest.raises(AssertionError, match="not a thread"):
+        check_operator(forgetful)
