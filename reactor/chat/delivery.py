@@ -11,11 +11,10 @@ import logging
 import math
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
 import anyio
-from reactivex import Observable, just, merge
+from reactivex import Observable, from_iterable, just, merge
 from reactivex.abc import SchedulerBase
 
 from reactor.chat.batch import Batch
@@ -24,7 +23,7 @@ from reactor.chat.lease import Lease
 from reactor.chat.newer import Newer
 from reactor.chat.retries import outcome_of
 from reactor.chat.stores.codec import batch_of, new_id
-from reactor.chat.stores.contract import Claim, Deadline, Outcome, Store
+from reactor.chat.stores.contract import Claim, Deadline, Outcome, Sealed, Store
 from reactor.chat.wakes import actor_per_session, when_due
 from reactor.runtime import Actor, Stream, from_async
 
@@ -34,6 +33,7 @@ Refine = Callable[[Observable[Batch]], Observable[Batch]]
 _log = logging.getLogger("reactor")
 
 _POLL_EVERY = 1.0
+_LOOK_AHEAD = 1.25
 
 
 @dataclass(frozen=True)
@@ -51,52 +51,53 @@ class Delivery:
     counts: Counter[str]
 
     async def run(self) -> None:
-        wakes = merge(self.deadlines, from_async(self._stored_deadlines)).pipe(when_due)
+        stored_deadlines = from_async(self._poll).flat_map(from_iterable)
+        wakes = merge(self.deadlines, stored_deadlines).pipe(when_due)
         async with anyio.create_task_group() as actors:
             with wakes.subscribe(actor_per_session(actors, self._act), scheduler=self.scheduler):
                 await self.stopping.wait()
 
-    async def _act(self, session: str) -> None:
-        if self.stopping.is_set():
-            return
-        with suppress(StoreUnavailableError):  # The stored deadline will wake the session again.
-            lease = Lease(self.store, session, self.lease)
-            claim = await lease.claim()
-            wait = await self._deliver(claim, lease) if isinstance(claim, Claim) else claim
-            if wait is not None:
-                self.deadlines.tell(Deadline(session, wait))
-
-    async def _deliver(self, claim: Claim, lease: Lease) -> float | None:
-        batches = (
-            Stream(just(claim.batch), self.scheduler)
-            .map(batch_of)  # Sorts, applies edits and merges.
-            .filter(lambda batch: bool(batch.messages))
-            .pipe(self.refine)
-        )
-        attempt = _Attempt(claim)
+    async def _deliver(self, session: str) -> float | None:
+        """Returns the wait until the session is worth waking again."""
+        lease = Lease(self.store, session, self.lease)
+        claim = await lease.claim()
+        if not isinstance(claim, Claim):
+            return claim
+        attempt = _Attempt(claim, self.scheduler)
         async with lease.held() as tasks:
             if self.interrupt and claim.patience:
                 tasks.start_soon(attempt.give_way, self.newer, tasks.cancel_scope)
-            await attempt.hand_over(batches, self.handler)
+            await attempt.hand_over(self._batches, self.handler)
         was_held, wait = await lease.settle(attempt.outcome or Outcome("postpone"), self.stopping)
         self._report(attempt, was_held)
         return wait
 
-    async def _stored_deadlines(self) -> AsyncIterator[Deadline]:
-        """Those of other workers, of earlier runs, and of leases that nobody renews."""
+    def _batches(self, sealed: Observable[Sealed]) -> Observable[Batch]:
+        merged = sealed.map(batch_of)  # Sorted, with edits and deletions applied.
+        return self.refine(merged.filter(lambda batch: bool(batch.messages)))
+
+    async def _act(self, session: str) -> None:
+        try:
+            wait = None if self.stopping.is_set() else await self._deliver(session)
+        except StoreUnavailableError:
+            return  # The stored deadline will wake the session again.
+        except Exception:
+            _log.exception("a session's actor failed")
+            return
+        if wait is not None:
+            self.deadlines.tell(Deadline(session, wait))
+
+    async def _poll(self) -> AsyncIterator[list[Deadline]]:
+        """The deadlines of other workers, of earlier runs, and of leases that nobody renews."""
         was_available = True
         while True:
             try:
-                deadlines = await self.store.deadlines(within=2 * _POLL_EVERY)
+                yield await self.store.deadlines(within=_LOOK_AHEAD)
+                was_available = True
             except StoreUnavailableError as error:
                 if was_available:
                     _log.error("deliveries wait for the store: %s", error)
                 was_available = False
-            else:
-                was_available, asked_at = True, anyio.current_time()
-                for deadline in deadlines:
-                    passed = anyio.current_time() - asked_at
-                    yield Deadline(deadline.session, deadline.wait - passed)
             await anyio.sleep(_POLL_EVERY)
 
     def _report(self, attempt: "_Attempt", was_held: bool) -> None:
@@ -117,15 +118,18 @@ class Delivery:
 class _Attempt:
     """One run of the handler. It has no outcome if the loss of its lease cancelled it."""
 
-    def __init__(self, claim: Claim) -> None:
-        self.claim = claim
+    def __init__(self, claim: Claim, scheduler: SchedulerBase) -> None:
+        self.claim, self._scheduler = claim, scheduler
         self.outcome: Outcome | None = None
         self.handled: list[Batch] = []
 
-    async def hand_over(self, batches: Stream[Batch], handler: Handler) -> None:
+    async def hand_over(
+        self, chain: Callable[[Observable[Sealed]], Observable[Batch]], handler: Handler
+    ) -> None:
         try:
+            batches = await Stream(chain(just(self.claim.batch)).to_list(), self._scheduler)
             # Nothing is awaited after the handler, so one that returns counts, even if cancelled.
-            for batch in await batches.to_list():
+            for batch in batches:
                 if inspect.isawaitable(reply := handler(batch)):
                     await reply
                 self.handled.append(batch)

@@ -225,10 +225,8 @@ async def open_inbox(
             stack.callback(inbox._close)
             yield inbox
     except BaseExceptionGroup as group:
-        failure: BaseException = group
+        # The store's task group contains its own errors, so a lone one comes from the block.
+        failure = group.exceptions[0] if len(group.exceptions) == 1 else group
     else:
         return
-    # The stores' task groups contain their own errors, so a lone one should come out as it went in.
-    while isinstance(failure, BaseExceptionGroup) and len(failure.exceptions) == 1:
-        failure = failure.exceptions[0]
     raise failure

@@ -23,8 +23,8 @@ class Newer:
             bell.rung.set()
 
     async def wait(self, session: str) -> None:
-        bell = self._bells.setdefault(session, _Bell())
-        while not bell.rung.is_set():
+        while True:
+            bell = self._bells.setdefault(session, _Bell())
             with suppress(StoreUnavailableError):
                 if await self._store.newer(session):
                     return

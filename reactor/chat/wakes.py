@@ -1,6 +1,7 @@
 """The operators that turn deadlines into work: a timer and an actor for each session."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from anyio.abc import TaskGroup
 from reactivex import Observable
@@ -22,7 +23,7 @@ def when_due(deadlines: Observable[Deadline]) -> Observable[str]:
         scheduler = require_scheduler("when_due", given)
         timers: dict[str, tuple[float, DisposableBase]] = {}
 
-        def wake(_: SchedulerBase, session: str) -> None:
+        def wake(session: str, *_: object) -> None:
             del timers[session]
             observer.on_next(session)
 
@@ -32,7 +33,10 @@ def when_due(deadlines: Observable[Deadline]) -> Observable[str]:
                 if timers[session][0] <= due:
                     return
                 timers[session][1].dispose()
-            timers[session] = due, scheduler.schedule_relative(deadline.wait, wake, session)
+            timers[session] = (
+                due,
+                scheduler.schedule_relative(deadline.wait, partial(wake, session)),
+            )
 
         def cancel_all() -> None:
             for _, timer in timers.values():

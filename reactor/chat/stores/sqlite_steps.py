@@ -30,13 +30,13 @@ def put(db: Connection, entry: Entry, now: int) -> Receipt | None:
         FROM sessions LEFT JOIN batches ON number = {_LAST} AND open
         WHERE sessions.session = :session""",
         {"session": session},
-    ).fetchone() or (0, 0, None, None, None, None)
+    ).fetchone() or (0, 0, None, 0, 0, None)
     was_idle = last is None and quiet_until <= now
     size, opened = (1, now) if last is None else (size + 1, opened)
     quiet, max_wait = milliseconds(timing.quiet), milliseconds(timing.max_wait)
     at_once = timing.bypass or size >= timing.max_count or (timing.leading and was_idle)
     due = now if at_once else min(now + quiet, opened + max_wait)
-    terms = not at_once, size, timing.max_count, quiet, max_wait, due
+    terms = not at_once, size, min(timing.max_count, 2**31), quiet, max_wait, due
     if last is None:
         last = db.execute(
             """INSERT INTO batches
@@ -62,11 +62,14 @@ def put(db: Connection, entry: Entry, now: int) -> Receipt | None:
 
 
 def extend(db: Connection, session: str, now: int) -> None:
-    if db.execute(
-        f"""UPDATE batches SET due = max(due, min(:now + quiet, opened + max_wait))
-        WHERE number = {_LAST} AND open""",
-        {"session": session, "now": now},
-    ).rowcount:
+    query = f"SELECT number, quiet FROM batches WHERE number = {_LAST} AND open"
+    if found := db.execute(query, {"session": session}).fetchone():
+        number, until = found[0], now + found[1]
+        db.execute(
+            "UPDATE batches SET due = max(due, min(?, opened + max_wait)) WHERE number = ?",
+            (until, number),
+        )
+        db.execute("UPDATE sessions SET quiet_until = ? WHERE session = ?", (until, session))
         _reschedule(db, session, now)
 
 
@@ -211,15 +214,16 @@ def _apply(db: Connection, session: str, number: int, outcome: Outcome, now: int
 
 def _supersede(db: Connection, session: str, number: int, new_id: str) -> None:
     following = db.execute(
-        f"SELECT number, attempts = 0 AND NOT late {_QUEUE} AND number > :number ORDER BY number",
+        f"SELECT number {_QUEUE} AND number > :number ORDER BY number LIMIT 1",
         {"session": session, "number": number},
     ).fetchone()
-    if not following or not following[1]:
-        return
     old = db.execute(
-        "SELECT size, opened, ltrim(supersedes || ' ' || id) FROM batches WHERE number = ?",
+        """SELECT size, opened, ltrim(supersedes || ' ' || id) FROM batches
+        WHERE number = ? AND NOT late""",
         (number,),
     ).fetchone()
+    if not (old and following):
+        return
     db.execute(
         """UPDATE batches SET id = :id, size = size + :size, opened = :opened, supersedes = :ids,
             open = open AND size + :size < max_count,

@@ -1,0 +1,177 @@
+"""The store for many workers: Redis or Valkey. The steps themselves are in `redis_steps.lua`."""
+
+import zlib
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing
+from importlib.resources import files
+from typing import Any, TypeVar
+
+import anyio
+
+from reactor.chat.errors import StoreUnavailableError
+from reactor.chat.reports import Backlog, Waiting
+from reactor.chat.stores.contract import (
+    MOST_DEADLINES,
+    REMEMBER_IDS,
+    Claim,
+    Deadline,
+    Entry,
+    Outcome,
+    Receipt,
+    Sealed,
+    Store,
+    milliseconds,
+)
+from reactor.chat.stores.redis_link import Argument, Link
+
+T = TypeVar("T")
+
+SCRIPT = files("reactor.chat.stores").joinpath("redis_steps.lua").read_text(encoding="utf-8")
+
+_SHARDS = 16
+"""Part of the format. A shard's keys share a hash tag, so no step crosses a cluster's slots."""
+
+
+class _RedisStore:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+
+    async def put(self, entry: Entry) -> Receipt | None:
+        timing = entry.timing
+        stored = await self._step(
+            "put",
+            entry.session,
+            *(entry.key, milliseconds(REMEMBER_IDS), entry.body, entry.batch),
+            *(milliseconds(timing.quiet), milliseconds(timing.max_wait), timing.max_count),
+            *(int(timing.leading), int(timing.bypass)),
+        )
+        return Receipt(bool(stored[0]), stored[1] / 1000) if stored else None
+
+    async def extend(self, session: str) -> None:
+        await self._step("extend", session)
+
+    async def flush(self, session: str) -> bool:
+        return bool(await self._step("flush", session))
+
+    async def claim(self, session: str, token: str, lease: float) -> Claim | float | None:
+        answer = await self._step("claim", session, token, milliseconds(lease))
+        if not isinstance(answer, list):
+            return _seconds(answer)
+        batch, attempts, failures, patience = answer
+        return Claim(_sealed(session, *batch), attempts, failures, patience / 1000)
+
+    async def renew(self, session: str, token: str, lease: float) -> bool:
+        return bool(await self._step("renew", session, token, milliseconds(lease)))
+
+    async def settle(self, session: str, token: str, outcome: Outcome) -> tuple[bool, float | None]:
+        was_held, wait = await self._step(
+            "settle", session, token, outcome.kind, milliseconds(outcome.wait), outcome.note
+        )
+        return bool(was_held), _seconds(wait)
+
+    async def deadlines(self, within: float) -> list[Deadline]:
+        async def of(shard: int) -> list[Deadline]:
+            limit = MOST_DEADLINES // _SHARDS
+            rows = await self._shard_step("deadlines", shard, milliseconds(within), limit)
+            return [Deadline(session.decode(), wait / 1000) for session, wait in rows]
+
+        return await _of_all_shards(of)
+
+    async def newer(self, session: str) -> int:
+        return int(await self._step("newer", session))
+
+    async def waiting(self) -> list[Waiting]:
+        async def of(shard: int) -> list[Waiting]:
+            names = await self._link.send(b"ZRANGE", _key(shard, "deadlines"), 0, -1)
+            return [
+                Waiting(session, row[0], row[1] / 1000, row[2], bool(row[3]))
+                for session in map(bytes.decode, names)
+                if (row := await self._step("waiting", session))
+            ]
+
+        return await _of_all_shards(of)
+
+    async def parked(self) -> list[tuple[Sealed, str]]:
+        async def of(shard: int) -> list[tuple[Sealed, str]]:
+            names = await self._link.send(b"HVALS", _key(shard, "parked"))
+            return [
+                (_sealed(session, *batch), reason.decode())
+                for session in map(bytes.decode, set(names))
+                for batch, reason in await self._step("parked", session)
+            ]
+
+        return await _of_all_shards(of)
+
+    async def retry(self, batch: str) -> str | None:
+        for shard in range(_SHARDS):
+            if name := await self._link.send(b"HGET", _key(shard, "parked"), batch):
+                session = bytes.decode(name)
+                return session if await self._step("retry", session, batch) else None
+        return None
+
+    async def erase(self, session: str) -> int:
+        return int(await self._step("erase", session))
+
+    async def backlog(self) -> Backlog:
+        async def of(shard: int) -> list[Backlog]:
+            return [Backlog(*await self._shard_step("backlog", shard))]
+
+        shards = await _of_all_shards(of)
+        return Backlog(sum(each.sessions for each in shards), sum(each.parked for each in shards))
+
+    async def check(self) -> None:
+        async def of(shard: int) -> list[None]:
+            return [await self._shard_step("check", shard)]
+
+        await _of_all_shards(of)
+
+    async def _step(self, step: str, session: str, *arguments: Argument) -> Any:
+        shard = zlib.crc32(session.encode()) % _SHARDS
+        own = [_key(shard, f"{name}:{session}") for name in ("queue", "data", "seen")]
+        return await self._link.run_script(_shard_keys(shard) + own, step, session, *arguments)
+
+    async def _shard_step(self, step: str, shard: int, *arguments: Argument) -> Any:
+        return await self._link.run_script(_shard_keys(shard), step, "", *arguments)
+
+
+@asynccontextmanager
+async def open_redis(url: str) -> AsyncIterator[Store]:
+    async with anyio.create_task_group() as tasks:
+        with closing(Link(url, SCRIPT, tasks)) as link:
+            store = _RedisStore(link)
+            await store.backlog()  # Checks the format. Unlike `check`, it works on a full server.
+            yield store
+
+
+async def _of_all_shards(ask: Callable[[int], Awaitable[list[T]]]) -> list[T]:
+    answers: list[T] = []
+    errors: list[StoreUnavailableError] = []
+
+    async def collect(shard: int) -> None:
+        try:
+            answers.extend(await ask(shard))
+        except StoreUnavailableError as error:
+            errors.append(error)
+
+    async with anyio.create_task_group() as tasks:
+        for shard in range(_SHARDS):
+            tasks.start_soon(collect, shard)
+    if errors:
+        raise errors[0]
+    return answers
+
+
+def _key(shard: int, name: str) -> str:
+    return f"reactor:{{{shard}}}:{name}"
+
+
+def _shard_keys(shard: int) -> list[str]:
+    return [_key(shard, name) for name in ("format", "deadlines", "parked")]
+
+
+def _sealed(session: str, batch: bytes, bodies: list[bytes], late: int, ids: bytes) -> Sealed:
+    return Sealed(session, batch.decode(), tuple(bodies), bool(late), tuple(ids.decode().split()))
+
+
+def _seconds(wait: int | None) -> float | None:
+    return None if wait is None else wait / 1000

@@ -1,0 +1,269 @@
+-- The store's steps, one to a call: ARGV is the step, the session, and the step's own arguments.
+-- Times are Unix milliseconds on the server's clock.
+--
+-- Of a shard:    format     this layout's version
+--                deadlines  sorted set: when each session is next worth claiming
+--                parked     hash: batch id -> session
+-- Of a session:  queue      list: batch numbers. A batch has the number of its first message.
+--                data       hash: "state" and "batch:N" -> JSON, "message:N" -> body
+--                seen       sorted set: when each event's key may be forgotten
+
+local FORMAT = 1
+local format, deadlines, parked, queue, data, seen = unpack(KEYS)
+local step, session = ARGV[1], ARGV[2]
+
+local found = tonumber(redis.call('GET', format))
+if found and found > FORMAT then
+  return redis.error_reply('ERR the store has format ' .. found .. ', and this release knows up to '
+    .. FORMAT .. ': upgrade Reactor')
+end
+
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+
+local function wait(deadline) return math.max(deadline - now, 0) end
+
+local function read(field)
+  local json = redis.call('HGET', data, field)
+  return json and cjson.decode(json)
+end
+
+local function batch_at(index)
+  local number = redis.call('LINDEX', queue, index)
+  return number and read('batch:' .. number)
+end
+
+local function save(batch)
+  redis.call('HSET', data, 'batch:' .. batch.number, cjson.encode(batch))
+end
+
+local function drop(batch)
+  redis.call('LREM', queue, 1, batch.number)
+  redis.call('HDEL', data, 'batch:' .. batch.number)
+end
+
+local function is_unseen(batch) return batch.attempts == 0 and not batch.late end
+
+local function all_batches()
+  local batches = {}
+  for _, field in ipairs(redis.call('HKEYS', data)) do
+    if field:sub(1, 6) == 'batch:' then table.insert(batches, read(field)) end
+  end
+  table.sort(batches, function(a, b) return a.number < b.number end)
+  return batches
+end
+
+local function sealed(batch)
+  local bodies = {}
+  for n = 1, batch.size do
+    bodies[n] = redis.call('HGET', data, 'message:' .. (batch.number + n - 1))
+  end
+  return { batch.id, bodies, batch.late and 1 or 0, batch.supersedes }
+end
+
+local state = data and read('state') or { messages = 0, quiet_until = 0, leased_until = 0 }
+
+-- Save the state and work out when to wake the session, or forget it if it is idle.
+local function reschedule()
+  local first = batch_at(0)
+  local wake = math.max(state.leased_until, first and first.due or state.quiet_until)
+  if first or wake > now then
+    redis.call('HSET', data, 'state', cjson.encode(state))
+    redis.call('ZADD', deadlines, wake, session)
+    return wait(wake)
+  end
+  redis.call('ZREM', deadlines, session)
+  if redis.call('HLEN', data) > 1 then -- Parked batches still need the count of messages.
+    state.token, state.leased_batch = nil, nil
+    redis.call('HSET', data, 'state', cjson.encode(state))
+  else
+    redis.call('DEL', data)
+  end
+  return false
+end
+
+local outcomes = {}
+
+function outcomes.finish(batch)
+  for n = 1, batch.size do redis.call('HDEL', data, 'message:' .. (batch.number + n - 1)) end
+  drop(batch)
+end
+
+function outcomes.postpone(batch, delay)
+  batch.due = now + delay
+  save(batch)
+end
+
+function outcomes.fail(batch, delay)
+  batch.failures = batch.failures + 1
+  outcomes.postpone(batch, delay)
+end
+
+function outcomes.park(batch, _, reason)
+  batch.parked = reason
+  save(batch)
+  redis.call('LREM', queue, 1, batch.number)
+  redis.call('HSET', parked, batch.id, session)
+end
+
+function outcomes.supersede(batch, _, id)
+  local joined = read('batch:' .. (batch.number + batch.size))
+  if batch.late or not joined then return end
+  drop(joined)
+  joined.id, joined.number, joined.opened = id, batch.number, batch.opened
+  joined.size = joined.size + batch.size
+  joined.supersedes = (batch.supersedes .. ' ' .. batch.id):gsub('^ ', '')
+  joined.due = math.min(joined.due, joined.opened + joined.max_wait)
+  if joined.size >= joined.max_count then joined.open, joined.due = false, 0 end
+  save(joined)
+end
+
+local steps = {}
+
+function steps.put(key, remember, body, id, quiet, max_wait, max_count, leading, bypass)
+  if tonumber(redis.call('ZSCORE', seen, key) or 0) > now then return false end
+  redis.call('SET', format, FORMAT)
+  redis.call('ZREMRANGEBYSCORE', seen, '-inf', now)
+  local batch = batch_at(-1)
+  local was_idle = not (batch and batch.open) and state.quiet_until <= now
+  state.messages, state.quiet_until = state.messages + 1, now + quiet
+  if not (batch and batch.open) then
+    batch = {
+      number = state.messages, id = id, size = 0, opened = now,
+      attempts = 0, failures = 0, supersedes = '',
+    }
+    redis.call('RPUSH', queue, batch.number)
+  end
+  batch.size = batch.size + 1
+  batch.quiet, batch.max_wait = tonumber(quiet), tonumber(max_wait)
+  batch.max_count = tonumber(max_count)
+  batch.open = not (bypass == '1' or batch.size >= batch.max_count or (leading == '1' and was_idle))
+  batch.due = batch.open and math.min(now + quiet, batch.opened + max_wait) or now
+  redis.call('HSET', data, 'message:' .. state.messages, body)
+  save(batch)
+  local wake = reschedule()
+  -- Last, since Redis does not roll a script back: only what is stored may count as seen.
+  redis.call('ZADD', seen, now + remember, key)
+  redis.call('PEXPIRE', seen, remember)
+  return { was_idle and 1 or 0, wake }
+end
+
+function steps.extend()
+  local batch = batch_at(-1)
+  if not (batch and batch.open) then return end
+  batch.due = math.max(batch.due, math.min(now + batch.quiet, batch.opened + batch.max_wait))
+  save(batch)
+  state.quiet_until = now + batch.quiet
+  reschedule()
+end
+
+function steps.flush()
+  local batch = batch_at(-1)
+  if not (batch and batch.open) then return 0 end
+  batch.open, batch.due = false, math.min(batch.due, now)
+  save(batch)
+  reschedule()
+  return 1
+end
+
+function steps.claim(token, lease)
+  local batch = batch_at(0)
+  if not batch or batch.due > now or state.leased_until > now then return reschedule() end
+  batch.open, batch.attempts = false, batch.attempts + 1
+  save(batch)
+  state.token, state.leased_batch, state.leased_until = token, batch.number, now + lease
+  reschedule()
+  local may_grow = not batch.late and batch.size < batch.max_count
+    and redis.call('LLEN', queue) == 1
+  local patience = may_grow and wait(batch.opened + batch.max_wait) or 0
+  return { sealed(batch), batch.attempts, batch.failures, patience }
+end
+
+function steps.renew(token, lease)
+  if state.token ~= token or not state.leased_batch then return 0 end
+  state.leased_until = now + lease
+  reschedule()
+  return 1
+end
+
+function steps.settle(token, outcome, delay, note)
+  local number = state.token == token and state.leased_batch
+  if state.token == token then state.token, state.leased_batch, state.leased_until = nil, nil, 0 end
+  if number then outcomes[outcome](read('batch:' .. number), delay, note) end
+  return { number and 1 or 0, reschedule() }
+end
+
+function steps.deadlines(within, limit)
+  local soon = redis.call(
+    'ZRANGEBYSCORE', deadlines, '-inf', now + within, 'WITHSCORES', 'LIMIT', 0, limit)
+  local waits = {}
+  for n = 1, #soon, 2 do table.insert(waits, { soon[n], wait(soon[n + 1]) }) end
+  return waits
+end
+
+function steps.newer()
+  local last = batch_at(-1)
+  if not (last and is_unseen(last)) then return 0 end
+  for index = 0, math.huge do
+    local batch = batch_at(index)
+    if is_unseen(batch) then return last.number + last.size - batch.number end
+  end
+end
+
+function steps.waiting()
+  local first, messages = batch_at(0), 0
+  for _, number in ipairs(redis.call('LRANGE', queue, 0, -1)) do
+    messages = messages + read('batch:' .. number).size
+  end
+  return first and { messages, wait(first.due), first.attempts, state.leased_until > now and 1 or 0 }
+end
+
+function steps.parked()
+  local batches = {}
+  for _, batch in ipairs(all_batches()) do
+    if batch.parked then table.insert(batches, { sealed(batch), batch.parked }) end
+  end
+  return batches
+end
+
+function steps.retry(id)
+  local retried, following
+  for _, batch in ipairs(all_batches()) do
+    if retried and not batch.parked then following = following or batch end
+    if batch.parked and batch.id == id then retried = batch end
+  end
+  if not retried then return 0 end
+  retried.parked, retried.late, retried.attempts, retried.failures = nil, true, 0, 0
+  retried.due = now
+  save(retried)
+  redis.call('HDEL', parked, id)
+  if following then
+    redis.call('LINSERT', queue, 'BEFORE', following.number, retried.number)
+  else
+    redis.call('RPUSH', queue, retried.number)
+  end
+  reschedule()
+  return 1
+end
+
+function steps.erase()
+  local messages = 0
+  for _, batch in ipairs(all_batches()) do
+    messages = messages + batch.size
+    redis.call('HDEL', parked, batch.id)
+  end
+  redis.call('DEL', queue, data, seen)
+  state.quiet_until, state.leased_batch = 0, nil
+  reschedule()
+  return messages
+end
+
+function steps.backlog() return { redis.call('ZCARD', deadlines), redis.call('HLEN', parked) } end
+
+function steps.check() redis.call('SET', format, FORMAT) end
+
+-- A full server refuses a script only at its first write, and never refuses a deletion. So this
+-- empty one lets the steps that drain the store go on while new messages are refused.
+if data and step ~= 'put' then redis.call('HDEL', data, '') end
+
+return steps[step](unpack(ARGV, 3))
