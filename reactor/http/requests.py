@@ -1,6 +1,7 @@
 """What every route does with a request: admit it, read it within limits, and answer in JSON."""
 
 from collections.abc import Mapping
+from contextlib import aclosing
 
 import anyio
 import msgspec
@@ -33,10 +34,11 @@ async def body_of(request: Request, limit: int) -> bytes:
     body = bytearray()
     try:
         with anyio.fail_after(_BODY_TIMEOUT):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > limit:
-                    raise too_large
+            async with aclosing(request.stream()) as chunks:
+                async for chunk in chunks:
+                    body += chunk
+                    if len(body) > limit:
+                        raise too_large
     except (TimeoutError, ClientDisconnect):
         raise HTTPException(408, "the body did not arrive in full") from None
     return bytes(body)

@@ -1,0 +1,80 @@
+import json
+
+import anyio
+import pytest
+from support.command import piped
+from trio.testing import MockClock
+
+from reactor.chat import Message, Window, open_inbox
+
+ODD = "ana\x1b[2J"
+
+
+@pytest.fixture
+def chat(tmp_path):
+    """The command, on an inbox where `bea` has a parked batch and the odd session waits."""
+    store = tmp_path / "inbox.db"
+
+    async def park():
+        async def fail(batch):
+            raise RuntimeError("no cake")
+
+        async with (
+            open_inbox(store, window=Window(0), lease=1e6, clock=anyio.current_time) as inbox,
+            anyio.create_task_group() as tasks,
+        ):
+            await inbox.put(Message(session="bea", id="1", text="Hola\x9b"))
+            tasks.start_soon(inbox.serve, fail)
+            while not await inbox.parked():
+                clock.jump(60)
+            inbox.stop()
+
+    async def wait():
+        async with open_inbox(store, window=Window(3600)) as inbox:
+            await inbox.put(Message(session=ODD, id="1", text="Hola"))
+
+    clock = MockClock()
+    anyio.run(park, backend="trio", backend_options={"clock": clock})
+    anyio.run(wait)
+    return lambda *arguments: piped("chat", *arguments, "--store", store)
+
+
+def listed(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_a_waiting_session_is_shown_as_text_and_flushed(chat):
+    heading, row = chat("waiting").stdout.splitlines()
+    assert heading.split() == ["SESSION", "MESSAGES", "STATE"]
+    assert row.split()[:4] == ["ana\\x1b[2J", "1", "due", "in"]
+    assert chat("flush", ODD).stderr == "Flushed ana\\x1b[2J.\n"
+    assert [each["due_in"] for each in listed(chat("waiting", "--json"))] == [0]
+    assert "no open window" in chat("flush", "nobody").stderr
+
+
+@pytest.mark.parametrize("by_name", [True, False])
+def test_a_parked_batch_is_listed_and_retried(chat, by_name):
+    as_json = chat("parked", "--json")
+    (batch,) = [each["batch"] for each in listed(as_json)]
+    assert as_json.stdout.isascii() and batch["text"] == "Hola\x9b"
+    assert chat("parked").stdout.splitlines()[1].split(maxsplit=3) == [
+        *(batch["id"], "bea", "1", "RuntimeError: no cake")
+    ]
+    assert chat("retry", batch["id"] if by_name else "--all").exit_code == 0
+    assert chat("parked").stderr == "Nothing is parked.\n"
+    assert [each["session"] for each in listed(chat("waiting", "--json"))] == ["bea", ODD]
+    assert f"not parked: {batch['id']}" in chat("retry", batch["id"]).stderr
+    assert chat("retry").exit_code == 2
+
+
+def test_erasing_one_person_leaves_the_others(chat):
+    assert "Erased 1 message of bea" in chat("erase", "bea").stderr
+    assert listed(chat("parked", "--json")) == []
+    assert [each["session"] for each in listed(chat("waiting", "--json"))] == [ODD]
+
+
+def test_a_misspelt_store_is_not_taken_for_an_empty_one(tmp_path):
+    result = piped("chat", "erase", "bea", "--store", tmp_path / "inbx.db")
+    assert result.exit_code == 2
+    assert "there is no inbox" in result.stderr
+    assert not list(tmp_path.iterdir())

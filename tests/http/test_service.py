@@ -1,0 +1,267 @@
+import hmac
+import json
+import logging
+from contextlib import asynccontextmanager
+
+import anyio
+import httpx
+import pytest
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from support.webhooks import (
+    TWILIO_FORM,
+    TWILIO_SIGNATURE,
+    TWILIO_URL,
+    evolution,
+    telegram,
+    whatsapp,
+)
+
+from reactor.chat import Window
+from reactor.chat.channels.standard_webhooks import signature_headers
+from reactor.http import Service
+
+pytestmark = pytest.mark.anyio
+
+MESSAGES, WEBHOOKS = "/v1/chat/messages", "/v1/chat/webhooks"
+HOLA = {"session": "521", "id": "a", "text": "Hola"}
+SECRETS = {
+    "REACTOR_WHATSAPP_APP_SECRET": "secret",
+    "REACTOR_WHATSAPP_VERIFY_TOKEN": "verify",
+    "REACTOR_TELEGRAM_SECRET": "secret",
+    "REACTOR_TWILIO_AUTH_TOKEN": "secret",
+    "REACTOR_TWILIO_URL": TWILIO_URL,
+    "REACTOR_EVOLUTION_TOKEN": "secret",
+}
+
+
+def client_of(app):
+    return httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://reactor")
+
+
+@asynccontextmanager
+async def running(bot, quiet=3600, notify=None, **environment):
+    service = Service(
+        forward=bot.url,
+        notify=notify,
+        store=":memory:",
+        window=Window(quiet),
+        environment=environment,
+    )
+    async with service.lifespan(), client_of(service) as client:
+        yield client
+
+
+async def next_post(bot):
+    return await anyio.to_thread.run_sync(bot.next_post)
+
+
+async def flushed(client, bot, session="521"):
+    answer = await client.post("/v1/chat/flush", json={"session": session})
+    assert answer.json() == {"flushed": True}
+    return await next_post(bot)
+
+
+async def metrics(client):
+    lines = (await client.get("/metrics")).text.splitlines()
+    return {line.split()[0]: int(line.split()[1]) for line in lines if line[0] != "#"}
+
+
+def signed_by_meta(body):
+    content = json.dumps(body).encode()
+    signature = "sha256=" + hmac.digest(b"secret", content, "sha256").hex()
+    return {"content": content, "headers": {"X-Hub-Signature-256": signature}}
+
+
+async def test_fragments_arrive_as_one_batch_in_the_senders_order(bot):
+    async with running(bot) as client:
+        for id_, text, timestamp in [
+            (3, "un cheesecake", 1_700_000_003_000),
+            (1, "Hola", "2023-11-14T16:13:21-06:00"),
+            (4, "\0\ud83d", 4_000_000_000),
+            (2, "quiero ordenar", "1700000002"),
+            (5, "", None),
+        ]:
+            message = {"session": 521, "id": id_, "text": text, "timestamp": timestamp}
+            answer = await client.post(MESSAGES, content="\ufeff" + json.dumps(message))
+            assert answer.json() == {"duplicate": False}
+        assert (await client.post(MESSAGES, json=HOLA | {"id": 1})).json() == {"duplicate": True}
+        post = await flushed(client, bot)
+    assert post.json["text"] == "Hola quiero ordenar un cheesecake \0\ufffd"
+    assert [message["id"] for message in post.json["messages"]] == list("12345")
+    assert post.headers["idempotency-key"] == post.json["id"]
+    assert "webhook-signature" not in post.headers
+
+
+async def test_edits_deletions_parts_and_unknown_fields(bot):
+    async with running(bot) as client:
+        for message in [
+            HOLA | {"name": "Ana"},
+            HOLA | {"kind": "edit", "text": "Buenas"},
+            HOLA | {"id": "b"},
+            {"session": "521", "id": "b", "kind": "delete"},
+            {"session": "521", "id": "c", "parts": [{"kind": "voice", "url": "u"}]},
+        ]:
+            assert (await client.post(MESSAGES, json=message)).is_success
+        assert (await client.post("/v1/chat/typing", json={"session": "521"})).is_success
+        batch = (await flushed(client, bot)).json
+    assert batch["text"] == "Buenas [voice]"
+    assert batch["messages"][0]["metadata"] == {"name": "Ana"}
+    assert batch["messages"][1]["parts"] == [{"kind": "voice", "metadata": {"url": "u"}}]
+
+
+async def test_a_bot_can_ask_for_newer_messages_before_it_replies(bot):
+    bot.may_answer.clear()
+    async with running(bot) as client:
+        await client.post(MESSAGES, json=HOLA)
+        await flushed(client, bot)
+        before = await client.get("/v1/chat/newer?session=521")
+        await client.post(MESSAGES, json=HOLA | {"id": "b"})
+        after = await client.get("/v1/chat/newer?session=521")
+        bot.may_answer.set()
+    assert (before.json(), after.json()) == ({"newer": False}, {"newer": True})
+
+
+async def test_new_interactions_are_announced_and_all_posts_are_signed(bot):
+    secret = "whsec_" + "A" * 32
+    async with running(bot, notify=f"{bot.url}/new", REACTOR_FORWARD_SECRET=secret) as client:
+        await client.post(MESSAGES, json=HOLA)
+        await client.post(MESSAGES, json=HOLA | {"id": "b"})
+        notice, batch = await next_post(bot), await flushed(client, bot)
+    assert (notice.path, notice.json) == ("/new", {"session": "521", "message": HOLA})
+    assert (batch.path, bot.posts.empty()) == ("/", True)
+    for post in notice, batch:
+        id_, time = post.headers["idempotency-key"], int(post.headers["webhook-timestamp"])
+        assert signature_headers(bytes(24), id_, time, post.body).items() <= post.headers.items()
+
+
+async def test_a_malformed_message_is_refused_by_name_and_not_stored(bot):
+    async with running(bot) as client:
+        for body, cause in [
+            (b"", "not JSON"),
+            (b"[]", "JSON object"),
+            (b'{"text": "\xff"}', "UTF-8"),
+            (b"[" * 100_000, "too deep"),
+            (HOLA | {"session": None}, "session"),
+            (HOLA | {"id": 1.5}, "id"),
+            (HOLA | {"text": None}, "text"),
+            (HOLA | {"text": ["Hola"]}, "text"),
+            (HOLA | {"timestamp": "2025-01-31 09:30"}, "timestamp"),
+            (HOLA | {"timestamp": "nan"}, "timestamp"),
+            (HOLA | {"kind": {}}, "kind"),
+            (HOLA | {"parts": [1]}, "parts"),
+            (HOLA | {"metadata": 1}, "metadata"),
+        ]:
+            content = body if isinstance(body, bytes) else json.dumps(body)
+            answer = await client.post(MESSAGES, content=content)
+            assert answer.status_code == 400
+            assert cause in answer.json()["error"]
+        counts = await metrics(client)
+    assert counts["reactor_chat_messages_total"] == 0
+    assert counts['reactor_http_refusals_total{status="400"}'] == 13
+
+
+async def test_a_body_that_never_ends_gets_413(bot):
+    async def endless():
+        while True:
+            yield b" " * 65536
+
+    async with running(bot, **SECRETS) as client:
+        for path in MESSAGES, f"{WEBHOOKS}/whatsapp":
+            assert (await client.post(path, content=endless())).status_code == 413
+
+
+async def test_a_token_guards_everything_but_health(bot):
+    routes = [("POST", f"/v1/chat/{name}") for name in ("messages", "typing", "flush")]
+    routes += [("GET", "/v1/chat/newer?session=1"), ("GET", "/metrics")]
+    async with running(bot, REACTOR_TOKEN="t0ken") as client:
+        for method, path in routes:
+            for given, status in [(b"", 401), (b"Bearer t\xf8ken", 401), (b"bearer t0ken", 200)]:
+                headers = {"authorization": given}
+                answer = await client.request(method, path, json=HOLA, headers=headers)
+                assert answer.status_code == status
+        assert (await client.get("/healthz")).status_code == 200
+
+
+@pytest.mark.parametrize("header", ["Origin", "X-Forwarded-For"])
+async def test_without_a_token_browsers_and_proxies_are_refused(bot, header):
+    async with running(bot) as client:
+        answer = await client.post(MESSAGES, json=HOLA, headers={header: "afar"})
+    assert answer.status_code == 403
+    assert "REACTOR_TOKEN" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("channel", "sent"),
+    [
+        ("whatsapp", signed_by_meta(whatsapp({"text": {"body": "Hola"}}))),
+        (
+            "telegram",
+            {
+                "json": telegram(text="Hola"),
+                "headers": {"X-Telegram-Bot-Api-Secret-Token": "secret"},
+            },
+        ),
+        ("twilio", {"data": TWILIO_FORM, "headers": {"X-Twilio-Signature": TWILIO_SIGNATURE}}),
+        (
+            "evolution",
+            {
+                "json": evolution({"conversation": "Hola"}),
+                "headers": {"Authorization": "Bearer secret"},
+            },
+        ),
+    ],
+)
+async def test_a_webhook_needs_its_secret(bot, channel, sent):
+    path = f"{WEBHOOKS}/{channel}"
+    wrong = {name: value[:-1] + "x" for name, value in sent["headers"].items()}
+    async with running(bot) as client:
+        assert (await client.post(path, **sent)).status_code == 404
+    async with running(bot, quiet=0, **SECRETS) as client:
+        for headers in {}, wrong:
+            assert (await client.post(path, **sent | {"headers": headers})).status_code == 403
+        assert (await metrics(client))["reactor_chat_messages_total"] == 0
+        answer = await client.post(path, **sent)
+        assert answer.text == ("<Response/>" if channel == "twilio" else '{"skipped":[]}')
+        assert (await next_post(bot)).json["text"].startswith("Hola")
+
+
+async def test_whatsapps_challenge(bot):
+    path = f"{WEBHOOKS}/whatsapp?hub.mode=subscribe&hub.challenge=<b>&hub.verify_token="
+    async with running(bot, **SECRETS) as client:
+        right, wrong = await client.get(path + "verify"), await client.get(path + "other")
+    assert (right.text, right.headers["content-type"]) == ("<b>", "text/plain; charset=utf-8")
+    assert wrong.status_code == 403
+
+
+async def test_an_odd_message_in_a_webhook_is_reported_without_its_text(bot, caplog):
+    caplog.set_level(logging.DEBUG)
+    odd, path = {"id": None, "text": {"body": "private"}}, f"{WEBHOOKS}/whatsapp"
+    async with running(bot, **SECRETS) as client:
+        alone = await client.post(path, **signed_by_meta(whatsapp(odd)))
+        mixed = await client.post(path, **signed_by_meta(whatsapp(odd, {"text": {"body": "sí"}})))
+        assert (await flushed(client, bot, "whatsapp:100:521")).json["text"] == "sí"
+        assert (await metrics(client))["reactor_chat_skipped_total"] == 2
+    assert (alone.status_code, mixed.status_code) == (400, 200)
+    assert all("messages[0]: id is missing" in each.text for each in (alone, mixed, caplog))
+    assert "private" not in caplog.text
+
+
+async def test_a_host_mounts_it_and_enters_its_lifespan(bot):
+    service = Service(forward=bot.url, store=":memory:", window=Window(0), environment={})
+    host = Starlette(routes=[Mount("/reactor", service)], lifespan=service.lifespan)
+    async with client_of(host) as client:
+        forgotten = await client.post(f"/reactor{MESSAGES}", json=HOLA)
+        async with host.router.lifespan_context(host):
+            await client.post(f"/reactor{MESSAGES}", json=HOLA)
+            assert (await next_post(bot)).json["text"] == "Hola"
+    assert forgotten.status_code == 503
+    assert "lifespan" in forgotten.text
+
+
+async def test_without_a_forward_url_there_are_no_chat_routes_and_no_store(tmp_path):
+    service = Service(store=tmp_path / "inbox.db", environment={})
+    async with service.lifespan(), client_of(service) as client:
+        assert (await client.get("/healthz")).status_code == 200
+        assert (await client.post(MESSAGES, json=HOLA)).status_code == 404
+    assert not list(tmp_path.iterdir())
