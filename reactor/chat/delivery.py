@@ -9,13 +9,15 @@ repeated or missed costs time and nothing else.
 import inspect
 import logging
 import math
+import sys
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 
 import anyio
 from reactivex import Observable, from_iterable, just, merge
-from reactivex.abc import SchedulerBase
 
 from reactor.chat.batch import Batch
 from reactor.chat.errors import StoreUnavailableError
@@ -25,7 +27,7 @@ from reactor.chat.retries import outcome_of
 from reactor.chat.stores.codec import batch_of, new_id
 from reactor.chat.stores.contract import Claim, Deadline, Outcome, Sealed, Store
 from reactor.chat.wakes import actor_per_session, when_due
-from reactor.runtime import Actor, Stream, from_async
+from reactor.runtime import Actor, AnyioScheduler, Stream, from_async
 
 Handler = Callable[[Batch], Awaitable[object]]
 Refine = Callable[[Observable[Batch]], Observable[Batch]]
@@ -39,7 +41,7 @@ _LOOK_AHEAD = 1.25
 @dataclass(frozen=True)
 class Delivery:
     store: Store
-    scheduler: SchedulerBase
+    scheduler: AnyioScheduler
     lease: float
     handler: Handler
     refine: Refine
@@ -64,9 +66,10 @@ class Delivery:
         if not isinstance(claim, Claim):
             return claim
         attempt = _Attempt(claim, self.scheduler)
-        async with lease.held() as tasks:
+        with lease.held(self.scheduler) as scope, ExitStack() as watches:
             if self.interrupt and claim.patience:
-                tasks.start_soon(attempt.give_way, self.newer, tasks.cancel_scope)
+                watch = partial(attempt.give_way, self.newer, scope)
+                watches.enter_context(self.scheduler.spawn(watch))
             await attempt.hand_over(self._batches, self.handler)
         was_held, wait = await lease.settle(attempt.outcome or Outcome("postpone"), self.stopping)
         self._report(attempt, was_held)
@@ -118,7 +121,7 @@ class Delivery:
 class _Attempt:
     """One run of the handler. It has no outcome if the loss of its lease cancelled it."""
 
-    def __init__(self, claim: Claim, scheduler: SchedulerBase) -> None:
+    def __init__(self, claim: Claim, scheduler: AnyioScheduler) -> None:
         self.claim, self._scheduler = claim, scheduler
         self.outcome: Outcome | None = None
         self.handled: list[Batch] = []
@@ -127,7 +130,8 @@ class _Attempt:
         self, chain: Callable[[Observable[Sealed]], Observable[Batch]], handler: Handler
     ) -> None:
         try:
-            batches = await Stream(chain(just(self.claim.batch)).to_list(), self._scheduler)
+            stream = Stream(chain(just(self.claim.batch)), self._scheduler, buffer=sys.maxsize)
+            batches = [batch async for batch in stream]
             # Nothing is awaited after the handler, so one that returns counts, even if cancelled.
             for batch in batches:
                 if inspect.isawaitable(reply := handler(batch)):

@@ -9,7 +9,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
 import anyio
-from reactivex.abc import SchedulerBase
 
 from reactor.chat.batch import Batch
 from reactor.chat.delivery import Delivery, Handler, Refine
@@ -22,7 +21,7 @@ from reactor.chat.stores.codec import batch_of, body_of, key_of, new_id
 from reactor.chat.stores.contract import Deadline, Entry, Store
 from reactor.chat.turns import Turns
 from reactor.chat.window import Timekeeper, Window
-from reactor.runtime import Actor, Stream, open_scheduler
+from reactor.runtime import Actor, AnyioScheduler, Stream, open_scheduler
 
 _DEFAULT_WINDOW = Window()
 
@@ -39,7 +38,7 @@ class Inbox:
     """
 
     def __init__(
-        self, store: Store, scheduler: SchedulerBase, window: Window, lease: float
+        self, store: Store, scheduler: AnyioScheduler, window: Window, lease: float
     ) -> None:
         self._store, self._scheduler, self._lease = store, scheduler, lease
         self._timekeeper = Timekeeper(window)

@@ -1,15 +1,16 @@
 """One worker's hold on one session."""
 
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import anyio
-from anyio.abc import TaskGroup
+from reactivex.abc import DisposableBase
 
 from reactor.chat.errors import StoreUnavailableError
 from reactor.chat.stores.codec import new_id
 from reactor.chat.stores.contract import Claim, Outcome, Store
+from reactor.runtime import AnyioScheduler
 
 _log = logging.getLogger("reactor")
 
@@ -28,14 +29,18 @@ class Lease:
     async def claim(self) -> Claim | float | None:
         return await self._store.claim(self._session, self._token, self._seconds)
 
-    @asynccontextmanager
-    async def held(self) -> AsyncIterator[TaskGroup]:
+    @contextmanager
+    def held(self, scheduler: AnyioScheduler) -> Iterator[anyio.CancelScope]:
         """Renew the lease during the block, and cancel the block if the lease is lost."""
-        async with anyio.create_task_group() as tasks:
-            tasks.cancel_scope.deadline = self._trusted_until
-            tasks.start_soon(self._renew, tasks.cancel_scope)
-            yield tasks
-            tasks.cancel_scope.cancel()
+
+        def start_renewing(*_: object) -> DisposableBase:
+            return scheduler.spawn(lambda: self._renew(scope))
+
+        with (
+            anyio.CancelScope(deadline=self._trusted_until) as scope,
+            scheduler.schedule_relative(self._pause(scope), start_renewing),
+        ):
+            yield scope
 
     async def settle(self, outcome: Outcome, give_up: anyio.Event) -> tuple[bool, float | None]:
         """Insist through an outage, since a batch that is not finished will be delivered again."""
@@ -49,8 +54,6 @@ class Lease:
 
     async def _renew(self, scope: anyio.CancelScope) -> None:
         while True:
-            left = scope.deadline - anyio.current_time()
-            await anyio.sleep(max(left / 3, self._seconds / 20))
             trusted_until = self._trust()
             try:
                 if await self._store.renew(self._session, self._token, self._seconds):
@@ -59,6 +62,11 @@ class Lease:
                     scope.cancel()
             except StoreUnavailableError as error:
                 _log.debug("a lease was not renewed: %s", error)
+            await anyio.sleep(self._pause(scope))
+
+    def _pause(self, scope: anyio.CancelScope) -> float:
+        """The less of the lease is left, the sooner the next try."""
+        return max((scope.deadline - anyio.current_time()) / 3, self._seconds / 20)
 
     def _trust(self) -> float:
         """Counted from before the store is asked, so it ends before the store's own count does."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import anyio
 from anyio.abc import TaskGroup
+from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStream
 from coredis.connection import TCPConnection, TCPLocation
 from coredis.exceptions import NoScriptError, ReadOnlyError, RedisError
 from coredis.pool import ConnectionPool
@@ -88,6 +89,9 @@ class _Call:
         finally:
             self.has_ended = True
             self._settled.set()
+            for part in vars(self._connection).values():  # Left open if it never connected.
+                if isinstance(part, MemoryObjectSendStream | MemoryObjectReceiveStream):
+                    part.close()
 
     def started(self, value: None = None) -> None:
         self._settled.set()

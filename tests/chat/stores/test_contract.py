@@ -1,0 +1,190 @@
+"""One suite for both stores, on a clock that the test moves."""
+
+import itertools
+import random
+from collections import Counter, defaultdict
+
+import pytest
+from support.store_model import ModelStore
+
+from reactor.chat import Backlog
+from reactor.chat.stores import open_store
+from reactor.chat.stores.contract import Claim, Deadline, Entry, Outcome
+from reactor.chat.window import Timing
+
+pytestmark = pytest.mark.anyio
+
+DAY = 86_400
+FINISH = Outcome("finish")
+SESSIONS = ["521", "a\0b {c}", "señor:🍰"]
+
+
+class Clock:
+    def __init__(self):
+        self.now = 1_800_000_000_000
+        self.redis = None
+
+    def advance(self, seconds):
+        self.now += round(seconds * 1000)
+        if self.redis:
+            self.redis.ask(f"MSET seconds {self.now // 1000} micros {self.now % 1000 * 1000}")
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def location(request, clock, monkeypatch):
+    if request.param == "sqlite":
+        return ":memory:"
+    clock.redis = request.getfixturevalue("redis_server")
+    clock.advance(0)
+    from reactor.chat.stores import redis
+
+    script = redis.SCRIPT.replace("call('TIME')", "call('MGET', 'seconds', 'micros')")
+    monkeypatch.setattr(redis, "SCRIPT", script)
+    return clock.redis.url
+
+
+@pytest.fixture
+async def store(anyio_backend, location, clock):
+    async with open_store(location, lambda: clock.now / 1000) as store:
+        yield store
+
+
+def entry(key, quiet=0):
+    return Entry("521", key, key.encode(), f"batch-{key}", Timing(quiet, 60, 100, False, False))
+
+
+async def test_a_batch_is_sealed_by_its_first_claim(store, clock):
+    await store.put(entry("a"))
+    first = await store.claim("521", "dead", 30)
+    await store.put(entry("b"))
+    assert await store.claim("521", "eager", 30) == 30
+    clock.advance(30)
+    assert await store.deadlines(0) == [Deadline("521", 0)]
+    assert (await store.claim("521", "heir", 30)).batch == first.batch
+
+
+async def test_a_worker_that_lost_its_lease_cannot_renew_or_finish(store, clock):
+    await store.put(entry("a"))
+    await store.claim("521", "slow", 30)
+    clock.advance(30)
+    await store.claim("521", "heir", 30)
+    assert not await store.renew("521", "slow", 30)
+    assert await store.settle("521", "slow", FINISH) == (False, 30)
+    assert await store.settle("521", "heir", FINISH) == (True, None)
+
+
+async def test_finishing_tells_of_newer_messages_in_the_same_step(store):
+    await store.put(entry("a"))
+    await store.claim("521", "worker", 30)
+    await store.put(entry("b", quiet=15))
+    assert await store.settle("521", "worker", FINISH) == (True, 15)
+
+
+async def test_an_id_is_remembered_for_a_week_and_then_forgotten(store, clock):
+    await store.put(entry("a"))
+    await store.claim("521", "worker", 30)
+    await store.settle("521", "worker", FINISH)
+    clock.advance(7 * DAY)
+    assert await store.put(entry("a")) is None
+    assert await store.backlog() == Backlog(0, 0)
+    clock.advance(2 * DAY)
+    assert await store.put(entry("a"))
+
+
+def random_step(chance, number, model):
+    name = chance.choice(SESSIONS)
+    token = model.sessions[name].token if chance.random() < 0.8 else None
+    token = token or f"t{chance.randrange(number + 1)}"
+    timing = Timing(
+        quiet=chance.choice([0, 0.001, 1, 3]),
+        max_wait=chance.choice([2, 8]),
+        max_count=chance.choice([3, 100]),
+        leading=chance.random() < 0.2,
+        bypass=chance.random() < 0.1,
+    )
+    key = f"k\0{max(0, number - chance.randrange(40))}"
+    kind = chance.choice(["finish", "finish", "postpone", "fail", "park", "supersede"])
+    parked = [batch.id for batch, _ in model.parked()]
+    weighted = [
+        (25, ("put", Entry(name, key, b"\0\xff%d" % number, f"b{number}", timing))),
+        (25, ("claim", name, f"t{number}", chance.choice([2, 30]))),
+        (20, ("settle", name, token, Outcome(kind, chance.choice([0, 1]), f"n{number}"))),
+        (4, ("renew", name, token, 5)),
+        (4, ("extend", name)),
+        (3, ("flush", name)),
+        (3, ("retry", chance.choice([*parked, f"b{number - 1}"]))),
+        (0.5, ("erase", name)),
+        (4, ("newer", name)),
+        (3, ("deadlines", 1)),
+        *[(2, (report,)) for report in ("waiting", "parked", "backlog")],
+    ]
+    weights, steps = zip(*weighted, strict=True)
+    return chance.choices(steps, weights)[0]
+
+
+class Ledger:
+    """Holds the store's answers to the promise, with no help from the model."""
+
+    def __init__(self):
+        self.owed = defaultdict(list)
+        self.claims, self.contents = {}, {}
+        self.was_parked = set()
+
+    def note(self, step, arguments, answer):
+        if step == "put" and answer:
+            self.owed[arguments[0].session].append(arguments[0].body)
+        elif step == "erase":
+            assert answer == len(self.owed.pop(arguments[0], []))
+        elif isinstance(answer, Claim):
+            batch = self.claims[arguments[1]] = answer.batch
+            assert self.contents.setdefault(batch.id, batch.bodies) == batch.bodies, "changed"
+            if not batch.late:
+                in_line = [body for body in self.owed[batch.session] if body not in self.was_parked]
+                assert list(batch.bodies) == in_line[: len(batch.bodies)], "out of order"
+        elif step == "settle" and answer[0]:
+            session, token, outcome = arguments
+            for body in self.claims.pop(token).bodies:
+                if outcome.kind == "finish":
+                    self.owed[session].remove(body)
+                elif outcome.kind == "park":
+                    self.was_parked.add(body)
+
+
+def in_any_order(step, answer):
+    if step == "parked":
+        return sorted(answer, key=lambda each: each[0].session)
+    return Counter(answer) if isinstance(answer, list) else answer
+
+
+@pytest.mark.parametrize("anyio_backend", ["asyncio"])
+@pytest.mark.parametrize("seed", range(3))
+async def test_the_store_agrees_with_the_model_and_keeps_the_promise(store, clock, seed):
+    chance, model, ledger = random.Random(seed), ModelStore(clock.now), Ledger()
+
+    async def do(step, *arguments):
+        model.now = clock.now
+        answer, expected = await getattr(store, step)(*arguments), getattr(model, step)(*arguments)
+        assert in_any_order(step, answer) == in_any_order(step, expected), (step, arguments)
+        ledger.note(step, arguments, answer)
+        return answer
+
+    for number in range(1500):
+        await do(*random_step(chance, number, model))
+        if chance.random() < 0.3:
+            clock.advance(chance.choices([0.001, 1, 3, 30, 8 * DAY], [20, 50, 20, 5, 1])[0])
+
+    for batch, _ in await do("parked"):
+        await do("retry", batch.id)
+    clock.advance(60)
+    tokens = map(str, itertools.count())
+    for name in SESSIONS:
+        while isinstance(await do("claim", name, token := next(tokens), 30), Claim):
+            await do("settle", name, token, FINISH)
+    assert len(ledger.contents) > 50
+    assert not any(ledger.owed.values()), "lost"
+    assert await do("backlog") == Backlog(0, 0)

@@ -1,0 +1,209 @@
+"""Real stores, on asyncio and trio, shared, locked, filled and killed."""
+
+import signal
+import sqlite3
+from collections import defaultdict
+from contextlib import AsyncExitStack, closing
+
+import anyio
+import pytest
+
+from reactor.chat import Backlog, Message, StoreUnavailableError, Window, open_inbox
+from reactor.chat.stores import sqlite_file
+
+AT_ONCE = Window(0)
+
+
+def say(text, session="521"):
+    return Message(session=session, id=text[:20], text=text)
+
+
+async def drain(inbox):
+    """The texts of one session, which must all be due."""
+    texts = []
+
+    async def keep(batch):
+        texts.extend(message.text for message in batch.messages)
+        if not await inbox.has_newer(batch.session):
+            inbox.stop()
+
+    await inbox.serve(keep)
+    return texts
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite_file, "_LOCK_PATIENCE", 0.001)
+    return tmp_path / "inbox.db"
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def store(request, tmp_path):
+    return request.getfixturevalue("redis_url") if request.param == "redis" else tmp_path / "a.db"
+
+
+@pytest.mark.anyio
+async def test_three_workers_never_lose_double_reorder_or_overlap(store):
+    sessions = ["0", "a\0b", "{c}", "\ud800", "🍰"]
+    texts = ["", "\0", "é", *map(str, range(17))]
+    received, busy, faults = defaultdict(list), set(), []
+
+    async def answer(batch):
+        if batch.session in busy:
+            faults.append(batch)
+        busy.add(batch.session)
+        await workers[0].has_newer(batch.session)
+        received[batch.session].extend(message.text for message in batch.messages)
+        busy.discard(batch.session)
+        if sum(map(len, received.values())) >= len(sessions) * len(texts):
+            everything.set()
+
+    async def send(session):
+        for number, text in enumerate(texts):
+            message = Message(session=session, id=number, text=text)
+            puts = [await workers[(number + n) % 3].put(message) for n in range(2)]
+            assert puts == [True, False]
+
+    everything = anyio.Event()
+    async with AsyncExitStack() as stack:
+        opening = (open_inbox(store, window=AT_ONCE) for _ in range(3))
+        workers = [await stack.enter_async_context(each) for each in opening]
+        async with anyio.create_task_group() as serving:
+            for worker in workers:
+                serving.start_soon(worker.serve, answer)
+            async with anyio.create_task_group() as sending:
+                for session in sessions:
+                    sending.start_soon(send, session)
+            await everything.wait()
+            for worker in workers:
+                worker.stop()
+        assert (list(received.values()), faults) == ([texts] * len(sessions), [])
+        assert await workers[0].backlog() == Backlog(0, 0)
+
+
+@pytest.mark.anyio
+async def test_a_locked_file_refuses_and_then_recovers(path):
+    async with open_inbox(path, window=AT_ONCE) as inbox:
+        with closing(sqlite3.connect(path)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            for attempt in (inbox.put(say("a")), inbox.check()):
+                with pytest.raises(StoreUnavailableError, match="locked"):
+                    await attempt
+        assert await inbox.put(say("a"))
+        assert await drain(inbox) == ["a"]
+
+
+@pytest.mark.anyio
+async def test_a_full_disk_refuses_and_then_recovers(path):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    async with open_inbox(path, window=AT_ONCE) as inbox:
+        await inbox.put(say("a"))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, limits[1]))
+        try:
+            with pytest.raises(StoreUnavailableError, match="disk"):
+                await inbox.put(say("b" * 2**21))
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert await inbox.put(say("b" * 2**21))
+        assert await drain(inbox) == ["a", "b" * 2**21]
+
+
+@pytest.mark.parametrize(
+    ("reply", "events"),
+    [
+        (5, ["began 0", "ended 5"]),
+        (50, ["began 0", "cancelled 27", "began 40", "ended 90"]),
+    ],
+    ids=["a finished batch is not sent again", "a handler does not outlive its lease"],
+)
+def test_an_outage_during_a_reply(path, virtual_time, reply, events):
+    seen = []
+
+    async def answer(_):
+        seen.append(f"began {anyio.current_time():.0f}")
+        how = "cancelled"
+        try:
+            await anyio.sleep(reply)
+            how = "ended"
+        finally:
+            seen.append(f"{how} {anyio.current_time():.0f}")
+
+    async def main():
+        async with (
+            open_inbox(path, window=AT_ONCE, clock=anyio.current_time) as inbox,
+            anyio.create_task_group() as tasks,
+        ):
+            tasks.start_soon(inbox.serve, answer)
+            await inbox.put(say("a"))
+            await anyio.sleep(1.2)
+            with closing(sqlite3.connect(path)) as other:
+                other.execute("BEGIN IMMEDIATE")
+                await anyio.sleep_until(39.9)
+            await anyio.sleep_until(100)
+            inbox.stop()
+            assert await inbox.waiting() == []
+
+    virtual_time.run(main)
+    assert seen == events
+
+
+@pytest.mark.anyio
+async def test_erased_text_and_names_leave_the_files(path):
+    async with open_inbox(path) as inbox:
+        await inbox.put(say("my address", "+5215550100"))
+        await inbox.erase("+5215550100")
+        on_disk = b"".join(file.read_bytes() for file in path.parent.iterdir())
+    assert b"my address" not in on_disk
+    assert b"5215550100" not in on_disk
+
+
+@pytest.mark.anyio
+async def test_redis_may_be_killed_and_come_back_without_its_scripts(redis_server):
+    async with open_inbox(redis_server.url, window=AT_ONCE) as inbox:
+        await inbox.put(say("a"))
+        redis_server.kill()
+        for attempt in (inbox.put(say("b")), inbox.put(say("b")), inbox.check()):
+            with pytest.raises(StoreUnavailableError, match="Redis"):
+                await attempt
+        redis_server.start()
+        assert [await inbox.put(say(text)) for text in "ab"] == [False, True]
+        redis_server.ask("SCRIPT FLUSH")
+        assert await drain(inbox) == ["a", "b"]
+
+
+@pytest.mark.anyio
+async def test_a_redis_that_hangs_is_given_up_on(redis_server, monkeypatch):
+    async with open_inbox(redis_server.url, window=AT_ONCE) as inbox:
+        redis_server.process.send_signal(signal.SIGSTOP)
+        with monkeypatch.context() as patch:
+            patch.setattr("reactor.chat.stores.redis_link._PATIENCE", 0.05)
+            for _ in range(2):
+                with pytest.raises(StoreUnavailableError, match="no answer"):
+                    await inbox.put(say("a"))
+        redis_server.process.send_signal(signal.SIGCONT)
+        await inbox.put(say("a"))
+        assert await drain(inbox) == ["a"]
+
+
+@pytest.mark.anyio
+async def test_a_full_redis_refuses_messages_but_still_delivers(redis_server):
+    async with open_inbox(redis_server.url, window=AT_ONCE) as inbox:
+        await inbox.put(say("a"))
+        redis_server.ask("CONFIG SET maxmemory 1")
+        for attempt in (inbox.put(say("b")), inbox.check()):
+            with pytest.raises(StoreUnavailableError, match="memory"):
+                await attempt
+        assert await drain(inbox) == ["a"]
+        redis_server.ask("CONFIG SET maxmemory 0")
+        assert await inbox.put(say("b"))
+
+
+@pytest.mark.anyio
+async def test_a_password_is_used_and_never_shown(redis_server):
+    redis_server.ask("CONFIG SET requirepass s@me")
+    async with open_inbox(redis_server.url.replace("//", "//:s%40me@")) as inbox:
+        assert await inbox.put(say("a"))
+    with pytest.raises(StoreUnavailableError, match="password") as caught:
+        await open_inbox(redis_server.url.replace("//", "//:hunter2@")).__aenter__()
+    assert "hunter2" not in str(caught.value)

@@ -1,0 +1,88 @@
+"""What one release stored, every later one must deliver."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from reactor.chat import Batch, Message, Part, StoreUnavailableError, open_inbox
+
+pytestmark = pytest.mark.anyio
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+
+PARKED = Message(session="521", id="1", text="parked")
+HOLA = Message(session="521", id="2", text="Hola", timestamp=1_700_000_000)
+IMAGE = Part("image", "señal", {"album": "9"})
+PHOTO = Message(session="521", id="3", text="", parts=(IMAGE,), metadata={"name": "x"})
+EDIT = Message(session="521", id="2", text="Buenas", kind="edit", timestamp=1_700_000_001)
+BATCHES = [
+    Batch(id="b1", session="521", text="parked", messages=(PARKED,), late=True),
+    Batch(
+        id="b4",
+        session="521",
+        text="Hola [image] señal",
+        messages=(HOLA, PHOTO),
+        supersedes=("b2",),
+    ),
+    Batch(id="b5", session="521", text="[edited] Buenas", messages=(EDIT,)),
+]
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+async def drain(inbox):
+    batches = []
+
+    async def keep(batch):
+        batches.append(batch)
+        if len(batches) == len(BATCHES):
+            inbox.stop()
+
+    assert [each.reason for each in await inbox.parked()] == ["ValueError: no"]
+    await inbox.retry("b1")
+    await inbox.serve(keep)
+    return batches
+
+
+async def test_an_sqlite_file_of_format_1_opens(tmp_path):
+    run_sql(tmp_path / "inbox.db", (FIXTURES / "inbox-v1.sql").read_text(encoding="utf-8"))
+    async with open_inbox(tmp_path / "inbox.db", clock=lambda: 1_700_000_060) as inbox:
+        assert not any([await inbox.put(seen) for seen in (PARKED, HOLA, PHOTO, EDIT)])
+        assert await drain(inbox) == BATCHES
+
+
+async def test_redis_keys_of_format_1_open(redis_server):
+    for command in (FIXTURES / "inbox-v1.redis").read_text(encoding="utf-8").splitlines():
+        assert not redis_server.ask(command).startswith("-")
+    async with open_inbox(redis_server.url) as inbox:
+        assert await drain(inbox) == BATCHES
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "redis"])
+async def test_a_newer_format_is_refused_even_once_open(kind, request, tmp_path):
+    server = request.getfixturevalue("redis_server") if kind == "redis" else None
+    store = server.url if server else tmp_path / "inbox.db"
+    async with open_inbox(store) as inbox:
+        if server:
+            server.ask("MSET " + " ".join(f"reactor:{{{n}}}:format 2" for n in range(16)))
+        else:
+            run_sql(store, "PRAGMA user_version = 2")
+        with pytest.raises(StoreUnavailableError, match="format 2"):
+            await inbox.put(HOLA)
+    with pytest.raises(StoreUnavailableError, match=r"format 2.*upgrade"):
+        await open_inbox(store).__aenter__()
+
+
+async def test_a_file_that_is_not_an_inbox_is_left_alone(tmp_path):
+    run_sql(tmp_path / "shop.db", "CREATE TABLE orders (id)")
+    (tmp_path / "notes.txt").write_text("Some notes.\n" * 20)
+    for name, cause in [("shop.db", "another program's"), ("notes.txt", "not a database")]:
+        before = (tmp_path / name).read_bytes()
+        with pytest.raises(StoreUnavailableError, match=f"{name}.*{cause}"):
+            await open_inbox(tmp_path / name).__aenter__()
+        assert (tmp_path / name).read_bytes() == before

@@ -1,0 +1,192 @@
+"""What a chat store should do, as plainly as it can be said. Times are milliseconds."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from reactor.chat import Backlog, Waiting
+from reactor.chat.stores.contract import REMEMBER_IDS, Claim, Deadline, Receipt, Sealed
+
+
+@dataclass(eq=False)
+class Batch:
+    id: str
+    opened: int
+    bodies: list = field(default_factory=list)
+    timing: object = None
+    due: int = 0
+    open: bool = True
+    attempts: int = 0
+    failures: int = 0
+    late: bool = False
+    supersedes: tuple = ()
+    parked: str | None = None
+
+    @property
+    def latest(self):
+        return self.opened + ms(self.timing.max_wait)
+
+    @property
+    def is_full(self):
+        return len(self.bodies) >= self.timing.max_count
+
+    def sealed(self, session):
+        return Sealed(session, self.id, tuple(self.bodies), self.late, self.supersedes)
+
+
+@dataclass
+class Session:
+    batches: list = field(default_factory=list)
+    seen: dict = field(default_factory=dict)
+    is_listed: bool = False
+    quiet_until: int = 0
+    token: str | None = None
+    leased: Batch | None = None
+    leased_until: int = 0
+
+    @property
+    def queue(self):
+        return [batch for batch in self.batches if batch.parked is None]
+
+    @property
+    def open_batch(self):
+        return next((batch for batch in self.batches if batch.open), None)
+
+    @property
+    def wake(self):
+        return max(self.leased_until, self.queue[0].due if self.queue else self.quiet_until)
+
+
+def ms(seconds):
+    return round(seconds * 1000)
+
+
+class ModelStore:
+    def __init__(self, now):
+        self.now = now
+        self.sessions = defaultdict(Session)
+
+    def put(self, entry):
+        session, timing, now = self.sessions[entry.session], entry.timing, self.now
+        if session.seen.get(entry.key, 0) > now:
+            return None
+        session.seen[entry.key] = now + ms(REMEMBER_IDS)
+        was_idle = not session.open_batch and session.quiet_until <= now
+        if not session.open_batch:
+            session.batches.append(Batch(entry.batch, now))
+        batch = session.open_batch
+        batch.bodies.append(entry.body)
+        batch.timing, session.quiet_until = timing, now + ms(timing.quiet)
+        batch.due = min(session.quiet_until, batch.latest)
+        if timing.bypass or batch.is_full or (timing.leading and was_idle):
+            batch.open, batch.due = False, now
+        return Receipt(was_idle, self._next_wait(session))
+
+    def extend(self, name):
+        session = self.sessions[name]
+        if batch := session.open_batch:
+            session.quiet_until = self.now + ms(batch.timing.quiet)
+            batch.due = max(batch.due, min(session.quiet_until, batch.latest))
+
+    def flush(self, name):
+        if batch := self.sessions[name].open_batch:
+            batch.open, batch.due = False, min(batch.due, self.now)
+        return batch is not None
+
+    def claim(self, name, token, lease):
+        session = self.sessions[name]
+        if not session.queue or session.wake > self.now:
+            return self._next_wait(session)
+        batch, *newer = session.queue
+        batch.open = False
+        batch.attempts += 1
+        session.token, session.leased, session.leased_until = token, batch, self.now + ms(lease)
+        patience = 0 if newer or batch.late or batch.is_full else self._wait(batch.latest)
+        return Claim(batch.sealed(name), batch.attempts, batch.failures, patience)
+
+    def renew(self, name, token, lease):
+        session = self.sessions[name]
+        if is_held := session.token == token and session.leased is not None:
+            session.leased_until = self.now + ms(lease)
+        return is_held
+
+    def settle(self, name, token, outcome):
+        session, batch = self.sessions[name], None
+        if session.token == token:
+            batch = session.leased
+            session.token, session.leased, session.leased_until = None, None, 0
+        match batch and outcome.kind:
+            case "finish":
+                session.batches.remove(batch)
+            case "park":
+                batch.parked = outcome.note
+            case "postpone" | "fail":
+                batch.due = self.now + ms(outcome.wait)
+                batch.failures += outcome.kind == "fail"
+            case "supersede" if not batch.late and batch is not session.batches[-1]:
+                joined = session.batches[session.batches.index(batch) + 1]
+                session.batches.remove(batch)
+                joined.id, joined.supersedes = outcome.note, (*batch.supersedes, batch.id)
+                joined.bodies, joined.opened = batch.bodies + joined.bodies, batch.opened
+                joined.due = min(joined.due, joined.latest)
+                if joined.is_full:
+                    joined.open, joined.due = False, 0
+        return batch is not None, self._next_wait(session)
+
+    def deadlines(self, within):
+        return [
+            Deadline(name, self._wait(session.wake))
+            for name, session in self.sessions.items()
+            if session.is_listed and session.wake <= self.now + ms(within)
+        ]
+
+    def newer(self, name):
+        unseen = [each for each in self.sessions[name].queue if not (each.attempts or each.late)]
+        return sum(len(batch.bodies) for batch in unseen)
+
+    def waiting(self):
+        return [
+            Waiting(
+                name,
+                sum(len(batch.bodies) for batch in queue),
+                self._wait(queue[0].due),
+                queue[0].attempts,
+                session.leased_until > self.now,
+            )
+            for name, session in self.sessions.items()
+            if (queue := session.queue)
+        ]
+
+    def parked(self):
+        return [
+            (batch.sealed(name), batch.parked)
+            for name, session in self.sessions.items()
+            for batch in session.batches
+            if batch.parked is not None
+        ]
+
+    def retry(self, batch_id):
+        for name, session in self.sessions.items():
+            for batch in session.batches:
+                if batch.id == batch_id and batch.parked is not None:
+                    batch.parked, batch.late, batch.due = None, True, self.now
+                    batch.attempts = batch.failures = 0
+                    session.is_listed = True
+                    return name
+        return None
+
+    def erase(self, name):
+        session = self.sessions[name]
+        erased = sum(len(batch.bodies) for batch in session.batches)
+        session.batches, session.seen, session.quiet_until, session.leased = [], {}, 0, None
+        self._next_wait(session)
+        return erased
+
+    def backlog(self):
+        return Backlog(sum(each.is_listed for each in self.sessions.values()), len(self.parked()))
+
+    def _next_wait(self, session):
+        session.is_listed = bool(session.queue) or session.wake > self.now
+        return self._wait(session.wake) if session.is_listed else None
+
+    def _wait(self, until):
+        return max(until - self.now, 0) / 1000
