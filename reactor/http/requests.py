@@ -8,12 +8,15 @@ import msgspec
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
 from reactor.chat.channels.webhook import has_bearer_token
 
 MIB = 2**20
 
 _BODY_TIMEOUT = 30.0
+_LINGER_SECONDS = 5.0
+_LINGER_BYTES = 64 * MIB
 # A browser or a proxy adds one of these. Either can bring a stranger's request to loopback.
 _FROM_AFAR = ("origin", "forwarded", "x-forwarded-for", "x-real-ip")
 
@@ -46,3 +49,24 @@ async def body_of(request: Request, limit: int) -> bytes:
 
 def json(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     return Response(msgspec.json.encode(value), status, headers, "application/json")
+
+
+class TooLarge(Response):
+    """Answers at once, then discards the rest of the body for a while.
+
+    Many senders read nothing until they have written everything. If we hung up on one, it would see
+    a broken pipe in place of the 413, and retry.
+    """
+
+    def __init__(self, value: object) -> None:
+        headers = {"connection": "close"}
+        super().__init__(msgspec.json.encode(value), 413, headers, "application/json")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": 413, "headers": self.raw_headers})
+        await send({"type": "http.response.body", "body": self.body, "more_body": True})
+        discarded = 0
+        with anyio.move_on_after(_LINGER_SECONDS):
+            while discarded < _LINGER_BYTES and (chunk := await receive()).get("more_body"):
+                discarded += len(chunk.get("body", b""))
+        await send({"type": "http.response.body"})

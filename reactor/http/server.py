@@ -22,7 +22,10 @@ def listen(host: str, port: int) -> socket.socket:
     if not is_loopback(host) and not os.environ.get("REACTOR_TOKEN", "").strip():
         raise ValueError(f"set REACTOR_TOKEN to listen on {host!r}, which is not loopback")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    return socket.create_server((host, port), family=family, backlog=_BACKLOG)
+    listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
+    # Or on a kept connection, each answer's body waits 40 ms for its head to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 async def serve(service: Service, listener: socket.socket, tell: Callable[[str], None]) -> None:

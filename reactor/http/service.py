@@ -22,7 +22,7 @@ from reactor.http.chat import ChatRoutes
 from reactor.http.environment import Secrets
 from reactor.http.receiver import Receiver
 from reactor.http.relay import NOTIFY_TIMEOUT, Relay
-from reactor.http.requests import admit, json
+from reactor.http.requests import TooLarge, admit, json
 
 _log = logging.getLogger("reactor")
 
@@ -134,7 +134,8 @@ class Service:
         if status == 404:
             reason = "no such route: chat routes need a forward URL, and a webhook needs its secret"
         self._refusals[status] += 1
-        return json({"error": reason}, status, headers)
+        body = {"error": reason}
+        return TooLarge(body) if status == 413 else json(body, status, headers)
 
     def _report_outage(self, error: Exception) -> None:
         if anyio.current_time() >= self._outage_reported + _REPORT_OUTAGE_EVERY:

@@ -1,10 +1,12 @@
 """Real processes, which are killed, stopped and cut off from their stores."""
 
 import random
+import resource
 import sqlite3
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -104,6 +106,18 @@ def test_a_locked_database_gives_503_until_it_is_free(bot, start_worker, tmp_pat
     assert "locked" in worker.wait_for("requests get 503")
 
 
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
+def test_a_store_that_cannot_grow_gives_503_until_it_can(bot, start_worker, tmp_path):
+    worker = start_worker("--store", tmp_path / "inbox.db", "--forward", bot.url, "--window", 0)
+    long, pid = HOLA | {"text": "x" * 500_000}, worker.process.pid
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (200_000, limits[1]))
+    assert worker.put(**long).status_code == 503
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
+    assert worker.put(**long).json() == {"duplicate": False}
+    assert bot.next_post().json["text"] == long["text"]
+
+
 def test_a_redis_outage_gives_503_until_it_is_over(bot, start_worker, redis_server):
     worker = start_worker("--store", redis_server.url, "--forward", bot.url, "--window", 0)
     redis_server.kill()
@@ -127,5 +141,7 @@ def test_a_refused_batch_is_retried_and_logged_without_text_or_url(bot, start_wo
 
 def test_a_sender_hears_the_refusal_of_a_large_body(bot, start_worker):
     worker = start_worker("--store", ":memory:", "--forward", bot.url)
-    assert worker.put(**HOLA | {"text": "x" * 8_000_000}).status_code == 413
+    with closing(HTTPConnection(worker.url.removeprefix("http://"))) as plain_sender:
+        plain_sender.request("POST", "/v1/chat/messages", bytes(30_000_000))
+        assert plain_sender.getresponse().status == 413
     assert worker.put(**HOLA).is_success

@@ -161,14 +161,14 @@ async def test_a_malformed_message_is_refused_by_name_and_not_stored(bot):
     assert counts['reactor_http_refusals_total{status="400"}'] == 13
 
 
-async def test_a_body_that_never_ends_gets_413(bot):
-    async def endless():
-        while True:
+async def test_a_large_body_that_declares_no_length_gets_413(bot):
+    async def chunks():
+        for _ in range(80):
             yield b" " * 65536
 
     async with running(bot, **SECRETS) as client:
         for path in MESSAGES, f"{WEBHOOKS}/whatsapp":
-            assert (await client.post(path, content=endless())).status_code == 413
+            assert (await client.post(path, content=chunks())).status_code == 413
 
 
 async def test_a_token_guards_everything_but_health(bot):
