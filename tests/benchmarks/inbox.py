@@ -19,7 +19,7 @@ SENDERS = 100
 TEXT = "quiero ordenar un cheesecake"
 
 
-def bare_puts(path, journal, count=1000):
+def bare_puts(path, journal, count=200):
     """The baseline: one table, no index, and a commit per message that is as durable as ours."""
     with closing(sqlite3.connect(path)) as db:
         db.execute(f"PRAGMA journal_mode = {journal}")
