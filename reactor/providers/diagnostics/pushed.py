@@ -1,0 +1,48 @@
+"""The diagnostics provider for a host that has diagnostics of its own."""
+
+from collections.abc import Iterable
+
+from reactivex import Observable, timer
+
+from reactor.nes import Proposal, Provider, Request
+from reactor.providers.diagnostics.fixes import Diagnostic, Focus
+from reactor.runtime import Actor
+
+_PATIENCE = 1.0
+_HANDICAP = 0.05
+
+
+class PushedDiagnostics:
+    """Give `provider` to one session, and call `push` on that session's thread."""
+
+    def __init__(self) -> None:
+        self.provider = Provider("diagnostics", self._propose, handicap=_HANDICAP, rebase=False)
+        self._latest: dict[str, tuple[str, tuple[Diagnostic, ...]]] = {}
+        self._pushes = Actor[None]()
+
+    def push(self, uri: str, text: str, diagnostics: Iterable[Diagnostic]) -> None:
+        """Replace a document's diagnostics. They count only while it has the `text` they are of."""
+        if not isinstance(text, str):
+            raise TypeError(f"the text of {uri} must be a str, not {type(text).__name__}")
+        self._latest[uri] = text, tuple(diagnostics)
+        self._pushes.tell(None)
+
+    def _propose(self, request: Request) -> Iterable[Proposal] | Observable[Proposal]:
+        self._latest = {uri: last for uri, last in self._latest.items() if uri in request.documents}
+        focus = Focus.of(request)
+        if not focus or focus.document.uri not in self._latest:
+            return ()
+        if self._is_up_to_date(focus):
+            return self._proposals(focus)
+        # A linter lags behind the keys.
+        caught_up = self._pushes.filter(lambda _: self._is_up_to_date(focus)).take(1)
+        return caught_up.take_until(timer(_PATIENCE)).flat_map(lambda _: self._proposals(focus))
+
+    def _is_up_to_date(self, focus: Focus) -> bool:
+        latest = self._latest.get(focus.document.uri)
+        return latest is not None and latest[0] == focus.document.text.value
+
+    def _proposals(self, focus: Focus) -> list[Proposal]:
+        _, diagnostics = self._latest[focus.document.uri]
+        fixable = (diagnostic for diagnostic in diagnostics if focus.proposal(diagnostic))
+        return list(filter(None, map(focus.proposal, focus.nearest(fixable))))

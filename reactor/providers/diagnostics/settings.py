@@ -1,0 +1,20 @@
+from msgspec import Struct
+
+
+class LanguageServerSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A language server to take quick fixes from.
+
+    Attributes:
+        command: The program and its arguments, such as `("ruff", "server")`. No shell reads it.
+        languages: The LSP ids of the languages that it serves, such as `("python",)`.
+    """
+
+    command: tuple[str, ...]
+    languages: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        for name in ("command", "languages"):
+            if isinstance(words := getattr(self, name), str):
+                raise TypeError(f"{name} must be a list of strings, not one string")
+            if not words or not words[0]:
+                raise ValueError(f"{name} must not be empty")
