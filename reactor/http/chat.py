@@ -1,9 +1,11 @@
 """The routes under /v1/chat."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from urllib.parse import parse_qsl
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -15,7 +17,7 @@ from reactor.chat.channels.generic import read_message, read_session
 from reactor.chat.channels.twilio import Twilio
 from reactor.chat.channels.webhook import Channel, Webhook, name_at
 from reactor.chat.channels.whatsapp import WhatsApp
-from reactor.http.environment import Secrets
+from reactor.http.environment import CHANNEL_VARIABLES, Secrets
 from reactor.http.requests import MIB, admit, body_of, json
 
 _log = logging.getLogger("reactor")
@@ -23,6 +25,7 @@ _log = logging.getLogger("reactor")
 _LARGEST_MESSAGE = 1 * MIB
 _LARGEST_WEBHOOK = 4 * MIB  # WhatsApp sends up to 3 MB.
 _MOST_FAULTS_SHOWN = 10
+_WEBHOOK = re.compile(r"/v1/chat/webhooks/([^/]*)")
 
 
 class ChatRoutes:
@@ -55,8 +58,11 @@ class ChatRoutes:
 
     async def _newer(self, request: Request) -> Response:
         admit(request, self._token)
-        session = name_at(dict(request.query_params), "session")
-        return json({"newer": await self._inbox().has_newer(session)})
+        # In a query "+" means a space, but people paste phone numbers into URLs unescaped.
+        query = request.scope["query_string"].decode(errors="replace")
+        readings = (dict(parse_qsl(each)) for each in (query, query.replace("+", "%2B")))
+        sessions = {name_at(reading, "session") for reading in readings}
+        return json({"newer": any([await self._inbox().has_newer(each) for each in sessions])})
 
     async def _admitted_body(self, request: Request) -> bytes:
         admit(request, self._token)
@@ -66,7 +72,8 @@ class ChatRoutes:
         body = await body_of(request, _LARGEST_WEBHOOK)
         webhook = Webhook(body, request.headers, request.query_params)
         if not channel.is_authentic(webhook):
-            raise HTTPException(403, f"the signature or token of this {name} webhook is wrong")
+            variables = " and ".join(CHANNEL_VARIABLES[name])
+            raise HTTPException(403, f"the signature or token does not match {variables}")
         reading = channel.read(webhook)
         for event in reading.events:
             with reading.item("message"):
@@ -79,6 +86,24 @@ class ChatRoutes:
         if isinstance(channel, Twilio):  # It takes the answer for TwiML, and would text any words.
             return Response("<Response/>", media_type="text/xml")
         return json({"skipped": faults})
+
+
+def channel_of(path: str) -> str | None:
+    """The channel that a request was meant for, whether or not its route exists."""
+    found = _WEBHOOK.search(path)
+    return found[1] if found and found[1] in CHANNEL_VARIABLES else None
+
+
+def why_no_route(path: str, secrets: Secrets, *, is_forwarding: bool) -> str:
+    if "/v1/chat/" in path and not is_forwarding:
+        return "the chat routes are off: a forward URL turns them on"
+    if (channel := channel_of(path)) in secrets.channels:
+        return f"no such route: end the URL in /v1/chat/webhooks/{channel}"
+    if channel:
+        return f"this webhook is off: set {' and '.join(CHANNEL_VARIABLES[channel])}"
+    if _WEBHOOK.search(path):
+        return f"no such channel: there are {', '.join(CHANNEL_VARIABLES)}"
+    return "no such route" + (": none ends in a slash" if path.endswith("/") else "")
 
 
 async def _challenge(channel: WhatsApp, request: Request) -> Response:

@@ -10,6 +10,13 @@ from reactor.chat.channels.webhook import Channel
 from reactor.chat.channels.whatsapp import WhatsApp
 from reactor.http.addresses import web_url
 
+CHANNEL_VARIABLES = {
+    "whatsapp": ("REACTOR_WHATSAPP_APP_SECRET", "REACTOR_WHATSAPP_VERIFY_TOKEN"),
+    "telegram": ("REACTOR_TELEGRAM_SECRET",),
+    "twilio": ("REACTOR_TWILIO_AUTH_TOKEN", "REACTOR_TWILIO_URL"),
+    "evolution": ("REACTOR_EVOLUTION_TOKEN",),
+}
+
 
 class Secrets:
     """A blank variable counts as unset. Raises `ValueError` for a malformed or half-set one."""
@@ -19,14 +26,14 @@ class Secrets:
         self.token = self._get("REACTOR_TOKEN")
         self.signing_key = self._signing_key("REACTOR_FORWARD_SECRET")
         self.channels: dict[str, Channel] = {}
-        if pair := self._both("REACTOR_WHATSAPP_APP_SECRET", "REACTOR_WHATSAPP_VERIFY_TOKEN"):
+        if pair := self._both(*CHANNEL_VARIABLES["whatsapp"]):
             self.channels["whatsapp"] = WhatsApp(*pair)
-        if secret := self._get("REACTOR_TELEGRAM_SECRET"):
+        if secret := self._get(*CHANNEL_VARIABLES["telegram"]):
             self.channels["telegram"] = Telegram(secret)
-        if pair := self._both("REACTOR_TWILIO_AUTH_TOKEN", "REACTOR_TWILIO_URL"):
+        if pair := self._both(*CHANNEL_VARIABLES["twilio"]):
             web_url("REACTOR_TWILIO_URL", pair[1])
             self.channels["twilio"] = Twilio(*pair)
-        if token := self._get("REACTOR_EVOLUTION_TOKEN"):
+        if token := self._get(*CHANNEL_VARIABLES["evolution"]):
             self.channels["evolution"] = Evolution(token)
 
     def _get(self, name: str) -> str:

@@ -18,7 +18,7 @@ from starlette.types import Receive, Scope, Send
 from reactor.chat import BadMessageError, Inbox, StoreUnavailableError, Window
 from reactor.http import metrics
 from reactor.http.addresses import web_url
-from reactor.http.chat import ChatRoutes
+from reactor.http.chat import ChatRoutes, channel_of, why_no_route
 from reactor.http.environment import Secrets
 from reactor.http.receiver import Receiver
 from reactor.http.relay import NOTIFY_TIMEOUT, Relay
@@ -27,7 +27,7 @@ from reactor.http.requests import TooLarge, admit, json
 _log = logging.getLogger("reactor")
 
 _DEFAULT_WINDOW = Window()
-_REPORT_OUTAGE_EVERY = 60.0
+_REPORT_EVERY = 60.0
 
 
 class Service:
@@ -65,11 +65,11 @@ class Service:
         if notify and not forward:
             raise ValueError("a notify URL needs a forward URL")
         secrets = Secrets(environment)
-        self._token = secrets.token
+        self._secrets, self._token = secrets, secrets.token
         self._relay: Relay | None = None
         self._inbox: Inbox | None = None
         self._counts, self._refusals = Counter[str](), Counter[int]()
-        self._outage_reported = -math.inf
+        self._reported: dict[object, float] = {}
         routes = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
         if forward:
             key = secrets.signing_key
@@ -85,6 +85,7 @@ class Service:
             exception_handlers=dict.fromkeys(refusals, self._refuse),
         )
         self._app.router.redirect_slashes = False  # Webhook senders do not follow redirects.
+        self._app.router.default = self._no_route
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._app(scope, receive, send)
@@ -122,6 +123,12 @@ class Service:
             lines += await metrics.chat_lines(self._open_inbox(), self._counts["skipped"])
         return Response("\n".join(lines) + "\n", media_type=metrics.CONTENT_TYPE)
 
+    async def _no_route(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app.router.not_found(scope, receive, send)
+        reason = why_no_route(scope["path"], self._secrets, is_forwarding=bool(self._relay))
+        raise HTTPException(404, reason)
+
     async def _refuse(self, request: Request, error: Exception) -> Response:
         headers: Mapping[str, str] | None = None
         if isinstance(error, HTTPException):
@@ -129,15 +136,19 @@ class Service:
         elif isinstance(error, BadMessageError):
             status, reason = 400, str(error)
         else:
-            self._report_outage(error)
+            if self._is_time_to_report("outage"):
+                _log.error("requests get 503: %s", error)
             status, reason, headers = 503, "the store is unavailable", {"retry-after": "1"}
-        if status == 404:
-            reason = "no such route: chat routes need a forward URL, and a webhook needs its secret"
+        # Only the provider sees the answer to a webhook, and the bot would just seem deaf.
+        channel = channel_of(request.scope["path"])
+        if channel and status < 500 and self._is_time_to_report((channel, status)):
+            _log.warning("a webhook for %s got %d: %s", channel, status, reason)
         self._refusals[status] += 1
         body = {"error": reason}
         return TooLarge(body) if status == 413 else json(body, status, headers)
 
-    def _report_outage(self, error: Exception) -> None:
-        if anyio.current_time() >= self._outage_reported + _REPORT_OUTAGE_EVERY:
-            self._outage_reported = anyio.current_time()
-            _log.error("requests get 503: %s", error)
+    def _is_time_to_report(self, trouble: object) -> bool:
+        now = anyio.current_time()
+        if is_time := now >= self._reported.get(trouble, -math.inf) + _REPORT_EVERY:
+            self._reported[trouble] = now
+        return is_time

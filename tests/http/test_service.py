@@ -263,5 +263,54 @@ async def test_without_a_forward_url_there_are_no_chat_routes_and_no_store(tmp_p
     service = Service(store=tmp_path / "inbox.db", environment={})
     async with service.lifespan(), client_of(service) as client:
         assert (await client.get("/healthz")).status_code == 200
-        assert (await client.post(MESSAGES, json=HOLA)).status_code == 404
+        answer = await client.post(MESSAGES, json=HOLA)
+    assert answer.status_code == 404
+    assert "forward URL" in answer.text
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("session", "query", "newer"),
+    [
+        ("twilio:+1:+52", "twilio:+1:+52", True),
+        ("twilio:+1:+52", "twilio%3A%2B1%3A%2B52", True),
+        ("José P", "Jos%C3%A9+P", True),
+        ("+52", "%2052", False),
+        (" 52", "%2B52", False),
+    ],
+)
+async def test_a_plus_in_a_query_need_not_be_escaped(bot, session, query, newer):
+    async with running(bot) as client:
+        await client.post(MESSAGES, json=HOLA | {"session": session})
+        assert (await client.get(f"/v1/chat/newer?session={query}")).json() == {"newer": newer}
+
+
+async def test_a_missing_route_gets_its_own_cause(bot):
+    async with running(bot, REACTOR_EVOLUTION_TOKEN="secret") as client:
+        for path, ending in [
+            (f"{WEBHOOKS}/twilio", "set REACTOR_TWILIO_AUTH_TOKEN and REACTOR_TWILIO_URL"),
+            (f"{WEBHOOKS}/evolution/messages-upsert", f"end the URL in {WEBHOOKS}/evolution"),
+            (f"{WEBHOOKS}/slack", "whatsapp, telegram, twilio, evolution"),
+            (f"{MESSAGES}/", "none ends in a slash"),
+            ("/v1/chat/message", "no such route"),
+        ]:
+            answer = await client.post(path)
+            assert answer.status_code == 404
+            assert answer.json()["error"].endswith(ending)
+
+
+async def test_refused_webhooks_are_logged_without_a_flood(bot, caplog):
+    async with running(bot, REACTOR_TELEGRAM_SECRET="secret") as client:
+        for channel in ["telegram", "evolution", "slack"] * 3:
+            await client.post(f"{WEBHOOKS}/{channel}", json=telegram(text="private"))
+    assert caplog.messages == [
+        "a webhook for telegram got 403: "
+        "the signature or token does not match REACTOR_TELEGRAM_SECRET",
+        "a webhook for evolution got 404: this webhook is off: set REACTOR_EVOLUTION_TOKEN",
+    ]
+
+
+async def test_a_hosts_own_error_passes_through_the_lifespan_unwrapped(bot):
+    with pytest.raises(KeyError, match="the host's"):
+        async with running(bot):
+            raise KeyError("the host's")
