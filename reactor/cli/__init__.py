@@ -26,6 +26,8 @@ class Reactor(click.Group):
         if cmd_name not in SUBCOMMANDS:
             return None
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        # Or the list of commands would cut it off at the margin.
+        command.short_help = (command.help or "").partition("\n\n")[0]
         return command
 
     def invoke(self, ctx: click.Context) -> None:
@@ -47,4 +49,8 @@ class Reactor(click.Group):
 @click.group("reactor", cls=Reactor, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="reactor-nes", message="reactor %(version)s")
 def main() -> None:
-    """Suggest the edits that follow from the ones you have just made."""
+    """Act on bursts of typing, once they pause.
+
+    For code, suggest the edits that follow from the ones you have just made. For chat bots, collect
+    each sender's messages, and hand them over as one.
+    """

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+# A Telegram group's id, such as -1001234, looks like an option.
+_DASHES_ALLOWED = {"ignore_unknown_options": True}
 
 
 @click.group("chat")
@@ -68,12 +70,15 @@ def retry(batches: tuple[str, ...], everything: bool, store: str) -> None:
         return {id_: await inbox.retry(id_) for id_ in dict.fromkeys(ids)}
 
     found = _ask(store, retry_each)
-    say(f"Queued {sum(found.values()):,} again.")
+    if queued := sum(found.values()):
+        say(f"Queued {queued:,} again.")
+    elif everything:
+        say("Nothing is parked.")
     if unknown := [id_ for id_ in found if not found[id_]]:
         raise Failure(f"not parked: {', '.join(unknown)}")
 
 
-@command.command()
+@command.command(context_settings=_DASHES_ALLOWED)
 @click.argument("session")
 @store_option
 def flush(session: str, store: str) -> None:
@@ -82,11 +87,11 @@ def flush(session: str, store: str) -> None:
     say(f"Flushed {session}." if flushed else f"{session} has no open window.")
 
 
-@command.command()
+@command.command(context_settings=_DASHES_ALLOWED)
 @click.argument("session")
 @store_option
 def erase(session: str, store: str) -> None:
-    """Delete all that is stored of a session: waiting and parked messages, and ids."""
+    """Delete a session's waiting and parked messages, and its ids."""
     messages = _ask(store, lambda inbox: inbox.erase(session))
     say(f"Erased {counted(messages, 'message')} of {session}, and any ids remembered for it.")
 

@@ -78,3 +78,15 @@ def test_a_misspelt_store_is_not_taken_for_an_empty_one(tmp_path):
     assert result.exit_code == 2
     assert "there is no inbox" in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_session_may_begin_with_a_dash(chat):
+    assert chat("flush", "-1001234").stderr == "-1001234 has no open window.\n"
+    assert "0 messages of -1001234" in chat("erase", "-1001234").stderr
+    assert chat("erase", "bea", "--stor", "other.db").exit_code == 2
+
+
+def test_a_retry_that_finds_nothing_says_only_that(chat):
+    assert chat("retry", "b1").stderr == "Error: not parked: b1\n"
+    assert chat("retry", "--all").stderr == "Queued 1 again.\n"
+    assert chat("retry", "--all").stderr == "Nothing is parked.\n"

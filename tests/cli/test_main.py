@@ -25,3 +25,9 @@ def test_listing_the_subcommands_loads_none_of_their_machinery():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "lsp" in done.stdout and "click" in imported
     assert not imported & {"rich", "reactivex", "anyio", "tree_sitter"}
+
+
+def test_the_help_covers_edits_and_chat_and_cuts_nothing_off():
+    about, _, commands = piped("--help").stdout.partition("Commands:")
+    assert "edits" in about and "chat" in about
+    assert "serve" in commands and "..." not in commands
