@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from reactivex import Observable, timer
+from reactivex import Observable, from_iterable, timer
 
 from reactor.nes import Proposal, Provider, Request
 from reactor.providers.diagnostics.fixes import Diagnostic, Focus
@@ -36,7 +36,8 @@ class PushedDiagnostics:
             return self._proposals(focus)
         # A linter lags behind the keys.
         caught_up = self._pushes.filter(lambda _: self._is_up_to_date(focus)).take(1)
-        return caught_up.take_until(timer(_PATIENCE)).flat_map(lambda _: self._proposals(focus))
+        in_time = caught_up.take_until(timer(_PATIENCE))
+        return in_time.flat_map(lambda _: from_iterable(self._proposals(focus)))
 
     def _is_up_to_date(self, focus: Focus) -> bool:
         latest = self._latest.get(focus.document.uri)
