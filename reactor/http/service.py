@@ -4,7 +4,7 @@ import logging
 import math
 import os
 from collections import Counter
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 
 import anyio
@@ -23,10 +23,15 @@ from reactor.http.environment import Secrets
 from reactor.http.receiver import Receiver
 from reactor.http.relay import NOTIFY_TIMEOUT, Relay
 from reactor.http.requests import TooLarge, admit, json
+from reactor.http.suggestions import SuggestionRoutes
+from reactor.nes.provider import Propose, Provider
+from reactor.providers import PREDICTOR
+from reactor.settings import Settings
 
 _log = logging.getLogger("reactor")
 
 _DEFAULT_WINDOW = Window()
+_DEFAULT_SETTINGS = Settings()
 _REPORT_EVERY = 60.0
 
 
@@ -42,6 +47,8 @@ class Service:
         window: When a session's messages go.
         lease: The seconds for which a dead worker holds up the sessions that it was answering.
         forward_timeout: The seconds that the receiver may take over a batch.
+        providers: Where next-edit suggestions come from.
+        settings: Their threshold, deadline and secret files.
         environment: Where the `REACTOR_` secrets are read from.
 
     Raises:
@@ -57,6 +64,8 @@ class Service:
         window: Window = _DEFAULT_WINDOW,
         lease: float = 30.0,
         forward_timeout: float = 120.0,
+        providers: Iterable[Provider | Propose] = (PREDICTOR,),
+        settings: Settings = _DEFAULT_SETTINGS,
         environment: Mapping[str, str] = os.environ,
     ) -> None:
         for name, seconds in (("the lease", lease), ("the forward timeout", forward_timeout)):
@@ -71,6 +80,7 @@ class Service:
         self._counts, self._refusals = Counter[str](), Counter[int]()
         self._reported: dict[object, float] = {}
         routes = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
+        routes += SuggestionRoutes(providers, settings, secrets.token).routes
         if forward:
             key = secrets.signing_key
             bot = Receiver(web_url("the forward URL", forward), key, forward_timeout)

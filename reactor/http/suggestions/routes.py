@@ -1,0 +1,111 @@
+"""The route. The predictor answers first, and if it has nothing, the other providers race."""
+
+import logging
+from collections.abc import AsyncIterator, Iterable
+
+import anyio
+import msgspec
+from reactivex import Observable, defer, empty, never, timer
+from starlette import requests
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+from starlette.routing import Route
+
+from reactor.http.requests import MIB, admit, body_of, json
+from reactor.http.suggestions import wire
+from reactor.http.suggestions.openapi import describe
+from reactor.http.suggestions.staging import suggest
+from reactor.nes import Proposal, Provider, Request
+from reactor.nes.provider import Propose, as_provider, proposals_from
+from reactor.providers import PREDICTOR
+from reactor.runtime import Stream, from_async, open_scheduler
+from reactor.settings import Settings
+from reactor.streams import race
+
+_PATH = "/v1/nes/suggestions"
+_LARGEST_BODY = 4 * MIB
+_MOST_UNDER_WAY = 32
+_SILENT = Provider("nobody", lambda _: ())
+
+_log = logging.getLogger("reactor")
+
+_Found = list[wire.Suggestion]
+
+
+class SuggestionRoutes:
+    def __init__(
+        self, providers: Iterable[Provider | Propose], settings: Settings, token: str
+    ) -> None:
+        given = [as_provider(provider) for provider in providers]
+        self._local = next((p for p in given if p.propose is PREDICTOR.propose), _SILENT)
+        self._others = [provider for provider in given if provider is not self._local]
+        self._settings, self._token = settings, token
+        self._worker = anyio.CapacityLimiter(1)  # The predictor's caches are not for two threads.
+        self._under_way = 0
+        self.routes = [
+            Route(_PATH, self._post, methods=["POST"]),
+            Route("/openapi.json", self._describe),
+        ]
+
+    async def _describe(self, _: requests.Request) -> Response:
+        return json(describe(_PATH))
+
+    async def _post(self, http: requests.Request) -> Response:
+        admit(http, self._token)
+        asked = _decoded(await body_of(http, _LARGEST_BODY))
+        if self._under_way >= _MOST_UNDER_WAY:
+            raise HTTPException(503, "too many requests are waiting", {"retry-after": "1"})
+        self._under_way += 1
+        try:
+            found, request = await self._on_worker(asked, self._local)
+            if not found and self._others and request and request.active:
+                found = await self._race(asked, request)
+        finally:
+            self._under_way -= 1
+        return json(wire.SuggestionsReply(found))
+
+    async def _on_worker(
+        self, asked: wire.SuggestionsRequest, provider: Provider
+    ) -> tuple[_Found, Request | None]:
+        return await anyio.to_thread.run_sync(
+            suggest, asked, provider, self._settings, limiter=self._worker
+        )
+
+    async def _race(self, asked: wire.SuggestionsRequest, request: Request) -> _Found:
+        """They run on the event loop, so that a slow model does not keep the worker waiting."""
+
+        def racer(provider: Provider) -> Observable[_Found]:
+            async def filtered(proposals: list[Proposal]) -> AsyncIterator[_Found]:
+                answered = Provider(provider.name, lambda _: proposals)
+                found, _ = await self._on_worker(asked, answered)
+                yield found
+
+            answer = self._proposals(provider, request).to_list().filter(bool)
+            return answer.flat_map(lambda all_: from_async(lambda: filtered(all_))).filter(bool)
+
+        handicaps = [provider.handicap for provider in self._others]
+        first = race(*map(racer, self._others), handicaps=handicaps).take(1)
+        async with open_scheduler() as scheduler:
+            return await Stream(first.default_if_empty([]), scheduler) or []
+
+    def _proposals(self, provider: Provider, request: Request) -> Observable[Proposal]:
+        """As many as it gives before it fails or the deadline passes."""
+
+        def fail(error: Exception, _: object) -> Observable[Proposal]:
+            _log.error("the provider %r failed: %s", provider.name, error, exc_info=error)
+            return empty()
+
+        deadline = self._settings.deadline
+        return (
+            defer(lambda _: proposals_from(provider, request))
+            .take(wire.MOST_SUGGESTIONS)
+            .take_until(never() if deadline is None else timer(float(deadline)))
+            .catch(fail)
+        )
+
+
+def _decoded(body: bytes) -> wire.SuggestionsRequest:
+    try:
+        return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"), type=wire.SuggestionsRequest)
+    except (ValueError, RecursionError) as error:
+        raise HTTPException(400, f"the request is malformed: {error}") from None
