@@ -1,8 +1,7 @@
 """Puts a workspace, the suggestion pipeline and the providers together."""
 
-from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
 from threading import get_ident
 from typing import TypeVar, overload
 
@@ -10,24 +9,23 @@ from msgspec.structs import replace
 from reactivex import Observable, abc, defer, merge, throw
 
 from reactor.history_file import keep_history
+from reactor.lineup import open_providers
 from reactor.nes import Activity, Provider, Suggestion
 from reactor.nes.at_once import at_once
-from reactor.nes.cache import Cache
-from reactor.nes.feedback import Feedback
 from reactor.nes.inputs import Accept, Ask, Cancel, Input, Reject, input_behind
 from reactor.nes.journal import Journal
+from reactor.nes.lanes import Lanes
 from reactor.nes.metrics import Meter, Metrics
-from reactor.nes.pace import Pace
-from reactor.nes.pipeline import Pipeline
 from reactor.nes.provider import Propose, as_provider
-from reactor.nes.rejections import Rejections
-from reactor.nes.search import Refine, Search
+from reactor.nes.search import Refine
 from reactor.providers import PREDICTOR
 from reactor.runtime import Actor, AnyioScheduler, Stream, open_scheduler
 from reactor.settings import Settings
 from reactor.text import diff, rebase
 from reactor.workspace import Document, MeantEdit, Workspace
 from reactor.workspace.events import Event
+
+__all__ = ["Session", "open_providers", "open_session"]
 
 T = TypeVar("T")
 
@@ -68,19 +66,17 @@ class Session:
             keep_history(
                 self._workspace, settings.history_file, settings.workspace_history, scheduler
             )
-        rejections = Rejections()
-        self._feedback = Feedback(self._workspace, rejections, journal)
-        self._search = Search(
+        self._lanes = Lanes(
+            self._workspace,
             [as_provider(provider) for provider in providers],
             refine,
-            rejections,
             journal,
+            scheduler,
             min_confidence=settings.min_confidence,
             deadline=settings.deadline,
+            delay=settings.delay,
         )
-        cache = Cache(self._search, rejections, journal, scheduler)
-        pace = self._pace = Pace(scheduler, settings.delay, self._workspace, journal)
-        self._pipeline = Pipeline(self._workspace, cache, self._feedback, pace, journal, scheduler)
+        self._pipeline = self._lanes.edits
         self._closed = False
         self._thread = get_ident()
 
@@ -106,12 +102,17 @@ class Session:
         return Stream(self._journal, self._scheduler)
 
     @property
+    def can_complete(self) -> bool:
+        """Whether any provider answers `complete`."""
+        return self._lanes.completions is not None
+
+    @property
     def inputs(self) -> Stream[Input]:
         """All that the host does, other than in secret files. A recording is made of these."""
         return Stream(self._inputs, self._scheduler)
 
     def metrics(self) -> Metrics:
-        return self._meter.read(self._pace.metrics)
+        return self._meter.read(self._pipeline.pace.metrics)
 
     def open(self, uri: str, text: str, language: str | None = None) -> Document:
         """Open a document. `language` is an LSP language id; by default the URI decides."""
@@ -130,32 +131,31 @@ class Session:
             explicit: Whether the user asked. If not, the answer waits for the usual delay.
             cross_file: Whether the suggestion may be in another document.
         """
-        if not isinstance(document, Document | None):
-            raise TypeError(f"document must be a Document, not {type(document).__name__}")
 
-        def start(_: object) -> Observable[Suggestion | None]:
-            self._require_own_thread()
-            if self._closed or (document and self.documents.get(document.uri) is not document):
-                return at_once(None)
-            if document and document.uri != self._workspace.active:
-                document.select(document.selection.start, document.selection.end)
-            answer = self._pipeline.ask(explicit=explicit, cross_file=cross_file)
-            return (
-                self._noted(answer, explicit, cross_file)
-                if self._inputs.has_subscribers
-                else answer
-            )
+        def answer() -> Observable[Suggestion | None]:
+            asked = self._pipeline.ask(explicit=explicit, cross_file=cross_file)
+            is_recorded = self._inputs.has_subscribers
+            return self._noted(asked, explicit, cross_file) if is_recorded else asked
 
-        return Stream(defer(start), self._scheduler)
+        return self._asking_in(document, answer)
+
+    def complete(
+        self, document: Document | None = None, *, explicit: bool = True
+    ) -> Stream[Suggestion | None]:
+        """Like `ask`, for text at the cursor. It and `ask` do not cancel each other.
+
+        The providers that `completes` answer it, and from then on leave `ask` to the others.
+        """
+        return self._asking_in(document, lambda: self._lanes.complete(explicit=explicit))
 
     def ask_all(self) -> Stream[tuple[Suggestion, ...]]:
         """Await or subscribe to get every provider's every edit, best first. No two overlap.
 
         It fails if a provider does, if the deadline passes, or if the session closes.
         """
-        search = defer(lambda _: self._search.everything(self._pipeline.request(exhaustive=True)))
+        search = defer(lambda _: self._lanes.everything())
         closed = self._journal.ignore_elements().concat(throw(ValueError("the session is closed")))
-        return Stream(merge(closed, search).take(1).map(_without_overlaps), self._scheduler)
+        return Stream(merge(closed, search).take(1), self._scheduler)
 
     def accept(self, suggestion: Suggestion, *, apply: bool = True) -> bool:
         """Make the edit, or what is left of it, and count it once. False if it no longer fits.
@@ -164,6 +164,7 @@ class Session:
         """
         self._require_own_thread()
         _require_issued(suggestion)
+        feedback = self._lanes.feedback_on(suggestion)
         if apply:
             if not (document := self.documents.get(suggestion.uri)):
                 return False
@@ -172,10 +173,10 @@ class Session:
             if rest is None:
                 return False
             if rest:
-                self._feedback.expect(replace(suggestion, edit=rest, base=text))
+                feedback.expect(replace(suggestion, edit=rest, base=text))
                 document.apply(rest)
         self._inputs.tell(Accept(self._journal.now(), suggestion.uri, suggestion.edit))
-        self._feedback.accept(suggestion)
+        feedback.accept(suggestion)
         return True
 
     def reject(self, suggestion: Suggestion) -> None:
@@ -183,7 +184,7 @@ class Session:
         self._require_own_thread()
         _require_issued(suggestion)
         self._inputs.tell(Reject(self._journal.now(), suggestion.uri, suggestion.edit))
-        self._feedback.reject(suggestion)
+        self._lanes.feedback_on(suggestion).reject(suggestion)
 
     @overload
     def call_from_thread(self, function: Callable[[], Awaitable[T]]) -> T: ...
@@ -201,10 +202,26 @@ class Session:
     def close(self) -> None:
         """Cancel all work, answer pending asks with None, and complete every observable."""
         self._closed = True
-        self._pipeline.close()
+        self._lanes.close()
         self._workspace.close()
         self._journal.stop()
         self._inputs.stop()
+
+    def _asking_in(
+        self, document: Document | None, answer: Callable[[], Observable[Suggestion | None]]
+    ) -> Stream[Suggestion | None]:
+        if not isinstance(document, Document | None):
+            raise TypeError(f"document must be a Document, not {type(document).__name__}")
+
+        def start(_: object) -> Observable[Suggestion | None]:
+            self._require_own_thread()
+            if self._closed or (document and self.documents.get(document.uri) is not document):
+                return at_once(None)
+            if document and document.uri != self._workspace.active:
+                document.select(document.selection.start, document.selection.end)
+            return answer()
+
+        return Stream(defer(start), self._scheduler)
 
     def _noted(self, answer: Observable[T], explicit: bool, cross_file: bool) -> Observable[T]:
         now, answers = self._journal.now, list[T]()
@@ -229,13 +246,17 @@ class Session:
 @asynccontextmanager
 async def open_session(
     *,
-    providers: Iterable[Provider | Propose] = (PREDICTOR,),
+    providers: Iterable[Provider | Propose] | None = None,
     refine: Refine | None = None,
     settings: Settings = _DEFAULTS,
 ) -> AsyncIterator[Session]:
-    """Run a `Session` on asyncio or trio until the block is left."""
-    async with open_scheduler() as scheduler:
-        session = Session(scheduler, providers=providers, refine=refine, settings=settings)
+    """Run a `Session` on asyncio or trio until the block is left.
+
+    The providers are by default the predictor and those that `settings` names.
+    """
+    opening = open_providers(settings) if providers is None else nullcontext(providers)
+    async with opening as racers, open_scheduler() as scheduler:
+        session = Session(scheduler, providers=racers, refine=refine, settings=settings)
         with closing(session):
             yield session
 
@@ -243,15 +264,3 @@ async def open_session(
 def _require_issued(suggestion: Suggestion) -> None:
     if not isinstance(suggestion, Suggestion):
         raise TypeError(f"expected a Suggestion from this session, not {type(suggestion).__name__}")
-
-
-def _without_overlaps(suggestions: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
-    kept = []
-    taken = defaultdict[str, set[int]](set)
-    for suggestion in sorted(suggestions, key=lambda each: -each.confidence):
-        parts = suggestion.edit.replacements
-        offsets = {at for part in parts for at in range(part.start, max(part.end, part.start + 1))}
-        if offsets.isdisjoint(taken[suggestion.uri]):
-            taken[suggestion.uri] |= offsets
-            kept.append(suggestion)
-    return tuple(kept)

@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+from reactor.providers.diagnostics import LanguageServerSettings
+from reactor.providers.models import ModelSettings
+from reactor.providers.models.settings import FILL_IN_MIDDLE_FORMATS, NEXT_EDIT_FORMATS
 from reactor.streams import DelaySettings
 from reactor.streams.clock import require_seconds
 
@@ -17,6 +20,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         delay: How long to wait after the last change before an unasked suggestion.
         history_file: Where to keep the workspace's history across restarts. None keeps nothing.
         secrets: Globs of more files to treat as secret.
+        next_edit: A model that rewrites the lines around the cursor.
+        fill_in_middle: A model that writes on from the cursor.
+        language_servers: Programs to start, whose quick fixes become suggestions.
     """
 
     min_confidence: float = 0.5
@@ -26,6 +32,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     delay: DelaySettings = DelaySettings()
     history_file: str | None = None
     secrets: tuple[str, ...] = ()
+    next_edit: ModelSettings | None = None
+    fill_in_middle: ModelSettings | None = None
+    language_servers: tuple[LanguageServerSettings, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_confidence <= 1:
@@ -39,3 +48,12 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             require_seconds("deadline", self.deadline)
         if isinstance(self.secrets, str):
             raise TypeError("secrets must be a tuple of globs, not one string")
+        _require_model("next_edit", self.next_edit, NEXT_EDIT_FORMATS)
+        _require_model("fill_in_middle", self.fill_in_middle, FILL_IN_MIDDLE_FORMATS)
+
+
+def _require_model(name: str, model: ModelSettings | None, formats: tuple[str, ...]) -> None:
+    if not isinstance(model, ModelSettings | None):
+        raise TypeError(f"{name} must be a ModelSettings, not {type(model).__name__}")
+    if model and model.format not in (None, *formats):
+        raise ValueError(f"{name}.format must be one of {', '.join(formats)}, not {model.format}")

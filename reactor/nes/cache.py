@@ -1,13 +1,16 @@
 """The last search: shared while it runs, then rebased over what the user does."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
-from reactivex import Observable, abc, defer
+from reactivex import Observable, abc, concat, defer, empty, timer
 from reactivex.disposable import SerialDisposable
 from reactivex.subject import ReplaySubject
 
 from reactor.nes.at_once import at_once
 from reactor.nes.filters import objection_to
 from reactor.nes.journal import Journal
+from reactor.nes.provider import Provider
 from reactor.nes.question import Question
 from reactor.nes.rejections import Rejections
 from reactor.nes.request import Request
@@ -19,12 +22,19 @@ from reactor.workspace import Change
 
 _MOST_SUGGESTIONS = 16
 _MOST_PLACES_TYPED = 64
+_SECOND_OPINION_TIME = 0.05
 
 
 class Cache:
     def __init__(
-        self, search: Search, rejections: Rejections, journal: Journal, scheduler: abc.SchedulerBase
+        self,
+        search: Search,
+        enters: Callable[[Provider], bool],
+        rejections: Rejections,
+        journal: Journal,
+        scheduler: abc.SchedulerBase,
     ) -> None:
+        self._enters = enters
         self._search, self._rejections = search, rejections
         self._journal, self._scheduler = journal, scheduler
         self._running = SerialDisposable()
@@ -36,16 +46,52 @@ class Cache:
         self._found: list[Suggestion] = []
         self._typed: dict[str, Edit] = {}
         self._served: Suggestion | None = None
+        self._second_opinion: tuple[Question, Suggestion] | None = None
 
     def first(
         self, question: Question, request: Request, wait: float
     ) -> Observable[Suggestion | str]:
         """The best suggestion, or the reason why there is none."""
+        from_search = defer(lambda _: self._first(question, request, wait))
+        if not self._is_left_over_from_model():
+            return from_search
+        return concat(self._ask_quick_providers(question, request), from_search).take(1)
+
+    def _is_left_over_from_model(self) -> bool:
+        if not (self._found and self._typed):
+            return False
+        provider = self._search.providers[self._found[0].provider]
+        is_kept = provider.wait_for_pause and provider.rebase
+        return is_kept and not any(map(self._is_being_begun, self._found))
+
+    def _is_being_begun(self, found: Suggestion) -> bool:
+        typed = self._typed.get(found.uri, Edit())
+        return self._is_being_typed(found) and bool(rebase(found.edit, typed, found.base.value))
+
+    def _ask_quick_providers(self, question: Question, request: Request) -> Observable[Suggestion]:
+        """What a model said before the last change must not hide what follows from that change."""
+        if self._second_opinion and self._second_opinion[0].differs_only_in_selection(question):
+            return at_once(self._second_opinion[1])
+
+        def remember(suggestion: Suggestion) -> None:
+            self._second_opinion = question, suggestion
+
+        if not (quick := [p for p in self._entrants() if not (p.wait_for_pause or p.rebase)]):
+            return empty()
+        race = self._search.race(quick, request, 0.0, Trace(self._journal))
+        return race.take_until(timer(_SECOND_OPINION_TIME)).do_action(remember)
+
+    def _entrants(self) -> list[Provider]:
+        return list(filter(self._enters, self._search.providers.values()))
+
+    def _first(
+        self, question: Question, request: Request, wait: float
+    ) -> Observable[Suggestion | str]:
         if kept := self._kept(question, request):
             self._journal.note("rebased" if kept.uri in self._typed else "cached", kept.provider)
             return at_once(kept)
         if self._is_streaming(question):
-            again = defer(lambda _: self.first(question, request, wait))
+            again = defer(lambda _: self._first(question, request, wait))
             return (
                 self._results.skip(len(self._found)).take(1).to_list().switch_map(lambda _: again)
             )
@@ -106,11 +152,12 @@ class Cache:
         self.clear()
         self._question, self._results = question, ReplaySubject()
         self._trace = Trace(self._journal)
-        waits = any(provider.wait_for_pause for provider in self._search.providers.values())
+        entrants = self._entrants()
+        waits = any(provider.wait_for_pause for provider in entrants)
         self._all_started_at = request.time + (wait if waits else 0.0)
         self._cause = request.history[-1].id if request.history else None
         self._running.disposable = (
-            self._search.race(request, wait, self._trace)
+            self._search.race(entrants, request, wait, self._trace)
             .take_while(self._keep, inclusive=True)
             .subscribe(self._results, scheduler=self._scheduler)
         )
@@ -126,10 +173,13 @@ class Cache:
             return None  # what led to the suggestions was undone
         same_moment = question.differs_only_in_selection(self._question)
         for found in self._found:
-            if not request.may_edit(found.uri):
+            provider = self._search.providers[found.provider]
+            if not (request.may_edit(found.uri) and self._enters(provider)):
                 continue
             if same_moment or self._is_rebased(found) or self._is_being_typed(found):
                 suggestion = self._rebased(found, request.documents[found.uri].text)
+                if suggestion and provider.completes and not _is_at_cursor(suggestion, request):
+                    continue
                 if suggestion and self._still_passes(suggestion, request):
                     self._served = suggestion
                     return suggestion
@@ -162,3 +212,8 @@ class Cache:
             return found
         rest = rebase(found.edit, typed, found.base.value)
         return replace(found, edit=rest, base=text) if rest else None
+
+
+def _is_at_cursor(suggestion: Suggestion, request: Request) -> bool:
+    cursor, edit = request.documents[suggestion.uri].selection.end, suggestion.edit
+    return suggestion.uri == request.active and edit.start <= cursor <= edit.end

@@ -42,6 +42,10 @@ class Feedback:
     def verdicts(self) -> tuple[Verdict, ...]:
         return tuple(self._verdicts)
 
+    def knows(self, suggestion: Suggestion) -> bool:
+        is_on_offer = self._offer is not None and self._offer.suggestion.id == suggestion.id
+        return is_on_offer or suggestion.id in self._decided
+
     def is_on_screen(self, suggestion: Suggestion) -> bool:
         offer = self._offer
         return bool(
@@ -88,7 +92,6 @@ class Feedback:
 
     def take_in(self, change: Change) -> Literal["accepted", "rejected"] | None:
         """Infer what a change says about the suggestion on offer, or about one that it undoes."""
-        self._rejections.follow(change)
         for accepted, earlier in self._undoable:
             if accepted.uri == change.uri and change.after in earlier:
                 self._undoable.remove((accepted, earlier))

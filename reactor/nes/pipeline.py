@@ -21,7 +21,10 @@ _log = logging.getLogger("reactor")
 
 
 class Pipeline:
-    """It works only while someone is asking or listening, so a key alone costs little."""
+    """It works only while someone is asking or listening, so a key alone costs little.
+
+    Unless it `holds`, an answer is given as soon as it is found, and not when the user has paused.
+    """
 
     def __init__(
         self,
@@ -31,9 +34,11 @@ class Pipeline:
         pace: Pace,
         journal: Journal,
         scheduler: abc.SchedulerBase,
+        *,
+        holds: bool,
     ) -> None:
-        self._workspace, self._cache, self._feedback = workspace, cache, feedback
-        self._pace, self._journal = pace, journal
+        self.feedback, self.pace = feedback, pace
+        self._workspace, self._cache, self._journal = workspace, cache, journal
         self._audience = Audience(on_deserted=self._abandon)
         self._questions = Actor[Question | None]()
         self._question: Question | None = None
@@ -43,7 +48,7 @@ class Pipeline:
         journal.filter(lambda activity: activity.kind == "rejected").subscribe(self._after_reject)
         self._chain = (
             self._questions.switch_map(lambda asked: self._answer(asked) if asked else empty())
-            .pipe(adaptive_debounce(pace.time_to_wait))
+            .pipe(adaptive_debounce(lambda: pace.time_to_wait() if holds else 0.0))
             .filter(lambda answer: answer.question is self._question)
             .subscribe(self._deliver, scheduler=scheduler)
         )
@@ -53,7 +58,7 @@ class Pipeline:
 
         def look(_: object) -> Observable[Suggestion | str]:
             request = self.request(cross_file=question.cross_file)
-            return self._cache.first(question, request, self._pace.time_to_wait())
+            return self._cache.first(question, request, self.pace.time_to_wait())
 
         def answer(found: Suggestion | str) -> Answer:
             self._journal.note("found", since=asked_at)
@@ -69,7 +74,7 @@ class Pipeline:
             if question != self._question:
                 self._supersede("another question was asked")
             if explicit:
-                self._pace.hurry()
+                self.pace.hurry()
             subscription = self._audience.add_asker(asker)
             self._pose(question)
             return subscription
@@ -88,16 +93,14 @@ class Pipeline:
         # A cursor move finds the same suggestion again, which is still on screen.
         return (
             Observable(subscribe)
-            .distinct_until_changed(lambda _: self._feedback.showings)
+            .distinct_until_changed(lambda _: self.feedback.showings)
             .filter(self.is_current)
         )
 
     def is_current(self, suggestion: Suggestion) -> bool:
         document = self._workspace.documents.get(suggestion.uri)
         return bool(
-            document
-            and document.text is suggestion.base
-            and self._feedback.is_on_screen(suggestion)
+            document and document.text is suggestion.base and self.feedback.is_on_screen(suggestion)
         )
 
     def request(self, *, cross_file: bool = True, exhaustive: bool = False) -> Request:
@@ -106,7 +109,7 @@ class Pipeline:
             documents=documents,
             active=active if active in documents else None,
             history=self._workspace.history,
-            verdicts=self._feedback.verdicts,
+            verdicts=self.feedback.verdicts,
             time=self._journal.now(),
             cross_file=cross_file,
             exhaustive=exhaustive,
@@ -122,12 +125,11 @@ class Pipeline:
         match event:
             case Change():
                 self._revision += 1
-                self._journal.note("changed", event.uri)
-                self._pace.restart()
-                is_accept = self._feedback.take_in(event) == "accepted"
+                self.pace.restart()
+                is_accept = self.feedback.take_in(event) == "accepted"
                 self._cache.take_in(event, is_accept=is_accept)
                 if is_accept:
-                    self._pace.hurry()
+                    self.pace.hurry()
                     self._workspace.mark_accepted(event.uri)
                 self._start_over("the user typed on")
             case Selection():
@@ -137,7 +139,7 @@ class Pipeline:
             case Closed():
                 self._revision += 1
                 self._cache.clear()
-                self._feedback.hide()
+                self.feedback.hide()
                 self._start_over("a document closed")
             case Opened():
                 self._revision += 1
@@ -146,7 +148,7 @@ class Pipeline:
 
     def _after_reject(self, _: Activity) -> None:
         self._revision += 1
-        self._pace.restart()
+        self.pace.restart()
 
     def _start_over(self, reason: str) -> None:
         self._supersede(reason)
@@ -173,11 +175,11 @@ class Pipeline:
     def _deliver(self, answer: Answer) -> None:
         found = answer.found
         if isinstance(found, str):
-            self._feedback.hide()
+            self.feedback.hide()
             self._journal.note("silent", reason=found)
             self._audience.give(lambda: None)
         else:
-            self._feedback.show(found, self._pace.changed_at)
+            self.feedback.show(found, self.pace.changed_at)
             self._audience.give(lambda: found if self.is_current(found) else None)
 
     def _current_question(self, cross_file: bool = True) -> Question:

@@ -37,11 +37,13 @@ class Provider(_Named, frozen=True, kw_only=True):
         handicap: Seconds for which its answer is held back, to give the others a chance.
         wait_for_pause: Start only once the user has paused, as a costly provider should.
         rebase: Keep its suggestions over edits elsewhere. If not, it is asked again.
+        completes: It only writes on from the cursor, so it also answers `Session.complete`.
     """
 
     handicap: float = 0.0
     wait_for_pause: bool = False
     rebase: bool = True
+    completes: bool = False
 
     def __post_init__(self) -> None:
         require_seconds("handicap", self.handicap)

@@ -1,6 +1,7 @@
 """The race between the providers. Filters run inside each racer, so a bad edit cannot win."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
 from reactivex import Observable, defer, merge, throw, timer
@@ -37,25 +38,26 @@ class Search:
         self._min_confidence, self._deadline = min_confidence, deadline
         self._ids = count(1)
 
-    def race(self, request: Request, wait: float, trace: Trace) -> Observable[Suggestion]:
+    def race(
+        self, providers: Sequence[Provider], request: Request, wait: float, trace: Trace
+    ) -> Observable[Suggestion]:
         """The winner's suggestions. Providers that wait for a pause start after `wait` seconds."""
 
         def racer(provider: Provider) -> Observable[Suggestion]:
             running = trace.following(provider.name, self._suggestions(provider, request, trace))
             return timer(wait).switch_map(lambda _: running) if provider.wait_for_pause else running
 
-        providers = self.providers.values()
         return race(
             *map(racer, providers),
             handicaps=[p.handicap and p.handicap + wait * p.wait_for_pause for p in providers],
             deadline=None if self._deadline is None else wait + self._deadline,
         ).pipe(trace.judging)
 
-    def everything(self, request: Request) -> Observable[list[Suggestion]]:
+    def everything(self, request: Request) -> Observable[tuple[Suggestion, ...]]:
         """All providers' suggestions. A failure is an error: a part must not pass for the whole."""
         trace = Trace(self._journal)
         found = merge(*(self._suggestions(p, request, trace) for p in self.providers.values()))
-        whole = found.to_list()
+        whole = found.to_list().map(_without_overlaps)
         if self._deadline is None:
             return whole
         late = TimeoutError(f"the providers did not finish within {self._deadline} s")
@@ -102,3 +104,15 @@ def _refined(suggestions: Observable[Suggestion], refine: Refine) -> Observable[
         return throw(failure)
 
     return defer(apply).catch(blame)
+
+
+def _without_overlaps(suggestions: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
+    kept = []
+    taken = defaultdict[str, set[int]](set)
+    for suggestion in sorted(suggestions, key=lambda each: -each.confidence):
+        parts = suggestion.edit.replacements
+        offsets = {at for part in parts for at in range(part.start, max(part.end, part.start + 1))}
+        if offsets.isdisjoint(taken[suggestion.uri]):
+            taken[suggestion.uri] |= offsets
+            kept.append(suggestion)
+    return tuple(kept)

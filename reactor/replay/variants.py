@@ -3,7 +3,6 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
 from difflib import get_close_matches
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -13,10 +12,13 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from reactor.configuration.names import TYPES, nested, require_known
 from reactor.nes.search import Refine
 from reactor.settings import Settings
 
 _BETWEEN_PAIRS = re.compile(r",\s*(?=[\w.-]+\s*=)")
+_NOT_REPLAYED = ("history_file", "next_edit", "fill_in_middle", "language_servers")
+_NAMES = [*(name for name in TYPES if not name.startswith(_NOT_REPLAYED)), "refine"]
 
 
 class Variant(NamedTuple):
@@ -32,37 +34,15 @@ def parse_variant(description: str) -> Variant:
         name, has_value, value = map(str.strip, pair.partition("="))
         if not has_value:
             raise ValueError(f"expected NAME=VALUE or refine=FILE.py:NAME, not {pair!r}")
-        _require_known(name)
+        require_known(name, _NAMES)
         if name == "refine":
             refine = _load_operator(value)
-            continue
-        *parents, leaf = name.split(".")
-        level = fields
-        for parent in parents:
-            level = level.setdefault(parent, {})
-        level[leaf] = _parse_value(value)
+        else:
+            fields[name] = _parse_value(value)
     try:
-        return Variant(msgspec.convert(fields, Settings, strict=False), refine)
+        return Variant(msgspec.convert(nested(fields), Settings, strict=False), refine)
     except msgspec.ValidationError as error:
         raise ValueError(f"{description}: {str(error).replace('`$.', '`')}") from None
-
-
-def _require_known(name: str) -> None:
-    known = [*_names(msgspec.to_builtins(Settings())), "refine"]
-    known.remove("history_file")  # A replay keeps no history.
-    if name not in known:
-        by_spelling = {each.rpartition(".")[2]: each for each in known} | {n: n for n in known}
-        near = get_close_matches(name, by_spelling, n=1)
-        hint = f"did you mean {by_spelling[near[0]]}?" if near else f"use {', '.join(known)}"
-        raise ValueError(f"there is no setting {name!r}; {hint}")
-
-
-def _names(fields: dict[str, Any]) -> Iterator[str]:
-    for name, value in fields.items():
-        if isinstance(value, dict):
-            yield from (f"{name}.{inner}" for inner in _names(value))
-        else:
-            yield name
 
 
 def _parse_value(value: str) -> object:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from reactor.cli.output import Failure
+from reactor.configuration import SettingsError, load_settings
 from reactor.project import Project, SourceFile
 from reactor.session import open_session
 from reactor.settings import Settings
@@ -22,8 +23,16 @@ class Finding(Struct, frozen=True):
 async def find(project: Project, min_confidence: float) -> list[Finding]:
     """Findings by explanation, the surest kind first, and then in the order of the files."""
     files = {(project.root / file.path).as_uri(): file for file in project.files}
+    try:
+        secrets = load_settings(project.root).secrets
+    except SettingsError as error:
+        raise Failure(str(error)) from None
+    # The other settings are about typing, or name providers that are not local.
     settings = Settings(
-        workspace_history=len(project.edited), min_confidence=min_confidence, deadline=None
+        workspace_history=len(project.edited),
+        min_confidence=min_confidence,
+        deadline=None,
+        secrets=secrets,
     )
     async with open_session(settings=settings) as nes:
         for uri, file in files.items():

@@ -1,0 +1,82 @@
+"""Lays the sources over each other."""
+
+import logging
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from reactor.configuration import sources
+from reactor.configuration.names import nested
+from reactor.settings import Settings
+
+_log = logging.getLogger("reactor")
+
+
+class Configuration(Struct, frozen=True, kw_only=True):
+    """Settings, and how they came about.
+
+    Attributes:
+        user_file: Where the user's file is, or would be.
+        origins: The files or the variable behind each setting that is not left to its default.
+        warnings: What was ignored, and why.
+    """
+
+    settings: Settings
+    user_file: Path
+    origins: Mapping[str, tuple[str, ...]]
+    warnings: tuple[str, ...]
+
+
+def load_settings(*workspaces: Path, environment: Mapping[str, str] = os.environ) -> Settings:
+    """The user's file, then each `.reactor.toml` in or above `workspaces`, then the environment.
+
+    The last value holds, except that secrets add up. What is ignored is logged.
+
+    Raises:
+        SettingsError: A source is broken. To go on without it could give away a secret file.
+    """
+    configuration = load_configuration(*workspaces, environment=environment)
+    for warning in configuration.warnings:
+        _log.warning("%s", warning)
+    return configuration.settings
+
+
+def load_configuration(
+    *workspaces: Path, environment: Mapping[str, str] = os.environ
+) -> Configuration:
+    user_file = sources.user_file(environment)
+    roots = [workspace.absolute() for workspace in workspaces]
+    folders = dict.fromkeys(each for root in roots for each in (*reversed(root.parents), root))
+    layers = [
+        sources.from_user(user_file),
+        *(sources.from_workspace(folder / sources.WORKSPACE_FILE) for folder in folders),
+        *sources.from_environment(environment),
+    ]
+    values: dict[str, Any] = {}
+    origins: dict[str, tuple[str, ...]] = {}
+    for layer in layers:
+        for name, value in layer.values.items():
+            adds_up = name == "secrets" and name in values
+            values[name] = values[name] + value if adds_up else value
+            origins[name] = (*origins[name], layer.place) if adds_up else (layer.place,)
+    return Configuration(
+        settings=_assembled(values, origins),
+        user_file=user_file,
+        origins=origins,
+        warnings=tuple(f"{each.place}: ignored {what}" for each in layers for what in each.ignored),
+    )
+
+
+def _assembled(values: Mapping[str, Any], origins: Mapping[str, tuple[str, ...]]) -> Settings:
+    try:
+        return msgspec.convert(nested(values), Settings)
+    except msgspec.ValidationError as error:
+        reason = str(error).replace("`$.", "`")
+        named = [name for name in origins if all(part in reason for part in name.split("."))]
+        beside = [name for name in origins if name.partition(".")[0] in reason]
+        places = dict.fromkeys(at for name in named or beside or origins for at in origins[name])
+        raise sources.SettingsError(f"{', '.join(places)}: {reason}") from None

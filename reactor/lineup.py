@@ -1,0 +1,34 @@
+"""Which providers the settings put in the race, and on what terms."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from msgspec.structs import replace
+
+from reactor.nes import Provider
+from reactor.providers import PREDICTOR
+from reactor.providers.diagnostics import open_diagnostics
+from reactor.providers.models import open_fill_in_middle, open_next_edit_model
+from reactor.settings import Settings
+
+# A model can always write on from the cursor, so a next edit that takes a little longer goes first.
+FILL_IN_MIDDLE_HANDICAP = 0.3
+
+
+@asynccontextmanager
+async def open_providers(settings: Settings) -> AsyncIterator[tuple[Provider, ...]]:
+    """The predictor, and the providers that `settings` names, open until the block is left.
+
+    The local ones have no handicap: it would last for as long as a slow model is still running.
+    """
+    providers = [PREDICTOR]
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        if settings.language_servers:
+            providers.append(await enter(open_diagnostics(settings.language_servers)))
+        if settings.next_edit:
+            providers.append(await enter(open_next_edit_model(settings.next_edit)))
+        if settings.fill_in_middle:
+            model = await enter(open_fill_in_middle(settings.fill_in_middle))
+            providers.append(replace(model, handicap=FILL_IN_MIDDLE_HANDICAP, completes=True))
+        yield tuple(providers)
