@@ -43,7 +43,7 @@ def command(
     lease: float,
     forward_timeout: float,
 ) -> None:
-    """Collect chat messages over HTTP, and forward them as whole thoughts.
+    """Suggest next edits over HTTP, and forward chat messages as whole thoughts.
 
     \b
     Secrets come from the environment. A webhook exists once its own are set:
@@ -69,6 +69,7 @@ def command(
 
     from reactor.chat import StoreUnavailableError, Window
     from reactor.chat.window import parse_quiet
+    from reactor.configuration import load_settings
 
     try:
         is_urgent = (lambda message: message.text.startswith(bypass)) if bypass else None
@@ -79,6 +80,7 @@ def command(
             window=Window(parse_quiet(window), max_wait=max_wait, bypass=is_urgent),
             lease=lease,
             forward_timeout=forward_timeout,
+            settings=load_settings(),
         )
         try:
             listener = listen(host, port)

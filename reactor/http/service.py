@@ -25,7 +25,6 @@ from reactor.http.relay import NOTIFY_TIMEOUT, Relay
 from reactor.http.requests import TooLarge, admit, json
 from reactor.http.suggestions import SuggestionRoutes
 from reactor.nes.provider import Propose, Provider
-from reactor.providers import PREDICTOR
 from reactor.settings import Settings
 
 _log = logging.getLogger("reactor")
@@ -47,8 +46,9 @@ class Service:
         window: When a session's messages go.
         lease: The seconds for which a dead worker holds up the sessions that it was answering.
         forward_timeout: The seconds that the receiver may take over a batch.
-        providers: Where next-edit suggestions come from.
-        settings: Their threshold, deadline and secret files.
+        providers: Where next-edit suggestions come from. By default, the predictor and the models
+            that `settings` names.
+        settings: Those of each request's session.
         environment: Where the `REACTOR_` secrets are read from.
 
     Raises:
@@ -64,7 +64,7 @@ class Service:
         window: Window = _DEFAULT_WINDOW,
         lease: float = 30.0,
         forward_timeout: float = 120.0,
-        providers: Iterable[Provider | Propose] = (PREDICTOR,),
+        providers: Iterable[Provider | Propose] | None = None,
         settings: Settings = _DEFAULT_SETTINGS,
         environment: Mapping[str, str] = os.environ,
     ) -> None:
@@ -80,7 +80,8 @@ class Service:
         self._counts, self._refusals = Counter[str](), Counter[int]()
         self._reported: dict[object, float] = {}
         routes = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
-        routes += SuggestionRoutes(providers, settings, secrets.token).routes
+        self._suggestions = SuggestionRoutes(providers, settings, secrets.token)
+        routes += self._suggestions.routes
         if forward:
             key = secrets.signing_key
             bot = Receiver(web_url("the forward URL", forward), key, forward_timeout)
@@ -102,15 +103,16 @@ class Service:
 
     @asynccontextmanager
     async def lifespan(self, _host: object = None, /) -> AsyncIterator[None]:
-        """Keep the store open and forward batches. Entering it again inside does nothing.
+        """Keep the store and models open, and forward batches. Entering it again does nothing.
 
         Raises:
             StoreUnavailableError: The store cannot be opened.
         """
         if self._relay is None or self._inbox is not None:
-            yield
+            async with self._suggestions.running():
+                yield
             return
-        async with self._relay.running() as self._inbox:
+        async with self._suggestions.running(), self._relay.running() as self._inbox:
             try:
                 yield
             finally:

@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 
 import anyio
 import msgspec
+from msgspec.structs import replace
 from reactivex import Observable, defer, empty, never, timer
 from starlette import requests
 from starlette.exceptions import HTTPException
@@ -19,6 +21,7 @@ from reactor.nes import Proposal, Provider, Request
 from reactor.nes.provider import Propose, as_provider, proposals_from
 from reactor.providers import PREDICTOR
 from reactor.runtime import Stream, from_async, open_scheduler
+from reactor.session import open_providers
 from reactor.settings import Settings
 from reactor.streams import race
 
@@ -34,9 +37,10 @@ _Found = list[wire.Suggestion]
 
 class SuggestionRoutes:
     def __init__(
-        self, providers: Iterable[Provider | Propose], settings: Settings, token: str
+        self, providers: Iterable[Provider | Propose] | None, settings: Settings, token: str
     ) -> None:
-        given = [as_provider(provider) for provider in providers]
+        given = [PREDICTOR] if providers is None else [as_provider(each) for each in providers]
+        self._opens_models = providers is None
         self._local = next((p for p in given if p.propose is PREDICTOR.propose), _SILENT)
         self._others = [provider for provider in given if provider is not self._local]
         self._settings, self._token = settings, token
@@ -46,6 +50,21 @@ class SuggestionRoutes:
             Route(_PATH, self._post, methods=["POST"]),
             Route("/openapi.json", self._describe),
         ]
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Keep the models that the settings name open, unless providers were given."""
+        if not self._opens_models:
+            yield
+            return
+        # A language server would read this machine's files, at paths that a client chose.
+        async with open_providers(replace(self._settings, language_servers=())) as providers:
+            self._opens_models = False
+            self._others = [provider for provider in providers if provider is not self._local]
+            try:
+                yield
+            finally:
+                self._opens_models, self._others = True, []
 
     async def _describe(self, _: requests.Request) -> Response:
         return json(describe(_PATH))
