@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 import threading
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 from reactor import PREDICTOR, Edit, Proposal, Provider, Settings
 from reactor.http import Service
 from reactor.http.suggestions import routes
+from reactor.providers.diagnostics import LanguageServerSettings
 from reactor.text.text import split_lines
 
 pytestmark = pytest.mark.anyio
@@ -130,6 +132,12 @@ async def test_nothing_is_kept_between_requests(tmp_path):
 async def test_a_reply_is_bounded():
     before = CART + "".join(f"    print({n}, total)\n" for n in range(300))
     assert len(await suggested(change(before, before.replace("total", "amount", 1)))) in (99, 100)
+
+
+@pytest.mark.parametrize(("added", "is_answered"), [(499, True), (500, False)])
+async def test_a_rewrite_is_not_studied(added, is_answered):
+    after = RENAME["documentAfterEdits"] + "print()\n" * added
+    assert bool(await suggested(change(CART, after))) == is_answered
 
 
 async def test_a_slow_model_does_not_delay_the_predictor():
@@ -271,6 +279,23 @@ async def test_the_description_fits_the_route():
     assert set(re.findall(r"#/components/schemas/(\w+)", response.text)) == set(schemas)
     assert set(schemas["SuggestionsRequest"]["required"]) == set(RENAME)
     assert set(schemas["Suggestion"]["properties"]) == set((await suggested(RENAME))[0])
+
+
+async def test_no_language_server_is_started(tmp_path):
+    command = (sys.executable, "-c", "import sys; open(sys.argv[1], 'w')", str(tmp_path / "ran"))
+    server = LanguageServerSettings(command=command, languages=("python",))
+    service = Service(settings=Settings(language_servers=(server,)), environment={})
+    async with service.lifespan(), httpx.AsyncClient(transport=httpx.ASGITransport(service)) as web:
+        response = await web.post(f"http://reactor{PATH}", json=NO_PATTERN)
+    assert response.json() == {"suggestions": []}
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_command_asks_the_model_in_its_settings(start_worker, bot):
+    bot.status = 503
+    worker = start_worker(REACTOR_NEXT_EDIT_URL=bot.url)
+    assert worker.client.post(PATH, json=NO_PATTERN).json() == {"suggestions": []}
+    assert b"print()" in bot.next_post().body
 
 
 def test_the_command_serves_it(start_worker):

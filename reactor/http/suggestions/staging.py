@@ -1,6 +1,7 @@
 """Acts a request out in a session of its own. This is the heavy part, for a worker thread."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
@@ -12,6 +13,9 @@ from reactor.http.suggestions.lines import as_lines
 from reactor.nes import Proposal, Provider, Request
 from reactor.session import Session, open_session
 from reactor.settings import Settings
+from reactor.text.text import split_lines
+
+_MOST_CHANGED_LINES = 500
 
 _log = logging.getLogger("reactor")
 
@@ -20,6 +24,8 @@ def suggest(
     asked: wire.SuggestionsRequest, provider: Provider, settings: Settings
 ) -> tuple[list[wire.Suggestion], Request | None]:
     """What passes the filters of a plain provider's proposals, and the request that it got."""
+    if _is_rewrite(asked):
+        return [], None
     requests: list[Request] = []
 
     def first_few(request: Request) -> Iterable[Proposal]:
@@ -41,6 +47,13 @@ def suggest(
         _log.error("the provider %r failed: %s", provider.name, error, exc_info=error)
         suggestions = []
     return suggestions, next(iter(requests), None)
+
+
+def _is_rewrite(asked: wire.SuggestionsRequest) -> bool:
+    """A change so large is a tool's. It teaches nothing, and would take seconds to study."""
+    texts = asked.document_before_edits, asked.document_after_edits
+    before, after = (Counter(map(str.strip, split_lines(text))) for text in texts)
+    return max((before - after).total(), (after - before).total()) > _MOST_CHANGED_LINES
 
 
 def _act_out(asked: wire.SuggestionsRequest, nes: Session) -> None:
