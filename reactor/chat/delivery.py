@@ -17,13 +17,13 @@ from dataclasses import dataclass
 from functools import partial
 
 import anyio
-from reactivex import Observable, from_iterable, just, merge
+from reactivex import Observable, just, merge
 
 from reactor.chat.batch import Batch
 from reactor.chat.errors import StoreUnavailableError
 from reactor.chat.lease import Lease
 from reactor.chat.newer import Newer
-from reactor.chat.retries import outcome_of
+from reactor.chat.retries import outcome_of, refusal_of
 from reactor.chat.stores.codec import batch_of, new_id
 from reactor.chat.stores.contract import Claim, Deadline, Outcome, Sealed, Store
 from reactor.chat.wakes import actor_per_session, when_due
@@ -53,8 +53,8 @@ class Delivery:
     counts: Counter[str]
 
     async def run(self) -> None:
-        stored_deadlines = from_async(self._poll).flat_map(from_iterable)
-        wakes = merge(self.deadlines, stored_deadlines).pipe(when_due)
+        own_deadlines = self.deadlines.map(lambda deadline: [deadline])
+        wakes = merge(own_deadlines, from_async(self._poll)).pipe(when_due)
         async with anyio.create_task_group() as actors:
             with wakes.subscribe(actor_per_session(actors, self._act), scheduler=self.scheduler):
                 await self.stopping.wait()
@@ -65,13 +65,17 @@ class Delivery:
         claim = await lease.claim()
         if not isinstance(claim, Claim):
             return claim
+        if refusal := refusal_of(claim):
+            was_held, wait = await lease.settle(refusal, self.stopping)
+            self.counts["parked"] += was_held
+            return wait
         attempt = _Attempt(claim, self.scheduler)
         with lease.held(self.scheduler) as scope, ExitStack() as watches:
             if self.interrupt and claim.patience:
                 watch = partial(attempt.give_way, self.newer, scope)
                 watches.enter_context(self.scheduler.spawn(watch))
             await attempt.hand_over(self._batches, self.handler)
-        was_held, wait = await lease.settle(attempt.outcome or Outcome("postpone"), self.stopping)
+        was_held, wait = await lease.settle(attempt.outcome or Outcome("release"), self.stopping)
         self._report(attempt, was_held)
         return wait
 

@@ -96,7 +96,8 @@ class Inbox:
 
         A session's batches go one at a time and in order; sessions do not wait for each other. If
         the handler raises, it gets the same batch again after 1 s, doubling up to 60 s. The tenth
-        failure parks the batch, but `ReceiverDownError` does not count as one.
+        failure parks the batch, as does the tenth death in a row of its worker. `ReceiverDownError`
+        does not count as a failure.
 
         Cancelling this cancels the handlers, and their batches go again when their leases run out.
 

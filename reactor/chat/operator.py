@@ -1,7 +1,6 @@
 """Chat debouncing in memory, as operators. The inbox applies the same window to a store."""
 
 import hashlib
-import logging
 from collections import deque
 from collections.abc import Callable, Hashable
 
@@ -13,15 +12,12 @@ from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
 from reactor.chat.batch import Batch, merge_messages
 from reactor.chat.message import Message, Typing, as_name
 from reactor.chat.stores.codec import key_of
-from reactor.chat.window import Timekeeper, Timing, Window
+from reactor.chat.window import Timekeeper, Window
 from reactor.streams.clock import require_scheduler, seconds_now
 from reactor.streams.quiet_buffers import QuietBuffers, contained
 
-log = logging.getLogger("reactor")
-
 _DEFAULT = Window()
 _REMEMBERED_EVENTS = 300_000
-_AT_ONCE = Timing(quiet=0, max_wait=0, max_count=1, leading=False, bypass=True)
 
 
 class Flush(Struct, frozen=True):
@@ -132,11 +128,7 @@ class _Batcher:
             raise TypeError(f"expected a Message, Typing or Flush, not {type(event).__name__}")
 
     def _hold(self, message: Message) -> None:
-        try:
-            timing = self._timekeeper.timing(message, seconds_now(self._scheduler))
-        except Exception:
-            log.exception("the window failed on a message, so its batch goes at once")
-            timing = _AT_ONCE
+        timing = self._timekeeper.timing(message, seconds_now(self._scheduler))
         session = message.session
         is_first = session not in self._buffers
         # Held before it is announced, so that a listener who fails or writes cannot displace it.

@@ -45,7 +45,7 @@ class Statistics(Struct, frozen=True):
         refused: Those that met an unavailable store.
         delivered: Batches that the handler finished.
         failed: Attempts in which the handler raised.
-        parked: Batches that failed for the last time.
+        parked: Batches that failed, or whose workers died, too often.
         interrupted: Attempts that a newer message cancelled.
         leases_lost: Attempts that ended without their lease.
     """

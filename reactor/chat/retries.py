@@ -1,4 +1,4 @@
-"""What becomes of a batch whose handler raised."""
+"""What becomes of a batch whose handler raised, or whose workers died."""
 
 import logging
 
@@ -10,12 +10,14 @@ _log = logging.getLogger("reactor")
 _FIRST_WAIT = 1.0
 _LONGEST_WAIT = 60.0
 _MOST_FAILURES = 10
+_MOST_ABANDONED = 10
 _LONGEST_REASON = 200
 
 
 def outcome_of(error: BaseException, claim: Claim) -> Outcome:
     batch = claim.batch.id
-    wait = min(_FIRST_WAIT * 2 ** min(claim.attempts - 1, 32), _LONGEST_WAIT)
+    raised_before = claim.failures + claim.postponements
+    wait = min(_FIRST_WAIT * 2 ** min(raised_before, 32), _LONGEST_WAIT)
     if _is_receiver_down(error):
         _log.warning("batch %s waits %g s for its receiver: %s", batch, wait, error)
         return Outcome("postpone", wait)
@@ -25,6 +27,15 @@ def outcome_of(error: BaseException, claim: Claim) -> Outcome:
     _log.error("batch %s failed %d times, and is parked", batch, _MOST_FAILURES, exc_info=error)
     reason = f"{type(error).__name__}: {error}"[:_LONGEST_REASON]
     return Outcome("park", note=reason.encode(errors="replace").decode())
+
+
+def refusal_of(claim: Claim) -> Outcome | None:
+    """A batch that kills its workers never raises, so it is parked before it kills another."""
+    if claim.abandoned < _MOST_ABANDONED:
+        return None
+    reason = f"its worker died or hung {claim.abandoned} times in a row"
+    _log.error("batch %s is parked: %s", claim.batch.id, reason)
+    return Outcome("park", note=reason)
 
 
 def _is_receiver_down(error: BaseException) -> bool:

@@ -1,6 +1,6 @@
 """The operators that turn deadlines into work: a timer and an actor for each session."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 
 from anyio.abc import TaskGroup
@@ -12,11 +12,12 @@ from reactor.chat.stores.contract import Deadline
 from reactor.streams.clock import require_scheduler, seconds_now
 
 
-def when_due(deadlines: Observable[Deadline]) -> Observable[str]:
+def when_due(deadlines: Observable[Iterable[Deadline]]) -> Observable[str]:
     """Emit each session at the earliest deadline that it has been given since it last woke.
 
     Deadlines come from several sources and may be stale. Waking early is safe, since the store then
-    answers with the true one.
+    answers with the true one. Those that come together count from one moment, however long it
+    takes to set their timers.
     """
 
     def subscribe(observer: ObserverBase[str], given: SchedulerBase | None) -> DisposableBase:
@@ -27,22 +28,24 @@ def when_due(deadlines: Observable[Deadline]) -> Observable[str]:
             del timers[session]
             observer.on_next(session)
 
-        def set_timer(deadline: Deadline) -> None:
-            session, due = deadline.session, seconds_now(scheduler) + deadline.wait
+        def set_timers(together: Iterable[Deadline]) -> None:
+            now = seconds_now(scheduler)
+            for deadline in together:
+                set_timer(deadline.session, now + deadline.wait)
+
+        def set_timer(session: str, due: float) -> None:
             if session in timers:
                 if timers[session][0] <= due:
                     return
                 timers[session][1].dispose()
-            timers[session] = (
-                due,
-                scheduler.schedule_relative(deadline.wait, partial(wake, session)),
-            )
+            wait = max(due - seconds_now(scheduler), 0.0)
+            timers[session] = due, scheduler.schedule_relative(wait, partial(wake, session))
 
         def cancel_all() -> None:
             for _, timer in timers.values():
                 timer.dispose()
 
-        source = deadlines.subscribe(set_timer, observer.on_error, scheduler=scheduler)
+        source = deadlines.subscribe(set_timers, observer.on_error, scheduler=scheduler)
         return CompositeDisposable(source, Disposable(cancel_all))
 
     return Observable(subscribe)

@@ -1,5 +1,6 @@
 """When a session's messages go. The operator and the inbox share this policy."""
 
+import logging
 from collections.abc import Callable
 from typing import Literal
 
@@ -8,6 +9,8 @@ from msgspec import Struct
 from reactor.chat.adaptive import FITTED, Habits
 from reactor.chat.message import Message
 from reactor.streams.clock import require_seconds
+
+_log = logging.getLogger("reactor")
 
 _LEAST_MAX_WAIT = 60.0
 _WINDOWS_IN_MAX_WAIT = 4
@@ -61,6 +64,9 @@ class Timing(Struct, frozen=True):
     bypass: bool
 
 
+_AT_ONCE = Timing(quiet=0, max_wait=0, max_count=1, leading=False, bypass=True)
+
+
 class Timekeeper:
     """A window in use. It holds whatever an adaptive one learns."""
 
@@ -70,7 +76,14 @@ class Timekeeper:
         self._quiet = Habits() if isinstance(quiet, str) else quiet
 
     def timing(self, message: Message, now: float) -> Timing:
-        """The terms for a message that arrives at `now`. Raises what the window's functions do."""
+        """The terms for a message that arrives at `now`. A failing function costs no message."""
+        try:
+            return self._timing(message, now)
+        except Exception:
+            _log.exception("the window failed on a message, so its batch goes at once")
+            return _AT_ONCE
+
+    def _timing(self, message: Message, now: float) -> Timing:
         window, quiet = self._window, self._quiet
         if isinstance(quiet, Habits):
             quiet = FITTED.quiet(quiet.observe(message, now))

@@ -112,6 +112,11 @@ TIMINGS = {
         [(0, "long"), (1, "a")],
         [(2, "long a")],
     ),
+    "a function that fails": (
+        Window(bypass=lambda message: message.text[0] == "/"),
+        [(0, "a"), (1, say("", id="photo")), (2, "b")],
+        [(1, "a"), (17, "b")],
+    ),
     "typing": (Window(), [(0, Typing("521")), (1, "a"), (10, Typing("521"))], [(25, "a")]),
     "edits": (
         Window(),

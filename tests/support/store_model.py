@@ -17,6 +17,8 @@ class Batch:
     open: bool = True
     attempts: int = 0
     failures: int = 0
+    postponements: int = 0
+    unsettled: int = 0
     late: bool = False
     supersedes: tuple = ()
     parked: str | None = None
@@ -99,9 +101,11 @@ class ModelStore:
         batch, *newer = session.queue
         batch.open = False
         batch.attempts += 1
+        counts = batch.failures, batch.postponements, batch.unsettled
+        batch.unsettled += 1
         session.token, session.leased, session.leased_until = token, batch, self.now + ms(lease)
         patience = 0 if newer or batch.late or batch.is_full else self._wait(batch.latest)
-        return Claim(batch.sealed(name), batch.attempts, batch.failures, patience)
+        return Claim(batch.sealed(name), *counts, patience)
 
     def renew(self, name, token, lease):
         session = self.sessions[name]
@@ -114,6 +118,8 @@ class ModelStore:
         if session.token == token:
             batch = session.leased
             session.token, session.leased, session.leased_until = None, None, 0
+        if batch:
+            batch.unsettled = 0
         match batch and outcome.kind:
             case "finish":
                 session.batches.remove(batch)
@@ -122,6 +128,7 @@ class ModelStore:
             case "postpone" | "fail":
                 batch.due = self.now + ms(outcome.wait)
                 batch.failures += outcome.kind == "fail"
+                batch.postponements += outcome.kind == "postpone"
             case "supersede" if not batch.late and batch is not session.batches[-1]:
                 joined = session.batches[session.batches.index(batch) + 1]
                 session.batches.remove(batch)
@@ -169,7 +176,7 @@ class ModelStore:
             for batch in session.batches:
                 if batch.id == batch_id and batch.parked is not None:
                     batch.parked, batch.late, batch.due = None, True, self.now
-                    batch.attempts = batch.failures = 0
+                    batch.attempts = batch.failures = batch.postponements = 0
                     session.is_listed = True
                     return name
         return None

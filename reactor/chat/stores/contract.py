@@ -59,15 +59,17 @@ class Claim(Struct, frozen=True):
     """A batch under lease.
 
     Attributes:
-        attempts: The claims so far, with this one.
-        failures: Those that ended in `fail`.
+        failures: The earlier claims that ended in `fail`.
+        postponements: Those that ended in `postpone`.
+        abandoned: Those, since the last to be settled, whose worker was never heard of again.
         patience: The seconds for which a newer message may interrupt it: until its maximum wait,
             and not at all if it is late or full, or newer messages were already waiting.
     """
 
     batch: Sealed
-    attempts: int
     failures: int
+    postponements: int
+    abandoned: int
     patience: float
 
 
@@ -76,11 +78,11 @@ class Outcome(Struct, frozen=True):
 
     Attributes:
         kind: `finish` deletes the batch. `postpone` and `fail` make it due in `wait` seconds, and
-            `fail` counts that. `park` sets it aside, with `note` as the reason. `supersede` joins
-            it and the next into a batch whose id is `note`.
+            are counted. `release` leaves it due. `park` sets it aside, with `note` as the reason.
+            `supersede` joins it and the next into a batch whose id is `note`.
     """
 
-    kind: Literal["finish", "postpone", "fail", "park", "supersede"]
+    kind: Literal["finish", "postpone", "fail", "release", "park", "supersede"]
     wait: float = 0.0
     note: str = ""
 

@@ -57,8 +57,8 @@ class _RedisStore:
         answer = await self._step("claim", session, token, milliseconds(lease))
         if not isinstance(answer, list):
             return _seconds(answer)
-        batch, attempts, failures, patience = answer
-        return Claim(_sealed(session, *batch), attempts, failures, patience / 1000)
+        batch, failures, postponements, abandoned, patience = answer
+        return Claim(_sealed(session, *batch), failures, postponements, abandoned, patience / 1000)
 
     async def renew(self, session: str, token: str, lease: float) -> bool:
         return bool(await self._step("renew", session, token, milliseconds(lease)))

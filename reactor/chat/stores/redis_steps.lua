@@ -90,14 +90,16 @@ function outcomes.finish(batch)
 end
 
 function outcomes.postpone(batch, delay)
-  batch.due = now + delay
+  batch.due, batch.postponements = now + delay, batch.postponements + 1
   save(batch)
 end
 
 function outcomes.fail(batch, delay)
-  batch.failures = batch.failures + 1
-  outcomes.postpone(batch, delay)
+  batch.due, batch.failures = now + delay, batch.failures + 1
+  save(batch)
 end
+
+outcomes.release = save
 
 function outcomes.park(batch, _, reason)
   batch.parked = reason
@@ -108,7 +110,7 @@ end
 
 function outcomes.supersede(batch, _, id)
   local joined = read('batch:' .. (batch.number + batch.size))
-  if batch.late or not joined then return end
+  if batch.late or not joined then return save(batch) end
   drop(joined)
   joined.id, joined.number, joined.opened = id, batch.number, batch.opened
   joined.size = joined.size + batch.size
@@ -130,7 +132,7 @@ function steps.put(key, remember, body, id, quiet, max_wait, max_count, leading,
   if not (batch and batch.open) then
     batch = {
       number = state.messages, id = id, size = 0, opened = now,
-      attempts = 0, failures = 0, supersedes = '',
+      attempts = 0, failures = 0, postponements = 0, unsettled = 0, supersedes = '',
     }
     redis.call('RPUSH', queue, batch.number)
   end
@@ -169,14 +171,15 @@ end
 function steps.claim(token, lease)
   local batch = batch_at(0)
   if not batch or batch.due > now or state.leased_until > now then return reschedule() end
-  batch.open, batch.attempts = false, batch.attempts + 1
+  local abandoned = batch.unsettled
+  batch.open, batch.attempts, batch.unsettled = false, batch.attempts + 1, abandoned + 1
   save(batch)
   state.token, state.leased_batch, state.leased_until = token, batch.number, now + lease
   reschedule()
   local may_grow = not batch.late and batch.size < batch.max_count
     and redis.call('LLEN', queue) == 1
   local patience = may_grow and wait(batch.opened + batch.max_wait) or 0
-  return { sealed(batch), batch.attempts, batch.failures, patience }
+  return { sealed(batch), batch.failures, batch.postponements, abandoned, patience }
 end
 
 function steps.renew(token, lease)
@@ -189,7 +192,11 @@ end
 function steps.settle(token, outcome, delay, note)
   local number = state.token == token and state.leased_batch
   if state.token == token then state.token, state.leased_batch, state.leased_until = nil, nil, 0 end
-  if number then outcomes[outcome](read('batch:' .. number), delay, note) end
+  if number then
+    local batch = read('batch:' .. number)
+    batch.unsettled = 0
+    outcomes[outcome](batch, delay, note)
+  end
   return { number and 1 or 0, reschedule() }
 end
 
@@ -233,8 +240,8 @@ function steps.retry(id)
     if batch.parked and batch.id == id then retried = batch end
   end
   if not retried then return 0 end
-  retried.parked, retried.late, retried.attempts, retried.failures = nil, true, 0, 0
-  retried.due = now
+  retried.parked, retried.late, retried.due = nil, true, now
+  retried.attempts, retried.failures, retried.postponements = 0, 0, 0
   save(retried)
   redis.call('HDEL', parked, id)
   if following then

@@ -26,8 +26,9 @@ from reactor.chat.stores.sqlite_file import connect, mark_format, transact
 
 
 class _SqliteStore:
-    def __init__(self, db: sqlite3.Connection, group: GroupCommit) -> None:
+    def __init__(self, db: sqlite3.Connection, group: GroupCommit, now: Callable[[], int]) -> None:
         self._db, self._commit, self._off_loop = db, group.commit, group.off_loop
+        self._now = now
 
     async def put(self, entry: Entry) -> Receipt | None:
         return await self._commit(partial(steps.put, self._db, entry))
@@ -48,7 +49,9 @@ class _SqliteStore:
         return await self._commit(partial(steps.settle, self._db, session, token, outcome))
 
     async def deadlines(self, within: float) -> list[Deadline]:
-        return await self._commit(partial(steps.deadlines, self._db, within))
+        wakes = await self._commit(partial(steps.deadlines, self._db, within))
+        now = self._now()  # After the commit, or every release would be late by its length.
+        return [Deadline(session, max(wake - now, 0) / 1000) for session, wake in wakes]
 
     async def newer(self, session: str) -> int:
         return await self._commit(partial(steps.newer, self._db, session))
@@ -81,11 +84,15 @@ async def open_sqlite(path: str, clock: Callable[[], float]) -> AsyncIterator[St
         db = await anyio.to_thread.run_sync(connect, path)
     except (sqlite3.Error, StoreUnavailableError) as error:
         raise StoreUnavailableError(f"cannot open {path}: {error}") from error
-    group = GroupCommit(partial(transact, db), lambda: milliseconds(clock()))
+
+    def now() -> int:
+        return milliseconds(clock())
+
+    group = GroupCommit(partial(transact, db), now)
     try:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(group.run)
-            yield _SqliteStore(db, group)
+            yield _SqliteStore(db, group, now)
             tasks.cancel_scope.cancel()
     finally:
         with anyio.CancelScope(shield=True):

@@ -35,6 +35,8 @@ _SCHEMA = (
         due INTEGER NOT NULL,
         attempts INTEGER NOT NULL DEFAULT 0,
         failures INTEGER NOT NULL DEFAULT 0,
+        postponements INTEGER NOT NULL DEFAULT 0,
+        unsettled INTEGER NOT NULL DEFAULT 0,  -- Claims since one was last settled.
         late INTEGER NOT NULL DEFAULT 0,
         supersedes TEXT NOT NULL DEFAULT '',  -- Ids, separated by spaces.
         parked TEXT  -- The reason.

@@ -7,7 +7,6 @@ from reactor.chat.stores.contract import (
     MOST_DEADLINES,
     REMEMBER_IDS,
     Claim,
-    Deadline,
     Entry,
     Outcome,
     Receipt,
@@ -87,22 +86,27 @@ def claim(db: Connection, session: str, token: str, lease: float, now: int) -> C
     if not found or found[0] > now:
         return found and _wait(found[0], now)
     first = db.execute(
-        f"""SELECT number, attempts + 1, failures, opened + max_wait,
+        f"""SELECT number, failures, postponements, unsettled, opened + max_wait,
             NOT late AND size < max_count AND number = {_LAST}
         {_QUEUE} ORDER BY number LIMIT 1""",
         {"session": session},
     ).fetchone()
     if not first:
         return _reschedule(db, session, now)
-    number, attempts, failures, latest, may_grow = first
+    number, failures, postponements, abandoned, latest, may_grow = first
     until = now + milliseconds(lease)
-    db.execute("UPDATE batches SET open = 0, attempts = ? WHERE number = ?", (attempts, number))
+    db.execute(
+        """UPDATE batches SET open = 0, attempts = attempts + 1, unsettled = unsettled + 1
+        WHERE number = ?""",
+        (number,),
+    )
     db.execute(
         """UPDATE sessions SET (token, leased_batch, leased_until, wake) = (?, ?, ?, ?)
         WHERE session = ?""",
         (token, number, until, until, session),
     )
-    return Claim(_sealed(db, number), attempts, failures, _wait(latest, now) if may_grow else 0.0)
+    patience = _wait(latest, now) if may_grow else 0.0
+    return Claim(_sealed(db, number), failures, postponements, abandoned, patience)
 
 
 def renew(db: Connection, session: str, token: str, lease: float, now: int) -> bool:
@@ -131,12 +135,11 @@ def settle(
     return number is not None, _reschedule(db, session, now)
 
 
-def deadlines(db: Connection, within: float, now: int) -> list[Deadline]:
-    rows = db.execute(
+def deadlines(db: Connection, within: float, now: int) -> list[tuple[str, int]]:
+    return db.execute(
         "SELECT session, wake FROM sessions WHERE wake <= ? ORDER BY wake LIMIT ?",
         (now + milliseconds(within), MOST_DEADLINES),
-    )
-    return [Deadline(session, _wait(wake, now)) for session, wake in rows]
+    ).fetchall()
 
 
 def newer(db: Connection, session: str, _now: int) -> int:
@@ -168,7 +171,8 @@ def retry(db: Connection, batch: str, now: int) -> str | None:
         return None
     number, session = found
     db.execute(
-        """UPDATE batches SET parked = NULL, late = 1, attempts = 0, failures = 0, due = ?
+        """UPDATE batches
+        SET parked = NULL, late = 1, attempts = 0, failures = 0, postponements = 0, due = ?
         WHERE number = ?""",
         (now, number),
     )
@@ -201,14 +205,17 @@ def backlog(db: Connection, _now: int) -> Backlog:
 def _apply(db: Connection, session: str, number: int, outcome: Outcome, now: int) -> None:
     if outcome.kind == "finish":
         _delete(db, number)
-    elif outcome.kind == "park":
+        return
+    db.execute("UPDATE batches SET unsettled = 0 WHERE number = ?", (number,))
+    if outcome.kind == "park":
         db.execute("UPDATE batches SET parked = ? WHERE number = ?", (outcome.note, number))
     elif outcome.kind == "supersede":
         _supersede(db, session, number, outcome.note)
-    else:
+    elif outcome.kind != "release":
+        count = "failures" if outcome.kind == "fail" else "postponements"
         db.execute(
-            "UPDATE batches SET due = ?, failures = failures + ? WHERE number = ?",
-            (now + milliseconds(outcome.wait), outcome.kind == "fail", number),
+            f"UPDATE batches SET due = ?, {count} = {count} + 1 WHERE number = ?",
+            (now + milliseconds(outcome.wait), number),
         )
 
 

@@ -108,7 +108,7 @@ def random_step(chance, number, model):
         bypass=chance.random() < 0.1,
     )
     key = f"k\0{max(0, number - chance.randrange(40))}"
-    kind = chance.choice(["finish", "finish", "postpone", "fail", "park", "supersede"])
+    kind = chance.choice(["finish", "finish", "postpone", "fail", "release", "park", "supersede"])
     parked = [batch.id for batch, _ in model.parked()]
     weighted = [
         (25, ("put", Entry(name, key, b"\0\xff%d" % number, f"b{number}", timing))),

@@ -9,7 +9,8 @@ import anyio
 import pytest
 
 from reactor.chat import Backlog, Message, StoreUnavailableError, Window, open_inbox
-from reactor.chat.stores import sqlite_file
+from reactor.chat.stores import open_store, sqlite, sqlite_file
+from reactor.chat.stores.contract import Deadline
 
 AT_ONCE = Window(0)
 
@@ -146,6 +147,22 @@ def test_an_outage_during_a_reply(path, virtual_time, reply, events):
 
     virtual_time.run(main)
     assert seen == events
+
+
+@pytest.mark.anyio
+async def test_a_slow_commit_does_not_make_deadlines_late(path, monkeypatch):
+    now = 0.0
+
+    def transact_slowly(*arguments):
+        nonlocal now
+        now += 0.25
+        return sqlite_file.transact(*arguments)
+
+    monkeypatch.setattr(sqlite, "transact", transact_slowly)
+    async with open_inbox(path, window=Window(1), clock=lambda: now) as inbox:
+        await inbox.put(say("a"))
+    async with open_store(path, lambda: now) as store:
+        assert await store.deadlines(within=1) == [Deadline("521", 0.5)]
 
 
 @pytest.mark.anyio
