@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from reactor.nes import Activity, Metrics, Proposal, Provider, Request, Suggestion
     from reactor.providers import PREDICTOR
+    from reactor.providers.diagnostics import LanguageServerSettings
+    from reactor.providers.models import ModelSettings
     from reactor.runtime import Stream
     from reactor.session import Session, open_session
     from reactor.settings import Settings
@@ -20,8 +22,10 @@ __all__ = [
     "DelaySettings",
     "Document",
     "Edit",
+    "LanguageServerSettings",
     "MeantEdit",
     "Metrics",
+    "ModelSettings",
     "Proposal",
     "Provider",
     "Replacement",

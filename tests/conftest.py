@@ -3,8 +3,28 @@ import os
 import pytest
 from hypothesis import settings
 
+from reactor.configuration.names import TYPES
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_settings_of_the_developer(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        for name in TYPES:
+            patch.delenv(f"REACTOR_{name.upper().replace('.', '_')}", raising=False)
+        yield
+
+
+@pytest.fixture
+def user_settings(tmp_path_factory, monkeypatch):
+    """The user's settings file, not yet written."""
+    folder = tmp_path_factory.mktemp("config")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
+    (folder / "reactor").mkdir()
+    return folder / "reactor" / "settings.toml"
 
 
 @pytest.fixture(params=["asyncio", "trio"])

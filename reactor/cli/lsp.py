@@ -22,10 +22,17 @@ if TYPE_CHECKING:
 @click.option("--history", metavar="FILE", help="Keep your recent edits here across restarts.")
 def command(stdio: bool, record: Path | None, history: str | None) -> None:
     """Serve suggestions to an editor, on standard input and output."""
+    from msgspec.structs import replace
+
+    from reactor.configuration import load_settings
     from reactor.lsp import serve_stdio
     from reactor.settings import Settings
 
-    sys.exit(serve_stdio(Settings(history_file=history), _recorder(record) if record else None))
+    def settings_for(*folders: Path) -> Settings:
+        settings = load_settings(*folders)
+        return replace(settings, history_file=history) if history else settings
+
+    sys.exit(serve_stdio(settings_for, _recorder(record) if record else None))
 
 
 def _recorder(path: Path) -> "Recorder":

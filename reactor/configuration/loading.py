@@ -63,6 +63,8 @@ def load_configuration(
             adds_up = name == "secrets" and name in values
             values[name] = values[name] + value if adds_up else value
             origins[name] = (*origins[name], layer.place) if adds_up else (layer.place,)
+    keys = [value for name, value in values.items() if name.endswith(".key_env")]
+    layers = [layer for layer in layers if layer.place not in keys]
     return Configuration(
         settings=_assembled(values, origins),
         user_file=user_file,

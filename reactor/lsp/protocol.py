@@ -4,6 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
+INLINE_EDIT = "textDocument/copilotInlineEdit"
+INLINE_COMPLETION = "textDocument/inlineCompletion"
 ACCEPT = "github.copilot.didAcceptNextEditSuggestionItem"
 REJECT = "github.copilot.didRejectNextEditSuggestionItem"
 INCREMENTAL_SYNC = 2
@@ -55,6 +57,15 @@ class Initialize(_Wire, frozen=True):
     capabilities: ClientCapabilities | None = None
 
 
+class Folder(_Wire, frozen=True):
+    uri: str
+
+
+class Workspace(_Wire, frozen=True):
+    root_uri: str | None = None
+    workspace_folders: tuple[Folder, ...] | None = None
+
+
 class DidOpen(_Wire, frozen=True):
     text_document: DocumentItem
 
@@ -94,4 +105,10 @@ class InlineEdit(_Wire, frozen=True):
     text_document: DocumentId
     range: Range
     text: str
+    command: Command
+
+
+class InlineCompletion(_Wire, frozen=True):
+    insert_text: str
+    range: Range
     command: Command

@@ -19,13 +19,11 @@ from reactor.jsonrpc import (
     frame,
 )
 from reactor.lsp import protocol
+from reactor.lsp.asks import Asks, answer_to
 from reactor.lsp.documents import Documents
-from reactor.lsp.next_edits import NextEdits, no_edits
 from reactor.session import Session
 
 _log = logging.getLogger("reactor")
-
-_INLINE_EDIT = "textDocument/copilotInlineEdit"
 
 
 class Server:
@@ -41,16 +39,16 @@ class Server:
         self._parser = Parser()
         self._is_shut_down = False
         documents = Documents(session)
-        edits = self._edits = NextEdits(session, documents, self._send)
+        asks = self._asks = Asks(session, documents, self._send)
         self._routes: dict[str, tuple[type, Callable[[Any], object]]] = {
             "initialize": (protocol.Initialize, self._initialize),
             "shutdown": (object, lambda _: self.shut_down()),
-            "$/cancelRequest": (protocol.Cancel, edits.cancel),
+            "$/cancelRequest": (protocol.Cancel, asks.cancel),
             "textDocument/didOpen": (protocol.DidOpen, documents.open),
             "textDocument/didChange": (protocol.DidChange, documents.change),
             "textDocument/didClose": (protocol.DidClose, documents.close),
             "textDocument/didFocus": (protocol.DidFocus, documents.focus),
-            "workspace/executeCommand": (protocol.Command, edits.execute),
+            "workspace/executeCommand": (protocol.Command, asks.execute),
         }
 
     def receive(self, data: bytes) -> None:
@@ -67,7 +65,7 @@ class Server:
     def shut_down(self) -> None:
         """Answer the requests that are still pending, and take no more."""
         self._is_shut_down = True
-        self._edits.cancel_all()
+        self._asks.cancel_all()
 
     def _handle(self, message: Request | Notification) -> None:
         method = message.method
@@ -76,8 +74,8 @@ class Server:
                 self.exit_code = 0 if self._is_shut_down else 1
             elif self._is_shut_down:
                 self._refuse(message, ErrorCode.INVALID_REQUEST, "the server has shut down")
-            elif method == _INLINE_EDIT and isinstance(message, Request):
-                self._edits.ask(message.id, _params(message, protocol.Ask))
+            elif method in self._asks.methods and isinstance(message, Request):
+                self._asks.ask(message.id, method, _params(message, protocol.Ask))
             elif method in self._routes:
                 kind, handler = self._routes[method]
                 result = handler(_params(message, kind))
@@ -94,21 +92,21 @@ class Server:
 
     def _initialize(self, params: protocol.Initialize) -> dict[str, object]:
         extras = params.capabilities and params.capabilities.experimental
-        self._edits.cross_file = isinstance(extras, dict) and bool(extras.get("crossFileEdits"))
-        return {
-            "serverInfo": {"name": "reactor"},
-            "capabilities": {
-                "positionEncoding": "utf-16",
-                "textDocumentSync": {"openClose": True, "change": protocol.INCREMENTAL_SYNC},
-                "executeCommandProvider": {"commands": [protocol.ACCEPT, protocol.REJECT]},
-            },
+        self._asks.cross_file = isinstance(extras, dict) and bool(extras.get("crossFileEdits"))
+        capabilities: dict[str, object] = {
+            "positionEncoding": "utf-16",
+            "textDocumentSync": {"openClose": True, "change": protocol.INCREMENTAL_SYNC},
+            "executeCommandProvider": {"commands": [protocol.ACCEPT, protocol.REJECT]},
         }
+        if protocol.INLINE_COMPLETION in self._asks.methods:
+            capabilities["inlineCompletionProvider"] = True
+        return {"serverInfo": {"name": "reactor"}, "capabilities": capabilities}
 
     def _refuse(self, message: Request | Notification, code: ErrorCode, reason: str) -> None:
         if isinstance(message, Notification):
             return
-        if message.method == _INLINE_EDIT:
-            self._send(no_edits(message.id))
+        if message.method in self._asks.methods:
+            self._send(answer_to(message.id, message.method))
         else:
             self._send(ErrorResponse(message.id, Failure(code, reason)))
 

@@ -1,8 +1,10 @@
 """Connects the server to standard input and output."""
 
+import logging
 import os
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
@@ -10,37 +12,52 @@ import anyio
 import anyio.from_thread
 import anyio.lowlevel
 
+from reactor.configuration import SettingsError
+from reactor.lsp.greeting import Greeting
 from reactor.lsp.server import Server
 from reactor.runtime import open_scheduler
-from reactor.session import Session
+from reactor.session import Session, open_providers
 from reactor.settings import Settings
 
 if TYPE_CHECKING:
     from reactor.replay.recorder import Recorder
 
+_log = logging.getLogger("reactor")
+
 _READ_SIZE = 256 * 1024
+_BROKEN_SETTINGS = 2
 
 
-def serve_stdio(settings: Settings, recorder: "Recorder | None" = None) -> int:
+def serve_stdio(settings_for: Callable[..., Settings], recorder: "Recorder | None" = None) -> int:
     """Serve one editor until it says `exit` or goes away, and give the exit code.
 
-    The code is 1 for an `exit` with no `shutdown` before it, as LSP asks, and otherwise 0. For the
-    rest of the process's life, whatever else is written to standard output goes to standard error.
+    `settings_for` is called with the folders of the editor's workspace. The code is 2 if that
+    fails, 1 for an `exit` with no `shutdown` before it, as LSP asks, and otherwise 0. For the rest
+    of the process's life, whatever else is written to standard output goes to standard error.
     """
     output = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    return anyio.run(_serve, 0, output, settings, recorder)
+    greeting = Greeting.read(lambda: _read(0))
+    try:
+        settings = settings_for(*greeting.folders)
+    except SettingsError as error:
+        _log.error("%r", str(error))
+        with suppress(OSError):
+            _write(output, greeting.refusal(str(error)))
+        return _BROKEN_SETTINGS
+    return anyio.run(_serve, greeting.data, output, settings, recorder)
 
 
-async def _serve(source: int, output: int, settings: Settings, recorder: "Recorder | None") -> int:
+async def _serve(
+    greeting: bytes, output: int, settings: Settings, recorder: "Recorder | None"
+) -> int:
     finished = anyio.Event()
     token = anyio.lowlevel.current_token()
 
     def write(data: bytes) -> None:
         try:
-            while data:
-                data = data[os.write(output, data) :]
+            _write(output, data)
         except OSError:  # The editor has gone.
             finished.set()
 
@@ -48,22 +65,28 @@ async def _serve(source: int, output: int, settings: Settings, recorder: "Record
         # What arrives while the server is busy waits in the pipe, and comes as one backlog.
         with suppress(anyio.RunFinishedError):
             try:
-                while server.exit_code is None and (data := _read(source)):
+                while server.exit_code is None and (data := _read(0)):
                     anyio.from_thread.run_sync(server.receive, data, token=token)
             finally:
                 anyio.from_thread.run_sync(finished.set, token=token)
 
-    async with open_scheduler() as scheduler:
-        session = Session(scheduler, settings=settings)
+    async with open_providers(settings) as providers, open_scheduler() as scheduler:
+        session = Session(scheduler, providers=providers, settings=settings)
         if recorder:
             recorder.follow(session.inputs, scheduler)
         server = Server(session, write)
+        server.receive(greeting)
         # A thread, since Windows cannot poll a pipe; a daemon, since a read cannot be cancelled.
         threading.Thread(target=read, name="reactor-stdin", daemon=True).start()
         with closing(session):
             await finished.wait()
             server.shut_down()
     return server.exit_code or 0
+
+
+def _write(output: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(output, data) :]
 
 
 def _read(source: int) -> bytes:

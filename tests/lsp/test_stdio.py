@@ -56,7 +56,7 @@ class Noisy(logging.Handler):
 
 logging.getLogger("reactor").addHandler(Noisy())
 from reactor import Settings
-serve_stdio(Settings())
+serve_stdio(lambda *folders: Settings())
 """
 
 

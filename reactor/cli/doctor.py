@@ -1,0 +1,87 @@
+"""`reactor doctor`: what is set, where, and whether it works."""
+
+import json
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from reactor.cli.output import Failure, harmless
+
+if TYPE_CHECKING:
+    from reactor.configuration import Configuration
+    from reactor.settings import Settings
+
+Trial = Callable[[], Awaitable[str]]
+
+FAULT_FOUND = 1
+
+
+@click.command("doctor")
+def command() -> None:
+    """Show the settings in force here, and try each provider.
+
+    It exits with 1 if a provider fails, and with 2 if the settings are broken.
+    """
+    import anyio
+
+    from reactor.configuration import SettingsError, load_configuration
+
+    try:
+        configuration = load_configuration(Path.cwd())
+    except SettingsError as error:
+        raise Failure(str(error)) from None
+    for line in _describe(configuration):
+        click.echo(harmless(line))
+    click.echo("\nProviders")
+    results = [anyio.run(_try, name, trial) for name, trial in _trials(configuration.settings)]
+    sys.exit(0 if all(results) else FAULT_FOUND)
+
+
+def _describe(configuration: "Configuration") -> Iterator[str]:
+    import msgspec
+
+    from reactor.configuration.names import flattened
+
+    file = configuration.user_file
+    yield f"Your settings file: {file}{'' if file.exists() else ' (not there)'}"
+    yield from (f"Warning: {warning}" for warning in configuration.warnings)
+    yield from ("", "Settings")
+    for name, value in flattened(msgspec.to_builtins(configuration.settings)).items():
+        setting = f"{name} = {'none' if value is None else json.dumps(value, ensure_ascii=False)}"
+        yield f"  {setting:<44}  {', '.join(configuration.origins.get(name, ['default']))}"
+
+
+def _trials(settings: "Settings") -> Iterator[tuple[str, Trial]]:
+    from reactor.providers import diagnostics, models
+
+    yield "predictor", _follow_a_rename
+    for server in settings.language_servers:
+        yield f"diagnostics from {server.command[0]}", partial(diagnostics.check, server)
+    if model := settings.next_edit:
+        yield "next edit", partial(models.check, model)
+    if model := settings.fill_in_middle:
+        yield "fill in the middle", partial(models.check, model, fill_in_middle=True)
+
+
+async def _try(name: str, trial: Trial) -> bool:
+    try:
+        works, outcome = True, await trial()
+    except Exception as error:
+        works, outcome = False, str(error) or type(error).__name__
+    click.echo(harmless(f"  {'ok' if works else 'FAILED':<6}  {name}: {outcome}"))
+    return works
+
+
+async def _follow_a_rename() -> str:
+    from reactor.session import open_session
+
+    source = "def f():\n    total = 1\n    return total\n"
+    async with open_session() as nes:
+        nes.open("file:///doctor.py", source).set_text(source.replace("total", "amount", 1))
+        if await nes.ask():
+            return "it followed a rename"
+    raise RuntimeError(f"it missed a rename ({nes.metrics().last_silence})")

@@ -1,0 +1,55 @@
+"""An editor's first message, which names the workspace whose settings the session needs."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+import msgspec
+
+from reactor.jsonrpc import ErrorCode, ErrorResponse, Failure, Notification, Parser, Request, frame
+from reactor.lsp import protocol
+
+_ERROR_MESSAGE = 1
+
+
+class Greeting(NamedTuple):
+    data: bytes
+    """All that has been read, for the server to receive."""
+    request: Request | None
+
+    @classmethod
+    def read(cls, read: Callable[[], bytes]) -> "Greeting":
+        chunks, parser = [], Parser()
+        while chunk := read():
+            chunks.append(chunk)
+            for first in parser.feed(chunk):
+                return cls(b"".join(chunks), first if isinstance(first, Request) else None)
+        return cls(b"".join(chunks), None)
+
+    @property
+    def folders(self) -> list[Path]:
+        """The workspace's folders, or else the one that the server was started in."""
+        try:
+            named = msgspec.convert(self.request and self.request.params, protocol.Workspace)
+        except msgspec.ValidationError:
+            named = protocol.Workspace()
+        uris = [named.root_uri or "", *(folder.uri for folder in named.workspace_folders or ())]
+        return [_path(uri) for uri in uris if uri.startswith("file:")] or [Path()]
+
+    def refusal(self, reason: str) -> bytes:
+        """Some editors show only the message, and some only the error."""
+        shown = {"type": _ERROR_MESSAGE, "message": f"reactor did not start: {reason}"}
+        data = frame(Notification("window/showMessage", shown))
+        if self.request:
+            data += frame(ErrorResponse(self.request.id, Failure(ErrorCode.INTERNAL_ERROR, reason)))
+        return data
+
+
+def _path(uri: str) -> Path:
+    """`urllib.request` has this too, but is slow to import."""
+    parts = urlsplit(uri)
+    path = unquote(parts.path, errors="surrogateescape")
+    if Path(path[1:]).drive:
+        return Path(path[1:])
+    return Path(path if parts.netloc in ("", "localhost") else f"//{parts.netloc}{path}")
