@@ -15,6 +15,7 @@ import anyio.lowlevel
 from reactor.configuration import SettingsError
 from reactor.lsp.greeting import Greeting
 from reactor.lsp.server import Server
+from reactor.providers.models import ModelError
 from reactor.runtime import open_scheduler
 from reactor.session import Session, open_providers
 from reactor.settings import Settings
@@ -40,13 +41,13 @@ def serve_stdio(settings_for: Callable[..., Settings], recorder: "Recorder | Non
     sys.stdout = sys.stderr
     greeting = Greeting.read(lambda: _read(0))
     try:
-        settings = settings_for(*greeting.folders)
-    except SettingsError as error:
-        _log.error("%r", str(error))
+        return anyio.run(_serve, greeting.data, output, settings_for(*greeting.folders), recorder)
+    except* (SettingsError, ModelError) as errors:
+        reason = str(errors.exceptions[0])
+        _log.error("did not start: %r", reason)
         with suppress(OSError):
-            _write(output, greeting.refusal(str(error)))
-        return _BROKEN_SETTINGS
-    return anyio.run(_serve, greeting.data, output, settings, recorder)
+            _write(output, greeting.refusal(reason))
+    return _BROKEN_SETTINGS
 
 
 async def _serve(

@@ -3,6 +3,7 @@
 import json
 import socket
 import subprocess
+import sys
 
 import pytest
 from support.command import piped
@@ -44,6 +45,14 @@ def test_the_editor_is_told_of_a_broken_file(project):
     reply = json.loads(ended.stdout.rpartition(b"\r\n\r\n")[2])
     assert "did you mean secrets?" in reply["error"]["message"]
     assert (ended.returncode, b"window/showMessage" in ended.stdout) == (2, True)
+
+
+def test_the_editor_is_told_of_a_missing_extra(user_settings, refusing_url):
+    user_settings.write_text(f'next_edit.url = "{refusing_url}"')
+    without_httpx = "import sys; sys.modules['httpx'] = None; import reactor.__main__"
+    with PipedEditor([sys.executable, "-c", without_httpx, "lsp"]) as editor:
+        editor.request("initialize")
+        assert editor.process.stdout.read().count(b"pip install") == 2
 
 
 def test_local_suggestions_go_on_while_the_model_is_down(project, user_settings, refusing_url):
