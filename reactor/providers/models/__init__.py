@@ -13,25 +13,25 @@ __all__ = ["ModelError", "ModelSettings", "check", "open_fill_in_middle", "open_
 @asynccontextmanager
 async def open_next_edit_model(settings: ModelSettings) -> AsyncIterator[Provider]:
     """A provider that has a model rewrite the lines around the cursor."""
-    from reactor.providers.models.next_edit import NextEdit
-    from reactor.providers.models.server import open_server
+    from reactor.providers.models.opening import open_propose
 
-    async with open_server(settings) as server:
-        yield Provider("next edit", NextEdit(server).propose, wait_for_pause=True)
+    async with open_propose(settings, fill_in_middle=False) as propose:
+        yield Provider("next edit", propose, wait_for_pause=True)
 
 
 @asynccontextmanager
 async def open_fill_in_middle(settings: ModelSettings) -> AsyncIterator[Provider]:
     """A provider that has a model write on from the cursor."""
-    from reactor.providers.models.fill_in_middle import FillInMiddle
-    from reactor.providers.models.server import open_server
+    from reactor.providers.models.opening import open_propose
 
-    async with open_server(settings) as server:
-        yield Provider("fill in the middle", FillInMiddle(server).propose, wait_for_pause=True)
+    async with open_propose(settings, fill_in_middle=True) as propose:
+        yield Provider(
+            "fill in the middle", propose, wait_for_pause=True, rebase=False, completes=True
+        )
 
 
 async def check(settings: ModelSettings, *, fill_in_middle: bool = False) -> str:
     """Ask the model for one token. Say how that went in one line, or raise `ModelError`."""
-    from reactor.providers.models.probe import probe
+    from reactor.providers.models.opening import probe
 
-    return await probe(settings, fill_in_middle)
+    return await probe(settings, fill_in_middle=fill_in_middle)

@@ -1,10 +1,18 @@
 class ModelError(Exception):
     """A model cannot be used. The message is one line that names the cause, and holds no key."""
 
-    def __init__(self, message: str, retry_after: float = 0.0) -> None:
+
+class ServerError(ModelError):
+    """The server answered with an error, and perhaps said how many seconds to stay away."""
+
+    def __init__(self, message: str, status: int, retry_after: float = 0.0) -> None:
         super().__init__(message)
-        self.retry_after = retry_after
+        self.status, self.retry_after = status, retry_after
 
 
 class PromptTooLongError(ModelError):
     """The prompt does not fit the model's context."""
+
+
+class CutOffError(Exception):
+    """The answer reached its limit of tokens. The server is well, but the rest is missing."""

@@ -36,7 +36,8 @@ class ModelSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     def __post_init__(self) -> None:
         # These messages repeat no value: a key may have been put in the wrong place.
         url = urlsplit(self.url)
-        if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
+        is_web = url.scheme in ("http", "https") and self.url.isprintable()
+        if not is_web or not url.hostname or url.port == 0:
             raise ValueError("url must be like http://localhost:8080")
         if "@" in url.netloc or url.query or url.fragment:
             raise ValueError("url must hold no password or query: name a key with key_env")

@@ -1,0 +1,143 @@
+"""Chooses what goes into a prompt. Each part has a fixed share, so none displaces another."""
+
+import re
+from collections.abc import Iterable, Iterator
+from posixpath import splitext
+from typing import NamedTuple
+
+from reactor.nes import Request
+from reactor.providers.models.masking import masked
+from reactor.syntax.files import path_of
+from reactor.text import Text
+from reactor.text.text import split_lines
+from reactor.workspace import Snapshot
+
+_BYTES_A_TOKEN = 3
+_MARKUP_BYTES = 500
+_HEADING_BYTES = 40
+_HEAD_LINES = 100
+_MOST_RELATED_FILES = 3
+_IMPORT = re.compile(r"(import|from|use|using|#include)\b|.*\brequire\(")
+_DECLARATION = re.compile(
+    r"\s*(async |pub )?(export|def|class|function|func|fn|type|interface|struct|enum)\b"
+)
+
+
+class File(NamedTuple):
+    path: str
+    lines: list[str]
+
+
+class PastEdit(NamedTuple):
+    path: str
+    old: list[str]
+    new: list[str]
+
+
+def room_in(budget: int) -> int:
+    """The bytes of text that a budget of tokens leaves, after a format's own words."""
+    return budget * _BYTES_A_TOKEN - _MARKUP_BYTES
+
+
+def size_of(lines: Iterable[str]) -> int:
+    """In bytes, with a line end and a diff's sign for each."""
+    return sum(len(line.encode()) + 2 for line in lines)
+
+
+def joined(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def line_of(text: Text, number: int) -> str:
+    """Without its end, or a byte order mark."""
+    return text.lines(number, number + 1).rstrip("\r\n").removeprefix("\ufeff")
+
+
+def line_count(text: Text) -> int:
+    """Without the empty line after a final line end."""
+    return text.line_count - text.value.endswith(("\n", "\r"))
+
+
+def path_in_prompt(uri: str) -> str:
+    """The file and its folder. The rest of a path is the user's own business."""
+    path = "/".join(path_of(uri).split("/")[2:][-2:]) or "untitled"
+    return masked(" ".join(path.split()))[-60:]
+
+
+def fitting(lines: Iterable[str], room: int) -> list[str]:
+    """As many of the first lines as fit, masked."""
+    kept = []
+    for line in map(masked, lines):
+        if (room := room - size_of([line])) < 0:
+            break
+        kept.append(line)
+    return kept
+
+
+def lines_below(text: Text, first: int, room: int) -> list[str]:
+    return fitting((line_of(text, n) for n in range(first, line_count(text))), room)
+
+
+def lines_above(text: Text, end: int, room: int) -> list[str]:
+    """The imports, and then the lines that lead up to line `end`."""
+    imports = fitting(_imports(text)[:end], room // 3)
+    upwards = range(end - 1, len(imports) - 1, -1)
+    near = fitting((line_of(text, n) for n in upwards), room - size_of(imports))
+    # Beginning at a round line keeps the prompt's start the same while the cursor moves down.
+    if len(near) < len(upwards) and len(near) > 16:
+        del near[len(near) - (len(near) - end) % 8 :]
+    return imports + near[::-1]
+
+
+def recent_edits(request: Request, room: int) -> list[PastEdit]:
+    """The latest that fit, oldest first. One that is too large, such as a paste, is left out."""
+    kept = []
+    for meant in reversed(request.history):
+        if len(meant.before) + len(meant.after) > 8 * room:
+            continue
+        path = path_in_prompt(meant.uri)
+        for step in reversed(meant.steps):
+            edit = PastEdit(path, _shown(step.old), _shown(step.new))
+            size = size_of([path, path, *edit.old, *edit.new]) + _HEADING_BYTES
+            if size <= room and edit.old != edit.new:
+                kept.append(edit)
+                room -= size
+    return kept[::-1]
+
+
+def related_files(request: Request, document: Snapshot, room: int) -> list[File]:
+    """Open files that the document imports, or that were just edited, in a stable order."""
+    imported = set(re.findall(r"[\w-]+", " ".join(_imports(document.text, only=True))))
+    edited = {meant.uri for meant in request.history}
+    others = sorted(request.documents.keys() - {document.uri})
+    by_import = [uri for uri in others if splitext(uri.rpartition("/")[2])[0] in imported]
+    chosen = list(dict.fromkeys(by_import + [uri for uri in others if uri in edited]))
+    del chosen[_MOST_RELATED_FILES:]
+    files = []
+    for uri in chosen:
+        path, text = path_in_prompt(uri), request.documents[uri].text
+        share = room // len(chosen) - size_of([path]) - _HEADING_BYTES
+        outline = fitting(_declarations(text), share) if len(text) > share else []
+        if lines := outline or lines_below(text, 0, share):
+            files.append(File(path, lines))
+    return files
+
+
+def _shown(text: str) -> list[str]:
+    return [masked(line.rstrip("\r\n").removeprefix("\ufeff")) for line in split_lines(text)]
+
+
+def _declarations(text: Text) -> Iterator[str]:
+    lines = (line_of(text, n) for n in range(min(text.line_count, 20 * _HEAD_LINES)))
+    return filter(_DECLARATION.match, lines)
+
+
+def _imports(text: Text, *, only: bool = False) -> list[str]:
+    """The top of a file down to its last import, or `only` the imports among those lines."""
+    head = [line_of(text, n)[:1000] for n in range(min(line_count(text), _HEAD_LINES))]
+    found: list[int] = []
+    for number, line in enumerate(head):
+        goes_on = found[-1:] == [number - 1] and line.startswith((" ", "\t", ")", "}"))
+        if goes_on or _IMPORT.match(line):
+            found.append(number)
+    return [head[n] for n in found] if only else head[: max(found, default=-1) + 1]

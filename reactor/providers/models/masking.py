@@ -1,0 +1,37 @@
+"""Hides what a model must not see: secrets, and text that it would take for its own markers."""
+
+import re
+
+HIDDEN = "[hidden]"
+
+_LONGEST_LINE = 400
+_TOKENS = re.compile(
+    r"""
+      \b(?: [sr]k[-_](?=[\w-]*\d) | gh[pousr]_ | github_pat_ | glpat- | xox[a-z]- | hf_(?=\w*[A-Z])
+          | npm_(?=\w*[A-Z]) | AIza | eyJ )[\w.-]{16,}
+    | \b(?:AKIA|ASIA)[A-Z0-9]{16}\b
+    | (?<![\w+/]) (?=[a-zA-Z+/]*\d) [a-zA-Z0-9+/]{64,}=*  # a line of a private key
+    """,
+    re.VERBOSE,
+)
+_AFTER_A_LABEL = re.compile(
+    r"""
+    ( (?:password|passwd|secret|token|(?:api|access|private|secret)[_-]?key) ["']?
+      \s* (?::\s*\w+\s*)? (?::=|=>|[:=]) \s* ["'] ) [^"'\s]{6,}
+    | ( ://[^\s:/@]*: ) [^\s/@]+ (?=@)
+    | ( \bBearer\ ) (?=[\w.-]*\d) [\w.-]{16,}
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_SPECIAL_TOKEN = re.compile(r"<(\|\w+\||\[[\w▁-]+\]|filename|/s)>")
+_CONFLICT_MARKER = re.compile(r"<{7,}|>{7,}|={7,}")
+
+
+def masked(line: str) -> str:
+    """A line as a model sees it. One that this changes is never edited."""
+    shown = line[: 2 * _LONGEST_LINE].encode(errors="replace").decode()
+    shown = _TOKENS.sub(HIDDEN, shown)
+    shown = _AFTER_A_LABEL.sub(lambda found: (found[1] or found[2] or found[3]) + HIDDEN, shown)
+    shown = _SPECIAL_TOKEN.sub(r"< \1 >", shown)
+    shown = _CONFLICT_MARKER.sub(lambda found: "-" * len(found[0]), shown)
+    return shown[:_LONGEST_LINE] + HIDDEN if len(line) > _LONGEST_LINE else shown

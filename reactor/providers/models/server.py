@@ -1,0 +1,176 @@
+"""The connection to a model server. Every fault becomes a `ModelError` of one line."""
+
+import os
+import re
+import time
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager, suppress
+from email.utils import mktime_tz, parsedate_tz
+from urllib.parse import urlsplit
+
+import anyio
+import httpx
+
+from reactor.providers.models.errors import (
+    CutOffError,
+    ModelError,
+    PromptTooLongError,
+    ServerError,
+)
+from reactor.providers.models.settings import ModelSettings
+from reactor.providers.models.wire import Prompt, call_for, complaint_in, ollama_url, piece_in
+from reactor.runtime import AnyioScheduler, open_scheduler
+
+_LONGEST_ANSWER_SECONDS = 60.0
+_LONGEST_LOAD_SECONDS = 300.0
+_MOST_BYTES = 4_000_000
+_MOST_CHARACTERS_A_TOKEN = 32
+_TOO_LONG = re.compile(r"context (size|length|window)", re.IGNORECASE)
+
+
+class Server:
+    def __init__(
+        self, settings: ModelSettings, client: httpx.AsyncClient, scheduler: AnyioScheduler
+    ) -> None:
+        self._settings, self._client, self._scheduler = settings, client, scheduler
+        self._key = os.environ.get(settings.key_env or "", "").strip()
+        self._is_loading = False
+
+    async def lines(self, prompt: Prompt) -> AsyncGenerator[str]:
+        """The answer's lines as they arrive, without their ends. Closing this hangs up."""
+        text, room = "", prompt.max_tokens * _MOST_CHARACTERS_A_TOKEN
+        async with self._post(prompt) as response, aclosing(self._events(response)) as events:
+            async for event in events:
+                piece = piece_in(event)
+                if piece.error is not None:
+                    raise self._complaint("sent", piece.error, response)
+                if (room := room - len(piece.text)) < 0:
+                    raise ModelError(self._says("sent an answer that does not end"))
+                *whole, text = (text + piece.text).split("\n")
+                for line in whole:
+                    yield line.removesuffix("\r")
+                if piece.is_cut_off:
+                    raise CutOffError
+                if piece.is_last:
+                    break
+            else:
+                raise ModelError(self._says("hung up in the middle of its answer"))
+        if text:
+            yield text
+
+    @asynccontextmanager
+    async def _post(self, prompt: Prompt) -> AsyncIterator[httpx.Response]:
+        url, body = call_for(prompt, self._settings)
+        request = self._client.build_request("POST", url, json=body, headers=self._headers())
+        response = None
+        try:
+            response = await self._client.send(request, stream=True)
+            if not response.is_success:
+                raise await self._refusal(response)
+            yield response
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            cause = self._quoted(str(error) or "timed out")
+            raise ModelError(self._says(f"cannot be reached. Is it running? ({cause})")) from None
+        except httpx.TimeoutException:
+            raise ModelError(self._says("stopped answering")) from None
+        except httpx.HTTPError:
+            raise ModelError(self._says("hung up in the middle of its answer")) from None
+        except anyio.get_cancelled_exc_class():
+            if response is None and self._settings.api == "ollama" and not self._is_loading:
+                self._is_loading = True
+                self._scheduler.spawn(self._load)
+            raise
+        finally:
+            if response is not None:
+                with anyio.CancelScope(shield=True):
+                    await response.aclose()
+
+    async def _load(self) -> None:
+        """Ollama gives up loading when its caller does, so a typist alone would never get there."""
+        with suppress(httpx.HTTPError):
+            await self._client.post(
+                ollama_url(self._settings, "generate"),
+                json={"model": self._settings.model},
+                headers=self._headers(),
+                timeout=_LONGEST_LOAD_SECONDS,
+            )
+        self._is_loading = False
+
+    async def _events(self, response: httpx.Response) -> AsyncGenerator[bytes]:
+        """httpx's own lines would also end at U+2028, and have no limit."""
+        rest, deadline = b"", anyio.current_time() + _LONGEST_ANSWER_SECONDS
+        chunks = response.aiter_bytes()
+        try:
+            async for chunk in chunks:
+                if response.num_bytes_downloaded > _MOST_BYTES or anyio.current_time() > deadline:
+                    raise ModelError(self._says("sent an answer that does not end"))
+                *whole, rest = (rest + chunk).split(b"\n")
+                for line in whole:
+                    yield line
+        finally:
+            await _unwind(chunks)
+        if rest.endswith((b"}", b"]")):
+            yield rest
+
+    def _headers(self) -> dict[str, str]:
+        if not (name := self._settings.key_env):
+            return {}
+        if not self._key:
+            raise ModelError(f"{name} is not set; it should hold the model server's key")
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise ModelError(f"{name} holds a character that no key has")
+        return {"Authorization": f"Bearer {self._key}"}
+
+    async def _refusal(self, response: httpx.Response) -> ModelError:
+        status, name = response.status_code, self._settings.key_env
+        if status in (401, 403):  # The body may quote a part of the key.
+            advice = f"check the key in {name}" if name else "name a key with key_env"
+            return ServerError(self._says(f"answered {status}: {advice}"), status)
+        async with aclosing(self._events(response)) as lines:
+            body = b"".join([line async for line in lines])
+        complaint = complaint_in(body) or httpx.codes.get_reason_phrase(status)
+        return self._complaint(f"answered {status}:", complaint, response)
+
+    def _complaint(self, verb: str, complaint: str, response: httpx.Response) -> ModelError:
+        message = self._says(f"{verb} {self._quoted(complaint)}")
+        if _TOO_LONG.search(complaint):
+            return PromptTooLongError(message)
+        wait = _seconds_until(response.headers.get("Retry-After", ""))
+        return ServerError(message, response.status_code, wait)
+
+    def _says(self, what: str) -> str:
+        return f"the model server at {self._settings.url} {what}"
+
+    def _quoted(self, text: str) -> str:
+        """Someone else's words, made fit for a log or a terminal."""
+        text = text.replace(self._key, "[key]") if self._key else text
+        return "".join(each if each.isprintable() else " " for each in text[:200])
+
+
+async def _unwind(chunks: AsyncIterator[bytes]) -> None:
+    """httpx nests generators, and closing one leaks the others. A cancelled read ends them all."""
+    with anyio.CancelScope() as scope, suppress(httpx.HTTPError):
+        scope.cancel()
+        async for _ in chunks:
+            pass
+
+
+def _seconds_until(retry_after: str) -> float:
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after):
+        return float(retry_after)
+    with suppress(ValueError, OverflowError):
+        if date := parsedate_tz(retry_after):
+            return mktime_tz(date) - time.time()
+    return 0.0
+
+
+@asynccontextmanager
+async def open_server(settings: ModelSettings) -> AsyncIterator[Server]:
+    is_local = urlsplit(settings.url).hostname in ("localhost", "127.0.0.1", "::1")
+    client = httpx.AsyncClient(
+        timeout=httpx.Timeout(_LONGEST_ANSWER_SECONDS, connect=3.0),
+        headers={"Accept-Encoding": "identity"},
+        trust_env=not is_local,  # Code for a local model must not travel through a proxy.
+    )
+    async with client, open_scheduler() as scheduler:
+        yield Server(settings, client, scheduler)

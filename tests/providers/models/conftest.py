@@ -1,0 +1,3 @@
+import pytest
+
+pytest.importorskip("httpx", reason="needs the models extra")

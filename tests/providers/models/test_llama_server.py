@@ -1,0 +1,94 @@
+"""These prove the protocol. The model is too small for good edits, so a grammar dictates them."""
+
+import json
+
+import anyio
+import httpx
+import pytest
+from support.llama import llama_server
+from support.model_server import proposals, request_in
+
+from reactor.providers.models import (
+    ModelError,
+    ModelSettings,
+    check,
+    open_fill_in_middle,
+    open_next_edit_model,
+)
+
+KEY = "open-sesame-42"
+COUNTING = request_in("# Count to ten.\nnumbers = []\n", "[]", "[1, 2, 3, 4]")
+GOAL = "# Count to ten.\nnumbers = [1, 2, 3, 4, 5]\n"
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="module")
+def url():
+    with llama_server("--api-key", KEY, "--ignore-eos") as url:
+        yield url
+
+
+@pytest.fixture
+def settings(url, monkeypatch):
+    monkeypatch.setenv("MODEL_KEY", KEY)
+    return lambda **fields: ModelSettings(url=url, key_env="MODEL_KEY", **fields)
+
+
+def slot(url):
+    headers = {"Authorization": f"Bearer {KEY}"}
+    return httpx.get(f"{url}/slots", headers=headers, trust_env=False, timeout=60).json()[0]
+
+
+@pytest.mark.parametrize(
+    ("format", "answer"),
+    [
+        ("chat", f"```python\n{GOAL}```"),
+        ("zeta2", f"{GOAL}>>>>>>> UPDATED\n"),
+        ("sweep", GOAL),
+        ("infill", ", 5]"),
+        ("qwen", ", 5]"),
+    ],
+)
+async def test_an_answer_becomes_an_edit(format, answer):
+    fills = format in ("infill", "qwen")
+    opened = open_fill_in_middle if fills else open_next_edit_model
+    with llama_server("--grammar", f"root ::= {json.dumps(answer)}") as url:
+        settings = ModelSettings(url=url, format=format)
+        assert "answered in" in await check(settings, fill_in_middle=fills)
+        async with opened(settings) as model:
+            (proposal,) = await proposals(model, COUNTING)
+    assert proposal.edit.apply(COUNTING.documents[proposal.uri].text.value) == GOAL
+
+
+async def test_a_wrong_key_is_named(settings, monkeypatch):
+    monkeypatch.setenv("MODEL_KEY", "wrong")
+    with pytest.raises(ModelError, match="401: check the key in MODEL_KEY"):
+        await check(settings())
+
+
+async def test_a_prompt_past_the_context_is_sent_again_shorter(settings, caplog):
+    source = "".join(f"# {'word ' * 12}{n}\n" for n in range(400))
+    async with open_fill_in_middle(settings(budget=4096)) as model:
+        await proposals(model, request_in(f"{source}x = 1\n", "x = 1", "x = 2"))
+    assert "did not fit the model: its budget is now 2048" in caplog.text
+
+
+async def test_cancelling_frees_the_server(settings, url):
+    async with (
+        open_next_edit_model(settings(format="sweep")) as model,
+        anyio.create_task_group() as tasks,
+    ):
+        tasks.start_soon(proposals, model, COUNTING)
+        with anyio.fail_after(60):
+            while not (await anyio.to_thread.run_sync(slot, url))["is_processing"]:
+                pass
+        tasks.cancel_scope.cancel()
+    while (state := slot(url))["is_processing"]:
+        pass
+    assert state["next_token"][0]["has_next_token"]
