@@ -20,7 +20,7 @@ from reactor.chat.stores import open_store
 from reactor.chat.stores.codec import batch_of, body_of, key_of, new_id
 from reactor.chat.stores.contract import Deadline, Entry, Store
 from reactor.chat.turns import Turns
-from reactor.chat.window import Timekeeper, Window
+from reactor.chat.window import Timekeeper, Window, as_window
 from reactor.runtime import Actor, AnyioScheduler, Stream, open_scheduler
 
 _DEFAULT_WINDOW = Window()
@@ -198,7 +198,7 @@ class Inbox:
 async def open_inbox(
     store: str | os.PathLike[str],
     *,
-    window: Window = _DEFAULT_WINDOW,
+    window: Window | float = _DEFAULT_WINDOW,
     lease: float = 30.0,
     clock: Callable[[], float] = time.time,
 ) -> AsyncIterator[Inbox]:
@@ -206,7 +206,7 @@ async def open_inbox(
 
     Args:
         store: An SQLite file, which is created if missing; `:memory:`; or a `redis://` URL.
-        window: When a session's messages go.
+        window: When a session's messages go, or just the seconds of silence.
         lease: The seconds for which a dead worker holds up the sessions that it was answering.
         clock: The wall time, for SQLite's deadlines; Redis uses its own. In virtual time, pass
             `anyio.current_time`.
@@ -214,8 +214,7 @@ async def open_inbox(
     Raises:
         StoreUnavailableError: The store cannot be opened, or has a newer format.
     """
-    if not isinstance(window, Window):
-        raise TypeError(f"window must be a Window, such as Window(15), not {window!r}")
+    window = as_window(window)
     if not 0 < lease < math.inf:
         raise ValueError(f"lease must be a finite number of seconds above 0, not {lease!r}")
     try:

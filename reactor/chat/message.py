@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -41,8 +42,8 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
         session: The conversation. A whole number becomes its digits, here and in `id`.
         id: Unique in the session. An edit or deletion has the id of the message that it changes.
         text: May be empty. A lone surrogate becomes U+FFFD.
-        timestamp: The sender's time in Unix seconds; milliseconds are converted. For an edit, the
-            time of the edit.
+        timestamp: The sender's time in Unix seconds. Milliseconds, or a `datetime` with a time
+            zone, are converted. For an edit, the time of the edit.
         kind: In a batch, `edit` and `delete` are corrections to a message of an earlier batch.
         parts: Voice notes, images, quoted replies and the like, in order.
         metadata: JSON values, handed on untouched.
@@ -102,6 +103,10 @@ def _as_text(field: str, value: object) -> str:
 def _as_seconds(value: object) -> float | None:
     if value is None:
         return None
+    if isinstance(value, datetime):
+        if value.utcoffset() is None:
+            raise BadMessageError("timestamp must have a time zone, as datetime.now(UTC) has")
+        value = value.timestamp()
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise BadMessageError(f"timestamp must be a number of Unix seconds, not {_type(value)}")
     if not 0 <= value < 1000 * _YEAR_5138:

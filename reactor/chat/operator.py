@@ -12,7 +12,7 @@ from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
 from reactor.chat.batch import Batch, merge_messages
 from reactor.chat.message import Message, Typing, as_name
 from reactor.chat.stores.codec import key_of
-from reactor.chat.window import Timekeeper, Window
+from reactor.chat.window import Timekeeper, Window, as_window
 from reactor.streams.clock import require_scheduler, seconds_now
 from reactor.streams.quiet_buffers import QuietBuffers, contained
 
@@ -41,7 +41,7 @@ def debounce_messages(
     first; disposal drops it. If a function of the window fails, that is logged and the session's
     batch goes at once.
     """
-    policy = _as_window(window)
+    policy = as_window(window)
 
     def subscribe(
         source: Observable[Event], observer: ObserverBase[Batch], inherited: SchedulerBase | None
@@ -62,7 +62,7 @@ def group_by_interaction(
 
     Its `key` is the session, and it completes once that is quiet. Subscribe to it at once.
     """
-    policy = _as_window(window)
+    policy = as_window(window)
 
     def subscribe(
         source: Observable[Event],
@@ -169,7 +169,3 @@ def _identity(message: Message) -> Hashable:
     if message.kind == "message":
         return message.session, message.id  # The usual case makes no new string to remember.
     return message.session, message.kind, key_of(message)
-
-
-def _as_window(window: Window | float) -> Window:
-    return window if isinstance(window, Window) else Window(window)

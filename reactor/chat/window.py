@@ -48,6 +48,10 @@ class Window(Struct, frozen=True):
             raise TypeError(f"bypass must be a function of a message, not {self.bypass!r}")
 
 
+def as_window(window: Window | float) -> Window:
+    return window if isinstance(window, Window) else Window(window)
+
+
 class Timing(Struct, frozen=True):
     """A window boiled down for one message, so that a store can apply it on its own clock.
 

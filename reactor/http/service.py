@@ -16,6 +16,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from reactor.chat import BadMessageError, Inbox, StoreUnavailableError, Window
+from reactor.chat.window import as_window
 from reactor.http import metrics
 from reactor.http.addresses import web_url
 from reactor.http.chat import ChatRoutes, channel_of, why_no_route
@@ -43,7 +44,7 @@ class Service:
         forward: The URL that batches are posted to. Without it, the chat routes are off.
         notify: The URL that new interactions are announced to.
         store: An SQLite file or a `redis://` URL.
-        window: When a session's messages go.
+        window: When a session's messages go, or just the seconds of silence.
         lease: The seconds for which a dead worker holds up the sessions that it was answering.
         forward_timeout: The seconds that the receiver may take over a batch.
         providers: Where next-edit suggestions come from. By default, the predictor and the models
@@ -61,7 +62,7 @@ class Service:
         forward: str | None = None,
         notify: str | None = None,
         store: str | os.PathLike[str] = "inbox.db",
-        window: Window = _DEFAULT_WINDOW,
+        window: Window | float = _DEFAULT_WINDOW,
         lease: float = 30.0,
         forward_timeout: float = 120.0,
         providers: Iterable[Provider | Propose] | None = None,
@@ -87,7 +88,7 @@ class Service:
             bot = Receiver(web_url("the forward URL", forward), key, forward_timeout)
             url = web_url("the notify URL", notify) if notify else None
             herald = Receiver(url, key, NOTIFY_TIMEOUT) if url else None
-            self._relay = Relay(store, window, lease, bot, herald)
+            self._relay = Relay(store, as_window(window), lease, bot, herald)
             routes += ChatRoutes(self._open_inbox, secrets, self._counts).routes
         refusals = (HTTPException, BadMessageError, StoreUnavailableError)
         self._app = Starlette(
@@ -145,6 +146,8 @@ class Service:
         headers: Mapping[str, str] | None = None
         if isinstance(error, HTTPException):
             status, reason, headers = error.status_code, error.detail, error.headers
+            if status == 405 and headers:
+                reason = f"this route takes {headers['Allow']}, not {request.method}"
         elif isinstance(error, BadMessageError):
             status, reason = 400, str(error)
         else:

@@ -322,7 +322,7 @@ async def test_a_flood_keeps_its_order_and_waits_only_behind_itself():
 
 @in_virtual_time
 async def test_mistakes_are_named():
-    for options, error in [({"lease": 0}, "lease must be"), ({"window": 15}, "must be a Window")]:
+    for options, error in [({"lease": 0}, "lease must be"), ({"window": "9"}, "be seconds")]:
         with pytest.raises((TypeError, ValueError), match=error):
             await open_inbox(":memory:", **options).__aenter__()
     with pytest.raises(ValueError, match=r"not 'postgres://'$"):
@@ -332,3 +332,10 @@ async def test_mistakes_are_named():
             await inbox.put(say("x" * 5_000_000, id="1"))
     with pytest.raises(StoreUnavailableError, match="closed"):
         await inbox.put(say("a"))
+
+
+@in_virtual_time
+async def test_a_window_may_be_just_its_seconds():
+    async with open_inbox(":memory:", window=10, clock=anyio.current_time) as inbox:
+        await inbox.put(say("Hola"))
+        assert [each.due_in for each in await inbox.waiting()] == [10]

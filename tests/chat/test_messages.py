@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import msgspec
 import pytest
 from hypothesis import given
@@ -18,6 +20,7 @@ def message(id_="1", text="", **fields):
         ("id", "\ud800", "\\ud800"),
         ("text", "a\0\ud800\ud83c\udf70", "a\0\ufffd🍰"),
         ("timestamp", 1_700_000_000_500, 1_700_000_000.5),
+        ("timestamp", datetime.fromisoformat("2023-11-14T16:13:20.5-06:00"), 1_700_000_000.5),
         ("timestamp", 9_000_000_000, 9_000_000_000),
         ("metadata", {"\udc00": (float("nan"), 2**70)}, {"\ufffd": [None, 2**70]}),
     ],
@@ -69,3 +72,8 @@ def test_sorting_keeps_everything_and_goes_by_time_and_then_arrival(times):
     assert timed == sorted(timed)
     for place, n in enumerate(order):
         assert times[n] is not None or set(range(n)) <= set(order[:place])
+
+
+def test_a_time_with_no_zone_is_refused():
+    with pytest.raises(BadMessageError, match="timestamp must have a time zone"):
+        message(timestamp=datetime.fromisoformat("2023-11-14T16:13:20"))

@@ -45,7 +45,7 @@ async def running(bot, quiet=3600, notify=None, **environment):
         forward=bot.url,
         notify=notify,
         store=":memory:",
-        window=Window(quiet),
+        window=quiet,
         environment=environment,
     )
     async with service.lifespan(), client_of(service) as client:
@@ -314,3 +314,16 @@ async def test_a_hosts_own_error_passes_through_the_lifespan_unwrapped(bot):
     with pytest.raises(KeyError, match="the host's"):
         async with running(bot):
             raise KeyError("the host's")
+
+
+@pytest.mark.parametrize("blank", ["", " "])
+async def test_a_blank_timestamp_counts_as_absent(bot, blank):
+    async with running(bot) as client:
+        await client.post(MESSAGES, json=HOLA | {"timestamp": blank})
+        assert (await flushed(client, bot)).json["messages"] == [HOLA]
+
+
+async def test_a_wrong_method_is_told_the_right_one():
+    async with client_of(Service(environment={})) as client:
+        answer = await client.get("/v1/nes/suggestions")
+    assert (answer.status_code, answer.json()) == (405, {"error": "this route takes POST, not GET"})

@@ -10,7 +10,7 @@ from reactor.chat.message import Message, Part
 
 
 def read_message(body: bytes) -> Message:
-    """A null counts as absent, and unknown fields join the metadata."""
+    """A null or a blank timestamp counts as absent, and unknown fields join the metadata."""
     fields = _without_nulls(parse_object(body))
     session, id_ = name_at(fields, "session"), name_at(fields, "id")
     kind = fields.get("kind", "message")
@@ -48,6 +48,8 @@ def _metadata(fields: Json, known: tuple[str, ...]) -> Json:
 def _seconds(timestamp: Any) -> Any:
     if not isinstance(timestamp, str):
         return timestamp
+    if not timestamp.strip():
+        return None
     with suppress(ValueError):
         return float(timestamp)
     with suppress(ValueError):
