@@ -10,7 +10,9 @@ import click
 from reactor.cli.output import Failure, say
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_HEADER_BYTES = 4096
 _MANY_INPUTS = 2_000
+_USUAL_WINDOWS = ("5", "15", "adaptive")
 
 
 @click.command("replay")
@@ -27,7 +29,7 @@ _MANY_INPUTS = 2_000
     "windows",
     multiple=True,
     metavar="SECONDS|adaptive",
-    help="Read FILE as a chat log, and try this quiet window on it. Repeat it to compare more.",
+    help="Try this quiet window on a chat log. Repeat it to compare more.",
 )
 def command(
     file: Path, compare: tuple[str, ...], html: Path | None, windows: tuple[str, ...]
@@ -37,23 +39,46 @@ def command(
     A recording is drawn as a timeline. Make one with `reactor lsp --record FILE`.
 
     A chat log is CSV or JSON lines, with a session and a timestamp for each message. It gives the
-    splits and waits under each --window.
+    splits and waits under each --window: by default 5, 15 and adaptive.
 
     \b
     Examples:
       reactor replay today.jsonl --html today.html
       reactor replay today.jsonl --compare delay.base=0.2,min_confidence=0.7
       reactor replay today.jsonl --compare refine=mine.py:my_operator
-      reactor replay chats.csv --window 5 --window 15 --window adaptive
+      reactor replay chats.csv
+      reactor replay chats.csv --window 8 --window 20
     """
-    if not windows:
-        _replay_recording(file, compare, html)
-    elif compare or html:
+    if windows and (compare or html):
         raise Failure("--window is for a chat log, and --compare and --html are for a recording")
+    if windows:
+        _replay_chat_log(file, windows)
+    elif compare or html or _may_be_recording(file):
+        _replay_recording(file, compare, html)
     else:
-        from reactor.cli.replay_chat import compare_windows
+        try:
+            _replay_chat_log(file, _USUAL_WINDOWS)
+        except Failure as failure:
+            tried = "It is not a recording from `reactor lsp --record`, so was read as a chat log."
+            raise Failure(f"{failure.message}. {tried}") from None
 
-        compare_windows(file, windows)
+
+def _may_be_recording(file: Path) -> bool:
+    from reactor.replay.recording import FORMAT
+
+    try:
+        if not file.is_file():  # A look into a pipe would use up its start.
+            return True
+        with file.open("rb") as lines:
+            return FORMAT.encode() in lines.readline(_HEADER_BYTES)
+    except OSError:
+        return True  # Reading it as one reports why.
+
+
+def _replay_chat_log(file: Path, windows: tuple[str, ...]) -> None:
+    from reactor.cli.replay_chat import compare_windows
+
+    compare_windows(file, windows)
 
 
 def _replay_recording(file: Path, compare: tuple[str, ...], html: Path | None) -> None:
@@ -66,7 +91,9 @@ def _replay_recording(file: Path, compare: tuple[str, ...], html: Path | None) -
     except OSError as error:
         raise Failure(f"cannot read {file}: {error.strerror}") from None
     except ValueError as error:
-        hint = ". For a chat log, add --window 15" if "is not a recording" in str(error) else ""
+        hint = (
+            ". For a chat log, give only --window 15" if "is not a recording" in str(error) else ""
+        )
         raise Failure(f"{error}{hint}") from None
     if html and html.exists() and html.samefile(file):
         raise Failure(f"--html would overwrite the recording {file}")

@@ -1,4 +1,4 @@
-"""`reactor replay LOG --window ...`: a table of what each window does to a chat log."""
+"""`reactor replay LOG`: a table of what each window does to a chat log."""
 
 from collections.abc import Sequence
 from pathlib import Path

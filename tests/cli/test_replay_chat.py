@@ -119,8 +119,17 @@ def test_a_bad_log_is_refused_with_its_cause(replay, content, cause):
     assert cause in result.stderr
 
 
-def test_a_log_with_no_window_is_pointed_to_the_option():
-    assert "add --window" in CliRunner().invoke(command, [str(EXAMPLE)]).stderr
+@pytest.mark.parametrize("content", [CLEAN, '{"session": 1, "time": 5}\n{"session": 1, "time": 9}'])
+def test_a_log_with_no_window_gets_the_usual_three(replay, content):
+    result = replay(content, "--")
+    assert (result.exit_code, result.output) == (0, replay(content, *WINDOWS).output)
+
+
+def test_a_bad_log_with_no_window_is_refused_with_its_cause(replay):
+    result = replay("session,time,text\n1,5,oh, no\n", "--")
+    assert result.exit_code == 2
+    assert "line 2 has more cells" in result.stderr
+    assert "read as a chat log" in result.stderr
 
 
 @pytest.mark.parametrize(
