@@ -49,10 +49,22 @@ def _describe(configuration: "Configuration") -> Iterator[str]:
     file = configuration.user_file
     yield f"Your settings file: {file}{'' if file.exists() else ' (not there)'}"
     yield from (f"Warning: {warning}" for warning in configuration.warnings)
+    if _may_silence_providers(configuration.settings):
+        yield (
+            "Warning: a raised min_confidence can silence models and quick fixes, "
+            "whose confidences are fixed and modest"
+        )
     yield from ("", "Settings")
     for name, value in flattened(msgspec.to_builtins(configuration.settings)).items():
         setting = f"{name} = {'none' if value is None else json.dumps(value, ensure_ascii=False)}"
         yield f"  {setting:<44}  {', '.join(configuration.origins.get(name, ['default']))}"
+
+
+def _may_silence_providers(settings: "Settings") -> bool:
+    from reactor.settings import Settings
+
+    has_any = bool(settings.next_edit or settings.fill_in_middle or settings.language_servers)
+    return has_any and settings.min_confidence > Settings().min_confidence
 
 
 def _trials(settings: "Settings") -> Iterator[tuple[str, Trial]]:

@@ -111,3 +111,12 @@ def test_doctor_names_a_misspelt_setting(project, user_settings):
     user_settings.write_text("dedline = 2")
     result = piped("doctor")
     assert (result.exit_code, "did you mean deadline?" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("least", "warns"), [("0.5", False), ("0.8", True)])
+def test_doctor_warns_of_a_threshold_that_can_silence_a_model(
+    project, refusing_url, monkeypatch, least, warns
+):
+    monkeypatch.setenv("REACTOR_NEXT_EDIT_URL", refusing_url)
+    monkeypatch.setenv("REACTOR_MIN_CONFIDENCE", least)
+    assert ("can silence" in piped("doctor").stdout) is warns
