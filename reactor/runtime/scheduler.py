@@ -7,7 +7,7 @@ import math
 import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from datetime import datetime
 from typing import Any, TypeVar
 
@@ -19,6 +19,8 @@ from reactivex.abc import DisposableBase, ScheduledAction
 from reactivex.disposable import Disposable
 from reactivex.scheduler.periodicscheduler import PeriodicScheduler
 from reactivex.typing import AbsoluteTime, RelativeTime
+
+from reactor.runtime.task_group import open_task_group
 
 T = TypeVar("T")
 
@@ -197,18 +199,10 @@ class AnyioScheduler(PeriodicScheduler):
 @asynccontextmanager
 async def open_scheduler() -> AsyncIterator[AnyioScheduler]:
     """Run a scheduler for the length of the block. Leaving cancels its timers and tasks."""
-    tasks = anyio.create_task_group()
-    scheduler = AnyioScheduler(tasks)
-    try:
-        async with tasks:
+    with ExitStack() as afterwards:  # Tasks may still schedule while they are being cancelled.
+        async with open_task_group() as tasks:
+            scheduler = AnyioScheduler(tasks)
+            afterwards.callback(scheduler._close)
             tasks.start_soon(scheduler._run)
             yield scheduler
             tasks.cancel_scope.cancel()
-    except BaseExceptionGroup as group:
-        # The scheduler's tasks contain their errors, so a lone one comes from the block.
-        failure = group.exceptions[0] if len(group.exceptions) == 1 else group
-    else:
-        return
-    finally:
-        scheduler._close()
-    raise failure
