@@ -14,12 +14,14 @@ _TOKENS = re.compile(
     """,
     re.VERBOSE,
 )
+_LABEL = r"(?:password|passwd|secret|token|(?:api|access|private|secret)[_-]?key(?:_base)?)"
 _AFTER_A_LABEL = re.compile(
-    r"""
-    ( (?:password|passwd|secret|token|(?:api|access|private|secret)[_-]?key) ["']?
-      \s* (?::\s*\w+\s*)? (?::=|=>|[:=]) \s* ["'] ) [^"'\s]{6,}
+    rf"""
+      ( {_LABEL} ["']? \s* (?::\s*\w+\s*)? (?::=|=>|[:=]) \s* ["'] )
+      (?: \w[^"']{{5,}} (?=["']) | [^"'\s]{{6,}} )
+    | ( {_LABEL} (?:=|:\ +) ) (?=\S*\d) [^\s"'()\[\]{{}},;]{{8,}} (?!\S)  # as in YAML or a shell
     | ( ://[^\s:/@]*: ) [^\s/@]+ (?=@)
-    | ( \bBearer\ ) (?=[\w.-]*\d) [\w.-]{16,}
+    | ( \bBearer\ ) (?=[\w.-]*\d) [\w.-]{{16,}}
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -31,7 +33,7 @@ def masked(line: str) -> str:
     """A line as a model sees it. One that this changes is never edited."""
     shown = line[: 2 * _LONGEST_LINE].encode(errors="replace").decode()
     shown = _TOKENS.sub(HIDDEN, shown)
-    shown = _AFTER_A_LABEL.sub(lambda found: (found[1] or found[2] or found[3]) + HIDDEN, shown)
+    shown = _AFTER_A_LABEL.sub(lambda found: found[found.lastindex or 0] + HIDDEN, shown)
     shown = _SPECIAL_TOKEN.sub(r"< \1 >", shown)
     shown = _CONFLICT_MARKER.sub(lambda found: "-" * len(found[0]), shown)
     return shown[:_LONGEST_LINE] + HIDDEN if len(line) > _LONGEST_LINE else shown

@@ -111,6 +111,10 @@ def test_typing_on_keeps_the_start_of_the_prompt(format):
         'client = Client("sk-{}")',
         'url = "postgres://app:{}@db/shop"',
         'auth = "Bearer {}"',
+        'password = "my dog ate {}"',
+        "  password: {}",
+        "export API_KEY={}",
+        'SECRET_KEY_BASE = "{}"',
     ],
 )
 def test_no_secret_travels(format, line):
@@ -126,6 +130,13 @@ def test_no_secret_travels(format, line):
     text = prompt(request_after(act), format)
     assert "x = 2" in text
     assert secret not in text
+
+
+@pytest.mark.parametrize(
+    "line", ["token = next_token2", "f(token=tokens_v2)", "token: Token", 'print("token:", a, "b")']
+)
+def test_code_that_only_speaks_of_secrets_travels(line):
+    assert line in prompt(request_in(f"x = 1\n{line}\n", "1", "2"), "sweep")
 
 
 @pytest.mark.parametrize(
