@@ -2,8 +2,16 @@
 
 from reactor.nes.journal import Activity
 from reactor.nes.metrics import Metrics
-from reactor.nes.provider import Provider
+from reactor.nes.provider import Provider, ProviderUnavailableError
 from reactor.nes.request import Request
 from reactor.nes.suggestion import Proposal, Suggestion
 
-__all__ = ["Activity", "Metrics", "Proposal", "Provider", "Request", "Suggestion"]
+__all__ = [
+    "Activity",
+    "Metrics",
+    "Proposal",
+    "Provider",
+    "ProviderUnavailableError",
+    "Request",
+    "Suggestion",
+]

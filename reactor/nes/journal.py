@@ -11,7 +11,7 @@ from reactor.streams import seconds_now
 
 Kind = Literal[
     "changed", "asked", "cached", "rebased", "started", "won", "lost", "failed", "cancelled",
-    "found", "shown", "silent", "accepted", "rejected", "ignored",
+    "unavailable", "found", "shown", "silent", "accepted", "rejected", "ignored",
 ]  # fmt: skip
 
 
@@ -25,6 +25,7 @@ class Activity(Struct, frozen=True, kw_only=True):
     | cached, rebased | The last search answered it. |
     | started | The provider `subject` began. |
     | won, lost, failed, cancelled | How that provider ended, after `seconds`; `reason` says why. |
+    | unavailable | It could not answer for now, for this `reason`. |
     | found | There is an answer, `seconds` after the question. It waits for the user to pause. |
     | shown | The `suggestion` was given out, `seconds` after the last change. |
     | silent | Nothing was given out, for this `reason`. |

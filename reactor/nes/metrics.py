@@ -27,6 +27,7 @@ class Races(Struct, frozen=True, kw_only=True):
     started: int = 0
     won: int = 0
     failed: int = 0
+    unavailable: int = 0
 
     @property
     def win_rate(self) -> float:
@@ -95,10 +96,7 @@ class Meter:
             outcomes=_outcomes(self._total),
             by_provider={name: _outcomes(counts) for name, counts in self._providers.items()},
             by_pattern={name: _outcomes(counts) for name, counts in self._patterns.items()},
-            races={
-                name: Races(started=counts["started"], won=counts["won"], failed=counts["failed"])
-                for name, counts in self._providers.items()
-            },
+            races={name: _races(counts) for name, counts in self._providers.items()},
             cache_hits=self._total["cached"],
             rebase_hits=self._total["rebased"],
             time_to_find=_latency(self._timings["found"]),
@@ -110,6 +108,10 @@ class Meter:
 
 def _outcomes(counts: Counter[str]) -> Outcomes:
     return Outcomes(**{kind: counts[kind] for kind in Outcomes.__struct_fields__})
+
+
+def _races(counts: Counter[str]) -> Races:
+    return Races(**{kind: counts[kind] for kind in Races.__struct_fields__})
 
 
 def _latency(timings: Iterable[float]) -> Latency:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable
 
 from msgspec import Struct
-from reactivex import Observable, abc
+from reactivex import Observable, abc, defer, empty, throw
 from reactivex import operators as ops
 from reactivex.disposable import SerialDisposable
 
@@ -20,6 +20,14 @@ Propose = Callable[
     | Awaitable[Iterable[Proposal]]
     | Observable[Proposal],
 ]
+
+
+class ProviderUnavailableError(Exception):
+    """Raised by a provider that cannot answer for now, such as one whose server is down.
+
+    The message says why. It is not logged, since every request would repeat it, and the next
+    request asks the provider again.
+    """
 
 
 class _Named(Struct, frozen=True):
@@ -58,6 +66,15 @@ def as_provider(given: Provider | Propose) -> Provider:
 
 
 def proposals_from(provider: Provider, request: Request) -> Observable[Proposal]:
+    """Like `answer_from`, except that an unavailable provider merely has no proposals."""
+
+    def excuse(error: Exception, _: object) -> Observable[Proposal]:
+        return empty() if isinstance(error, ProviderUnavailableError) else throw(error)
+
+    return defer(lambda _: answer_from(provider, request)).catch(excuse)
+
+
+def answer_from(provider: Provider, request: Request) -> Observable[Proposal]:
     answer = provider.propose(request)
     if isinstance(answer, Observable):
         return answer

@@ -10,7 +10,7 @@ from reactivex import operators as ops
 from reactor.nes.filters import objection_to
 from reactor.nes.fitting import fitted
 from reactor.nes.journal import Journal
-from reactor.nes.provider import Provider, proposals_from
+from reactor.nes.provider import Provider, answer_from
 from reactor.nes.rejections import Rejections
 from reactor.nes.request import Request
 from reactor.nes.suggestion import Proposal, Suggestion
@@ -80,7 +80,7 @@ class Search:
             return not objection
 
         def start(_: object) -> Observable[Suggestion]:
-            suggestions = proposals_from(provider, request).map(fit)
+            suggestions = answer_from(provider, request).map(fit)
             return _refined(suggestions, self._refine).map(fit) if self._refine else suggestions
 
         return defer(start).filter(passes)

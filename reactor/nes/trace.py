@@ -6,6 +6,7 @@ from reactivex import Observable, defer, empty
 from reactivex import operators as ops
 
 from reactor.nes.journal import Journal, Kind
+from reactor.nes.provider import ProviderUnavailableError
 from reactor.nes.suggestion import Suggestion
 
 _TOO_LATE = "missed the deadline"
@@ -43,8 +44,11 @@ class Trace:
                 self._end(provider, "lost", self._reasons.get(provider, "nothing to suggest"))
 
         def fail(error: Exception, _: object) -> Observable[Suggestion]:
-            _log.error("the provider %r failed: %s", provider, error, exc_info=error)
-            self._end(provider, "failed", f"{type(error).__name__}: {error}")
+            if isinstance(error, ProviderUnavailableError):
+                self._end(provider, "unavailable", str(error) or "unavailable")
+            else:
+                _log.error("the provider %r failed: %s", provider, error, exc_info=error)
+                self._end(provider, "failed", f"{type(error).__name__}: {error}")
             return empty()
 
         return defer(start).pipe(ops.catch(fail))

@@ -4,6 +4,7 @@ from support.desk import Desk
 from support.providers import PAGE, Shouter
 
 from reactor import Provider, Settings
+from reactor.nes import ProviderUnavailableError
 
 
 def test_outcomes_are_counted_by_provider_and_pattern():
@@ -30,6 +31,23 @@ def test_latency_tells_finding_from_waiting():
     desk.wait(1)
     metrics = desk.session.metrics()
     assert (metrics.time_to_find.p95, metrics.time_to_show.p50) == pytest.approx((0.2, 0.5))
+
+
+def test_an_unavailable_provider_says_why_and_is_asked_again(caplog):
+    faults = [ProviderUnavailableError("warming up")]
+
+    def sleepy(request):
+        if faults:
+            raise faults.pop()
+        return Shouter()(request)
+
+    desk = Desk(providers=[sleepy])
+    desk.open("a.txt", PAGE)
+    assert desk.ask() is None
+    assert desk.session.metrics().last_silence == "sleepy: warming up"
+    assert desk.ask()
+    races = desk.session.metrics().races["sleepy"]
+    assert (races.unavailable, races.failed, races.won, caplog.text) == (1, 0, 1, "")
 
 
 def test_a_silence_gives_each_providers_reason():

@@ -1,7 +1,10 @@
 """Quick fixes near the recent edits, from language servers or pushed by the host."""
 
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+
+from reactor.nes import Provider
 from reactor.providers.diagnostics.fixes import Diagnostic, Fix
-from reactor.providers.diagnostics.provider import check, open_diagnostics
 from reactor.providers.diagnostics.pushed import PushedDiagnostics
 from reactor.providers.diagnostics.settings import LanguageServerSettings
 
@@ -13,3 +16,23 @@ __all__ = [
     "check",
     "open_diagnostics",
 ]
+
+
+@asynccontextmanager
+async def open_diagnostics(servers: Iterable[LanguageServerSettings]) -> AsyncIterator[Provider]:
+    """A provider for one session. Servers start when first needed, and end with the block."""
+    from reactor.providers.diagnostics.provider import open_provider  # Slow to import.
+
+    async with open_provider(servers) as provider:
+        yield provider
+
+
+async def check(server: LanguageServerSettings) -> str:
+    """Start a server, end it again, and say in a few words what it is.
+
+    Raises:
+        ConnectionError: It does not start, does not answer, or has no fixes to give.
+    """
+    from reactor.providers.diagnostics.provider import probe
+
+    return await probe(server)

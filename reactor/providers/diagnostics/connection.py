@@ -14,7 +14,7 @@ import anyio
 from anyio.abc import Process
 
 from reactor.jsonrpc import ErrorResponse, Message, Notification, Parser, Request, Response, frame
-from reactor.providers.diagnostics.tasks import in_background
+from reactor.runtime.task_group import open_task_group
 
 _GRACE = 1.0
 _LAST_WORDS = 300
@@ -49,8 +49,11 @@ class Connection:
         self = Connection(process)
         try:
             with self._outbox, self._unsent:
-                async with in_background(self._write, self._read, self._keep_last_words):
+                async with open_task_group() as tasks:
+                    for work in (self._write, self._read, self._keep_last_words):
+                        tasks.start_soon(work)
                     yield self
+                    tasks.cancel_scope.cancel()
         finally:
             with anyio.CancelScope(shield=True):
                 await _end(process)

@@ -6,59 +6,60 @@ from contextlib import asynccontextmanager
 
 import anyio
 
-from reactor.nes import Proposal, Provider, Request
+from reactor.nes import Proposal, Provider, ProviderUnavailableError, Request
 from reactor.providers.diagnostics.client import Client
 from reactor.providers.diagnostics.connection import Connection
 from reactor.providers.diagnostics.fixes import Focus
 from reactor.providers.diagnostics.settings import LanguageServerSettings
 from reactor.providers.diagnostics.supervisor import Job, Supervisor, cause_of
-from reactor.providers.diagnostics.tasks import in_background
+from reactor.runtime.task_group import open_task_group
 
 _PATIENCE = 4.0  # Within a session's deadline, which would log each late answer.
 _TIME_TO_START = 10.0
 
 
 @asynccontextmanager
-async def open_diagnostics(servers: Iterable[LanguageServerSettings]) -> AsyncIterator[Provider]:
-    """A provider for one session. Servers start when first needed, and end with the block."""
+async def open_provider(servers: Iterable[LanguageServerSettings]) -> AsyncIterator[Provider]:
     supervisors = [Supervisor(server) for server in servers]
 
     async def propose(request: Request) -> AsyncIterator[Proposal]:
         if not (focus := Focus.of(request)):
             return
+        asked = [each for each in supervisors if focus.document.language in each.settings.languages]
         answer, answers = anyio.create_memory_object_stream[list[Proposal]](math.inf)
         with answer:
-            for supervisor in supervisors:
-                if focus.document.language in supervisor.settings.languages:
-                    supervisor.submit(Job(request, focus, answer.clone()))
-        deadline = anyio.current_time() + _PATIENCE
+            for supervisor in asked:
+                supervisor.submit(Job(request, focus, answer.clone()))
+        deadline, has_proposed = anyio.current_time() + _PATIENCE, False
         with answers:
-            while True:
+            for _ in asked:
                 proposals = None
                 with anyio.CancelScope(deadline=deadline):
                     proposals = await anext(answers, None)
-                if proposals is None:
-                    return
-                for proposal in proposals:
+                if proposals is None and not has_proposed:
+                    raise ProviderUnavailableError("a language server is down or busy")
+                for proposal in proposals or ():
+                    has_proposed = True
                     yield proposal
 
-    async with in_background(*(supervisor.run for supervisor in supervisors)):
+    async with open_task_group() as tasks:
+        for supervisor in supervisors:
+            tasks.start_soon(supervisor.run)
         yield Provider("diagnostics", propose, wait_for_pause=True, rebase=False)
+        tasks.cancel_scope.cancel()
 
 
-async def check(server: LanguageServerSettings) -> str:
-    """Start a server, end it again, and say in a few words what it is.
-
-    Raises:
-        ConnectionError: It does not start, does not answer, or has no fixes to give.
-    """
+async def probe(server: LanguageServerSettings) -> str:
+    fault = None
     try:
         async with Connection.to(server.command) as connection:
             client = Client(connection)
             with anyio.fail_after(_TIME_TO_START):
                 await client.initialize(None)
-    except (OSError, ValueError) as error:
-        raise ConnectionError(cause_of(error)) from None
+    except* (OSError, ValueError) as errors:
+        fault = cause_of(errors.exceptions[0])
+    if fault is not None:
+        raise ConnectionError(fault)
     if client.capabilities.get("codeActionProvider") in (None, False):
         raise ConnectionError("it has no code actions, and so no quick fixes")
     return f"{client.name or server.command[0]} answers, and has quick fixes"

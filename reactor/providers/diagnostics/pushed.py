@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from reactivex import Observable, from_iterable, timer
+from reactivex import Observable, from_iterable, throw, timer
 
-from reactor.nes import Proposal, Provider, Request
+from reactor.nes import Proposal, Provider, ProviderUnavailableError, Request
 from reactor.providers.diagnostics.fixes import Diagnostic, Focus
 from reactor.runtime import Actor
 
@@ -35,8 +35,9 @@ class PushedDiagnostics:
         if self._is_up_to_date(focus):
             return self._proposals(focus)
         # A linter lags behind the keys.
-        caught_up = self._pushes.filter(lambda _: self._is_up_to_date(focus)).take(1)
-        in_time = caught_up.take_until(timer(_PATIENCE))
+        caught_up = self._pushes.filter(lambda _: self._is_up_to_date(focus))
+        late = ProviderUnavailableError("nothing has been pushed for this text yet")
+        in_time = caught_up.merge(timer(_PATIENCE).flat_map(lambda _: throw(late))).take(1)
         return in_time.flat_map(lambda _: from_iterable(self._proposals(focus)))
 
     def _is_up_to_date(self, focus: Focus) -> bool:

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import shlex
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -24,7 +23,7 @@ _log = logging.getLogger("reactor")
 
 
 class Job(Struct, frozen=True):
-    """`answer` is sent the proposals, if there are any, and is closed either way."""
+    """`answer` is sent the proposals, if the server answers, and is closed either way."""
 
     request: Request
     focus: Focus
@@ -55,8 +54,8 @@ class Supervisor:
                 root = _root_of((await self._next_job()).focus.document.uri)
                 try:
                     await self._serve(root)
-                except (OSError, ValueError) as error:
-                    self._back_off(error)
+                except* (OSError, ValueError) as errors:
+                    self._back_off(errors.exceptions[0])
         finally:
             self._paused_until = math.inf
             self._drop_waiting()
@@ -92,8 +91,8 @@ class Supervisor:
 
     def _back_off(self, error: Exception) -> None:
         if not self._pause:
-            name = shlex.join(self.settings.command)
-            _log.warning("the language server `%s` failed: %s", name, cause_of(error))
+            program = self.settings.command[0]  # Its arguments may hold a key.
+            _log.warning("the language server `%s` failed: %s", program, cause_of(error))
         self._pause = min(2 * self._pause or _FIRST_PAUSE, _LONGEST_PAUSE)
         self._paused_until = anyio.current_time() + self._pause
         self._drop_waiting()

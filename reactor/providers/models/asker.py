@@ -7,7 +7,7 @@ from typing import Protocol
 
 import anyio
 
-from reactor.nes import Proposal, Request
+from reactor.nes import Proposal, ProviderUnavailableError, Request
 from reactor.providers.models.errors import (
     CutOffError,
     ModelError,
@@ -36,7 +36,7 @@ class Job(Protocol):
 
 
 class Asker:
-    """The first fault of a kind is raised, which reports it. Its repeats are only silence."""
+    """Each kind of fault is logged once, until the server answers again."""
 
     def __init__(
         self,
@@ -48,25 +48,32 @@ class Asker:
         self._reported: set[int | str] = set()
         self._pause = 0.0
         self._resume_at = float("-inf")
+        self._why_paused = ""
 
     async def propose(self, request: Request) -> AsyncGenerator[Proposal]:
-        started = anyio.current_time()
-        if started < self._resume_at or not (job := self._job_for(request, self._budget)):
+        started, budget = anyio.current_time(), self._budget
+        if started < self._resume_at:
+            raise ProviderUnavailableError(self._why_paused)
+        if not (job := self._job_for(request, budget)):
             return
         try:
             async with aclosing(self._run(job)) as proposals:
                 async for proposal in proposals:
                     yield proposal
         except ModelError as error:
-            if isinstance(error, PromptTooLongError) and self._shrink_budget():
-                async with aclosing(self.propose(request)) as proposals:
-                    async for proposal in proposals:
-                        yield proposal
-            elif self._is_news(error):
-                raise
+            if not isinstance(error, PromptTooLongError) or budget == SMALLEST_BUDGET:
+                self._report(error)
+                self._back_off(
+                    str(error), error.retry_after if isinstance(error, ServerError) else 0
+                )
+                raise ProviderUnavailableError(str(error)) from None
+            self._lower_budget(max(budget // 2, SMALLEST_BUDGET))
+            async with aclosing(self.propose(request)) as proposals:
+                async for proposal in proposals:
+                    yield proposal
         except anyio.get_cancelled_exc_class():
             if anyio.current_time() - started > _SLOW:  # The race gave up on it, and says so.
-                self._back_off()
+                self._back_off("the model server is too slow")
             raise
         else:
             self._recover()
@@ -85,27 +92,25 @@ class Asker:
         for proposal in job.finish(is_cut_off=is_cut_off):
             yield proposal
 
-    def _shrink_budget(self) -> bool:
-        if self._budget == SMALLEST_BUDGET:
-            return False
-        self._budget = max(self._budget // 2, SMALLEST_BUDGET)
-        _log.warning("the prompt did not fit the model: its budget is now %d", self._budget)
-        return True
+    def _lower_budget(self, budget: int) -> None:
+        if budget < self._budget:
+            self._budget = budget
+            _log.warning("the prompt did not fit the model: its budget is now %d", budget)
 
-    def _is_news(self, error: ModelError) -> bool:
-        """Back off, and tell whether this kind of fault is new since the last good answer."""
-        self._back_off(error.retry_after if isinstance(error, ServerError) else 0.0)
+    def _report(self, error: ModelError) -> None:
         kind = error.status if isinstance(error, ServerError) else str(error).partition(": ")[0]
-        is_new = kind not in self._reported
-        self._reported.add(kind)
-        return is_new
+        if kind not in self._reported:
+            self._reported.add(kind)
+            _log.warning("%s", error)
 
     def _recover(self) -> None:
         if self._reported:
             _log.info("the model server answers again")
         self._reported, self._pause = set(), 0.0
 
-    def _back_off(self, retry_after: float = 0.0) -> None:
-        self._pause = min(max(2 * self._pause, _FIRST_PAUSE), _LONGEST_PAUSE)
+    def _back_off(self, why: str, retry_after: float = 0.0) -> None:
+        now, self._why_paused = anyio.current_time(), why
+        if now >= self._resume_at:  # Requests that were under way together fail as one.
+            self._pause = min(max(2 * self._pause, _FIRST_PAUSE), _LONGEST_PAUSE)
         wait = max(self._pause, min(retry_after, _LONGEST_RETRY_AFTER))
-        self._resume_at = max(self._resume_at, anyio.current_time() + wait)
+        self._resume_at = max(self._resume_at, now + wait)

@@ -35,10 +35,9 @@ class ModelSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
     def __post_init__(self) -> None:
         # These messages repeat no value: a key may have been put in the wrong place.
-        url = urlsplit(self.url)
-        is_web = url.scheme in ("http", "https") and self.url.isprintable()
-        if not is_web or not url.hostname or url.port == 0:
+        if not _is_web_address(self.url):
             raise ValueError("url must be like http://localhost:8080")
+        url = urlsplit(self.url)
         if "@" in url.netloc or url.query or url.fragment:
             raise ValueError("url must hold no password or query: name a key with key_env")
         if self.key_env is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", self.key_env):
@@ -53,3 +52,12 @@ class ModelSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
         if self.format not in (None, *formats):
             raise ValueError(f"format must be one of {', '.join(formats)}, not {self.format}")
         return self.format or formats[0]
+
+
+def _is_web_address(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        has_server = bool(url.hostname) and url.port != 0
+    except ValueError:  # Its message quotes the text.
+        return False
+    return has_server and url.scheme in ("http", "https") and text.isprintable()

@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 import trio.testing
 
 from reactor import open_session
+from reactor.nes import ProviderUnavailableError
 from reactor.providers.diagnostics import LanguageServerSettings, check, open_diagnostics
 
 pytestmark = pytest.mark.anyio
@@ -17,7 +19,9 @@ RUFF, TY = (
     LanguageServerSettings(command=(sys.executable, "-m", name, "server"), languages=("python",))
     for name in ("ruff", "ty")
 )
-MISSING = LanguageServerSettings(command=("no-such-server",), languages=("plaintext",))
+MISSING = LanguageServerSettings(
+    command=("no-such-server", "--key=hunter2"), languages=("plaintext",)
+)
 
 
 class Speller:
@@ -65,7 +69,11 @@ def typo_in(nes, uri="file:///a.txt"):
 async def fixed(nes):
     """The text after the first suggestion. A server may start too late for one ask."""
     for _ in range(5):
-        if suggestions := await nes.ask_all():
+        try:
+            suggestions = await nes.ask_all()
+        except ProviderUnavailableError:
+            continue
+        if suggestions:
             assert 0.5 <= suggestions[0].confidence < 0.95
             assert suggestions[0].provider == "diagnostics"
             return suggestions[0].edit.apply(suggestions[0].base.value)
@@ -163,7 +171,8 @@ def test_a_server_that_dies_is_reported_once_backed_off_and_restarted(speller, c
             for seconds, starts in (0, 1), (0.9, 1), (0.2, 2), (1.9, 2):
                 await settled(lambda: not any(map(is_running, speller.pids)))
                 clock.jump(seconds)
-                assert await nes.ask_all() == ()
+                assert await nes.ask() is None
+                assert "down or busy" in nes.metrics().last_silence
                 assert len(speller.pids) == starts
             (speller.folder / "die").unlink()
             clock.jump(0.2)
@@ -207,6 +216,12 @@ async def test_check_names_the_server_or_the_fault():
     command = (sys.executable, "-c", "raise SystemExit('bad flag')")
     with pytest.raises(ConnectionError, match="status 1, saying 'bad flag'"):
         await check(LanguageServerSettings(command=command, languages=("c",)))
+
+
+def test_the_client_is_not_imported_until_it_is_needed():
+    script = "import sys, reactor.lsp.stdio; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"reactor.providers.diagnostics.client", "urllib.request"} & set(modules)
 
 
 @pytest.mark.parametrize("command", [(), ("",), "ruff server"])

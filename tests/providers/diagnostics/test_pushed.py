@@ -72,6 +72,14 @@ def test_it_waits_for_the_diagnostics_of_the_present_text(host):
     assert answers[0].explanation == "Write the"
 
 
+def test_a_push_that_comes_too_late_for_one_ask_serves_the_next(host):
+    host.push(TEN)
+    host.document.replace(7, 7, "s")
+    assert host.answer() is None
+    host.push(THE)
+    assert host.answer().explanation == "Write the"
+
+
 def test_outdated_diagnostics_are_never_used(host):
     host.push(THE)
     host.document.replace(0, 0, "a ")

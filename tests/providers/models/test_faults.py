@@ -1,9 +1,10 @@
 import logging
+import re
 import subprocess
 import sys
 import time
 from email.utils import formatdate
-from threading import Event
+from threading import Barrier, Event
 
 import anyio
 import pytest
@@ -12,6 +13,7 @@ from support.model_server import ModelServer, answers, proposals, request_in, sa
 from trio.testing import MockClock
 
 from reactor import open_session
+from reactor.nes import ProviderUnavailableError
 from reactor.providers import PREDICTOR
 from reactor.providers.models import ModelError, ModelSettings, check, open_next_edit_model
 
@@ -24,6 +26,14 @@ def in_virtual_time(test):
     """Sockets are real, and the clock moves only when the test moves it."""
     clock = MockClock()
     trio.run(test, clock, clock=clock)
+
+
+async def is_unavailable(model):
+    try:
+        assert await proposals(model, REQUEST)
+    except ProviderUnavailableError:
+        return True
+    return False
 
 
 def forever(send):
@@ -51,52 +61,54 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("cause", FAULTS)
-def test_a_fault_is_reported_once_backed_off_and_recovered_from(cause, monkeypatch):
+def test_a_fault_is_reported_once_backed_off_and_recovered_from(cause, monkeypatch, caplog):
     monkeypatch.setenv("MODEL_KEY", KEY)
     fault = FAULTS[cause]
 
     async def test(clock):
         async with open_next_edit_model(server.settings(key_env="MODEL_KEY")) as model:
-            with pytest.raises(ModelError, match=cause):
+            with pytest.raises(ProviderUnavailableError, match=cause):
                 await proposals(model, REQUEST)
             for wait, calls in [(0.9, 1), (0.2, 2), (1.9, 2)]:
                 clock.jump(wait)
-                assert await proposals(model, REQUEST) == []
-                assert len(server.calls) == calls
+                assert await is_unavailable(model)
+                assert (len(server.calls), len(caplog.records)) == (calls, 1)
             clock.jump(0.2)
             assert len(await proposals(model, REQUEST)) == 1
-            with pytest.raises(ModelError, match=cause):
+            with pytest.raises(ProviderUnavailableError, match=cause):
                 await proposals(model, REQUEST)
 
     with ModelServer(fault, fault, GOOD, fault) as server:
         in_virtual_time(test)
+    assert [bool(re.search(cause, message)) for message in caplog.messages] == [True, True]
 
 
-def test_a_refused_connection_is_reported_once_and_recovered_from():
+def test_a_refused_connection_is_reported_once_and_recovered_from(caplog):
     async def test(clock):
         server = ModelServer(GOOD)
         async with open_next_edit_model(server.settings()) as model:
-            with pytest.raises(ModelError, match=f"{server.url} cannot be reached"):
+            with pytest.raises(ProviderUnavailableError, match=f"{server.url} cannot be reached"):
                 await proposals(model, REQUEST)
             for _ in range(10):
                 clock.jump(30)
-                assert await proposals(model, REQUEST) == []
+                assert await is_unavailable(model)
             with server:
-                assert await proposals(model, REQUEST) == []
+                assert await is_unavailable(model)
                 clock.jump(30)
                 assert await proposals(model, REQUEST)
 
     in_virtual_time(test)
+    assert len(caplog.records) == 1
 
 
 @pytest.mark.parametrize("as_date", [False, True])
 def test_retry_after_is_honoured(as_date):
     async def test(clock):
         async with open_next_edit_model(server.settings()) as model:
-            with pytest.raises(ModelError, match="429"):
+            with pytest.raises(ProviderUnavailableError, match="429"):
                 await proposals(model, REQUEST)
             clock.jump(500)
-            assert await proposals(model, REQUEST) == []
+            assert await is_unavailable(model)
             clock.jump(101)
             assert await proposals(model, REQUEST)
 
@@ -119,7 +131,7 @@ def test_a_stalled_server_is_backed_off_and_a_cancelled_one_is_not(waited, is_ba
     async def test(clock):
         async with open_next_edit_model(server.settings()) as model:
             await give_up_on(model, server, lambda: clock.jump(waited))
-            assert bool(await proposals(model, REQUEST)) != is_backed_off
+            assert await is_unavailable(model) == is_backed_off
             clock.jump(1)
             assert await proposals(model, REQUEST)
 
@@ -150,6 +162,7 @@ async def test_local_suggestions_go_on_and_the_key_reaches_no_log(monkeypatch, c
             for digit in "23":
                 document.replace(21, 22, digit)
                 assert await nes.ask() is None
+                assert "answered 500" in nes.metrics().last_silence
             document.select(0)
             document.replace(4, 5, "g")
             document.replace(13, 18, "amount")
@@ -157,6 +170,38 @@ async def test_local_suggestions_go_on_and_the_key_reaches_no_log(monkeypatch, c
     assert server.calls[0].headers["Authorization"] == f"Bearer {KEY}"
     assert len([record for record in caplog.records if record.levelno >= logging.WARNING]) == 1
     assert KEY not in caplog.text
+    assert "Traceback" not in caplog.text
+
+
+async def twice_at_once(model):
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(is_unavailable, model)
+        tasks.start_soon(is_unavailable, model)
+
+
+def together(reply):
+    both = Barrier(2, timeout=20)
+    return [lambda exchange: (both.wait(), reply(exchange))] * 2
+
+
+def test_requests_that_fail_together_earn_one_pause():
+    async def test(clock):
+        async with open_next_edit_model(server.settings()) as model:
+            await twice_at_once(model)
+            clock.jump(1.1)
+            assert await proposals(model, REQUEST)
+
+    with ModelServer(*together(answers(503)), GOOD) as server:
+        in_virtual_time(test)
+
+
+@pytest.mark.anyio
+async def test_prompts_that_are_too_long_together_halve_the_budget_once(caplog):
+    too_long = answers(400, {"error": "over the context size"})
+    with ModelServer(*together(too_long), GOOD) as server:
+        async with open_next_edit_model(server.settings(budget=4096)) as model:
+            await twice_at_once(model)
+    assert caplog.messages == ["the prompt did not fit the model: its budget is now 2048"]
 
 
 @pytest.mark.parametrize(("key", "cause"), [("", "is not set"), (f"{KEY}\nx", "holds a character")])
@@ -185,6 +230,7 @@ def test_check_asks_for_one_token(tail, path):
         ({"url": "localhost:8080"}, "url must be like"),
         ({"url": "http://localhost\n"}, "url must be like"),
         ({"url": f"http://me:{KEY}@localhost"}, "no password"),
+        ({"url": f"http://me:{KEY}/x@localhost"}, "url must be like"),
         ({"url": f"http://localhost?key={KEY}"}, "no password or query"),
         ({"key_env": KEY}, "must name an environment variable"),
         ({"api": "ollama"}, "needs a model"),
