@@ -14,6 +14,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     Attributes:
         min_confidence: Suggestions that are less sure than this are not shown.
+        on_request: Whether the language server suggests only when the user asks.
+        disabled: Language ids and globs for which the language server suggests nothing.
         document_history: How many edits each document keeps.
         workspace_history: How many edits are kept across all documents, and learned from.
         deadline: How long providers have to answer, once they have all started. None is no limit.
@@ -26,6 +28,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
 
     min_confidence: float = 0.5
+    on_request: bool = False
+    disabled: tuple[str, ...] = ()
     document_history: int = 100
     workspace_history: int = 20
     deadline: float | None = 5.0
@@ -46,8 +50,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise TypeError(f"delay must be a DelaySettings, not {self.delay!r}")
         if self.deadline is not None:
             require_seconds("deadline", self.deadline)
-        if isinstance(self.secrets, str):
-            raise TypeError("secrets must be a tuple of globs, not one string")
+        for name in ("secrets", "disabled"):
+            if isinstance(getattr(self, name), str):
+                raise TypeError(f"{name} must be a tuple of globs, not one string")
         _require_model("next_edit", self.next_edit, NEXT_EDIT_FORMATS)
         _require_model("fill_in_middle", self.fill_in_middle, FILL_IN_MIDDLE_FORMATS)
 

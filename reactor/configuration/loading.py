@@ -34,7 +34,7 @@ class Configuration(Struct, frozen=True, kw_only=True):
 def load_settings(*workspaces: Path, environment: Mapping[str, str] = os.environ) -> Settings:
     """The user's file, then each `.reactor.toml` in or above `workspaces`, then the environment.
 
-    The last value holds, except that secrets add up. What is ignored is logged.
+    The last value holds, except that lists of globs add up. What is ignored is logged.
 
     Raises:
         SettingsError: A source is broken. To go on without it could give away a secret file.
@@ -49,18 +49,16 @@ def load_configuration(
     *workspaces: Path, environment: Mapping[str, str] = os.environ
 ) -> Configuration:
     user_file = sources.user_file(environment)
-    roots = [workspace.absolute() for workspace in workspaces]
-    folders = dict.fromkeys(each for root in roots for each in (*reversed(root.parents), root))
     layers = [
         sources.from_user(user_file),
-        *(sources.from_workspace(folder / sources.WORKSPACE_FILE) for folder in folders),
+        *(sources.from_workspace(path) for path in _workspace_files(workspaces)),
         *sources.from_environment(environment),
     ]
     values: dict[str, Any] = {}
     origins: dict[str, tuple[str, ...]] = {}
     for layer in layers:
         for name, value in layer.values.items():
-            adds_up = name == "secrets" and name in values
+            adds_up = name in sources.GLOB_LISTS and name in values
             values[name] = values[name] + value if adds_up else value
             origins[name] = (*origins[name], layer.place) if adds_up else (layer.place,)
     keys = [value for name, value in values.items() if name.endswith(".key_env")]
@@ -71,6 +69,17 @@ def load_configuration(
         origins=origins,
         warnings=tuple(f"{each.place}: ignored {what}" for each in layers for what in each.ignored),
     )
+
+
+def settings_files(*workspaces: Path, environment: Mapping[str, str] = os.environ) -> list[Path]:
+    """Each file that `load_settings` would read, whether or not it exists."""
+    return [sources.user_file(environment), *_workspace_files(workspaces)]
+
+
+def _workspace_files(workspaces: tuple[Path, ...]) -> list[Path]:
+    roots = [workspace.absolute() for workspace in workspaces]
+    folders = dict.fromkeys(each for root in roots for each in (*reversed(root.parents), root))
+    return [folder / sources.WORKSPACE_FILE for folder in folders]
 
 
 def _assembled(values: Mapping[str, Any], origins: Mapping[str, tuple[str, ...]]) -> Settings:

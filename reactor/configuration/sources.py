@@ -14,8 +14,11 @@ from reactor.providers.diagnostics import LanguageServerSettings
 
 VERSION = 1
 WORKSPACE_FILE = ".reactor.toml"
-OPEN_TO_WORKSPACES = ("min_confidence", "delay", "secrets")
+OPEN_TO_WORKSPACES = ("min_confidence", "delay", "secrets", "disabled")
 """A stranger may have written a workspace's file. A new setting is closed to it until listed."""
+
+GLOB_LISTS = ("secrets", "disabled")
+"""These add up over the sources, so a workspace cannot undo what its user has ruled out."""
 
 _MOST_BYTES = 64 * 1024
 _VARIABLES = {f"REACTOR_{name.upper().replace('.', '_')}": name for name in TYPES}
@@ -100,7 +103,7 @@ def _parsed(name: str, text: str) -> object:
     try:
         return json.loads(text)
     except ValueError:
-        return [glob.strip() for glob in text.split(",")] if name == "secrets" else text
+        return [glob.strip() for glob in text.split(",")] if name in GLOB_LISTS else text
 
 
 def _checked(place: str, values: Mapping[str, Any]) -> dict[str, Any]:

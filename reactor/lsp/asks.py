@@ -1,6 +1,5 @@
-"""Turns an editor's requests into asks, and its commands into feedback."""
+"""Turns an editor's requests into asks."""
 
-import itertools
 import logging
 from collections.abc import Callable
 
@@ -8,13 +7,14 @@ from reactivex.disposable import SingleAssignmentDisposable
 
 from reactor.jsonrpc import Id, Message, Response
 from reactor.lsp import protocol
+from reactor.lsp.controls import Controls
 from reactor.lsp.documents import Documents
+from reactor.lsp.offers import Offers
 from reactor.nes import Suggestion
 from reactor.session import Session
 
 _log = logging.getLogger("reactor")
 
-_OFFERS_KEPT = 64
 _LIST_IN_ANSWER = {protocol.INLINE_EDIT: "edits", protocol.INLINE_COMPLETION: "items"}
 
 
@@ -25,7 +25,12 @@ def answer_to(request: Id, method: str, *offers: object) -> Response:
 
 class Asks:
     def __init__(
-        self, session: Session, documents: Documents, send: Callable[[Message], None]
+        self,
+        session: Session,
+        documents: Documents,
+        offers: Offers,
+        controls: Controls,
+        send: Callable[[Message], None],
     ) -> None:
         self.cross_file = False
         self.methods = {protocol.INLINE_EDIT}
@@ -35,18 +40,16 @@ class Asks:
         self._documents = documents
         self._send = send
         self._pending: dict[Id, tuple[str, SingleAssignmentDisposable]] = {}
-        self._last_given: dict[str, Suggestion] = {}
-        self._offers: dict[str, Suggestion] = {}
-        self._offer_ids = map(str, itertools.count(1))
+        self._offers, self._controls = offers, controls
 
     def ask(self, request: Id, method: str, params: protocol.Ask) -> None:
         """Start on a request, which gets exactly one answer, now or later."""
         self._answer(request)  # An editor may use an id again before we have answered it.
         document = self._documents.select(params.text_document.uri, params.position)
-        if document is None:
+        explicit = (params.context and params.context.trigger_kind) == protocol.EXPLICIT_TRIGGER
+        if document is None or not self._controls.may_ask(document.uri, explicit=explicit):
             self._send(answer_to(request, method))
             return
-        explicit = (params.context and params.context.trigger_kind) == protocol.EXPLICIT_TRIGGER
         if method == protocol.INLINE_COMPLETION:
             answers = self._session.complete(document, explicit=explicit)
         else:
@@ -69,15 +72,6 @@ class Asks:
         for request in list(self._pending):
             self._answer(request)
 
-    def execute(self, params: protocol.Command) -> None:
-        if params.command not in (protocol.ACCEPT, protocol.REJECT):
-            _log.warning("ignored the unknown command %r", params.command)
-        elif params.arguments and (suggestion := self._offers.pop(str(params.arguments[0]), None)):
-            if params.command == protocol.ACCEPT:
-                self._session.accept(suggestion, apply=False)
-            else:
-                self._session.reject(suggestion)
-
     def _answer(self, request: Id, *offers: object) -> None:
         if request in self._pending:
             method, subscription = self._pending.pop(request)
@@ -85,27 +79,12 @@ class Asks:
             subscription.dispose()
 
     def _offer(self, method: str, suggestion: Suggestion | None) -> list[object]:
-        self._last_given.pop(method, None)
-        if not suggestion or any(_repeat(suggestion, it) for it in self._last_given.values()):
+        self._offers.withdraw(method)
+        if not (suggestion and self._controls.may_show(suggestion)):
             return []
-        offer = next(self._offer_ids)
-        self._offers[offer] = self._last_given[method] = suggestion
-        if len(self._offers) > _OFFERS_KEPT:
-            del self._offers[next(iter(self._offers))]
-        command = protocol.Command(protocol.ACCEPT, [offer], suggestion.explanation or "Accept")
+        if not (command := self._offers.make(method, suggestion)):
+            return []
         edit = self._documents.inline_edit(suggestion.uri, suggestion.edit, command)
         if method == protocol.INLINE_COMPLETION:
             return [protocol.InlineCompletion(edit.text, edit.range, command)]
         return [edit]
-
-
-def _repeat(one: Suggestion, other: Suggestion) -> bool:
-    """Whether the two write the same in one place, or one the start of what the other writes."""
-    if one.uri != other.uri or one.base is not other.base:
-        return False
-    base = one.base.value
-    start = min(one.edit.start, other.edit.start)
-    written = (it.edit.apply(base)[start : it.edit.end + it.edit.growth] for it in (one, other))
-    shorter, longer = sorted(written, key=len)
-    meet = max(one.edit.start, other.edit.start) <= min(one.edit.end, other.edit.end)
-    return meet and longer.startswith(shorter)

@@ -7,10 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from reactor.jsonrpc import ErrorCode, ErrorResponse, Failure, Notification, Parser, Request, frame
+from reactor.jsonrpc import ErrorCode, ErrorResponse, Failure, Parser, Request, frame
 from reactor.lsp import protocol
-
-_ERROR_MESSAGE = 1
 
 
 class Greeting(NamedTuple):
@@ -39,8 +37,7 @@ class Greeting(NamedTuple):
 
     def refusal(self, reason: str) -> bytes:
         """Some editors show only the message, and some only the error."""
-        shown = {"type": _ERROR_MESSAGE, "message": f"reactor did not start: {reason}"}
-        data = frame(Notification("window/showMessage", shown))
+        data = frame(protocol.complaint(f"did not start: {reason}"))
         if self.request:
             data += frame(ErrorResponse(self.request.id, Failure(ErrorCode.INTERNAL_ERROR, reason)))
         return data

@@ -4,12 +4,27 @@ from typing import Any
 
 from msgspec import Struct
 
+from reactor.jsonrpc import Notification
+
 INLINE_EDIT = "textDocument/copilotInlineEdit"
 INLINE_COMPLETION = "textDocument/inlineCompletion"
 ACCEPT = "github.copilot.didAcceptNextEditSuggestionItem"
 REJECT = "github.copilot.didRejectNextEditSuggestionItem"
+CODE_ACTION = "textDocument/codeAction"
+SNOOZE = "reactor.snooze"
+APPLY_ALL = "reactor.applyAll"
+GO_TO = "reactor.goTo"
+QUICK_FIX = "quickfix"
 INCREMENTAL_SYNC = 2
 EXPLICIT_TRIGGER = 1
+AUTOMATIC_TRIGGER = 2
+_HINT_SEVERITY = 4
+_ERROR_MESSAGE = 1
+
+
+def complaint(predicate: str) -> Notification:
+    message = f"reactor {predicate}"
+    return Notification("window/showMessage", {"type": _ERROR_MESSAGE, "message": message})
 
 
 class _Wire(Struct, frozen=True, rename="camel"):
@@ -51,10 +66,24 @@ class Command(_Wire, frozen=True):
 
 class ClientCapabilities(_Wire, frozen=True):
     experimental: Any = None
+    text_document: Any = None
+    window: Any = None
+    workspace: Any = None
+
+    def has(self, part: str, *path: str) -> bool:
+        found = getattr(self, part)
+        for name in path:
+            found = found.get(name) if isinstance(found, dict) else None
+        return found is not None and found is not False
 
 
 class Initialize(_Wire, frozen=True):
     capabilities: ClientCapabilities | None = None
+    initialization_options: Any = None
+
+
+class DidChangeConfiguration(_Wire, frozen=True):
+    settings: Any = None
 
 
 class Folder(_Wire, frozen=True):
@@ -99,6 +128,23 @@ class Ask(_Wire, frozen=True):
     text_document: DocumentId
     position: Position
     context: Trigger | None = None
+
+
+class ActionContext(Trigger, frozen=True):
+    only: tuple[str, ...] | None = None
+
+
+class CodeActions(_Wire, frozen=True):
+    text_document: DocumentId
+    range: Range
+    context: ActionContext | None = None
+
+
+class Diagnostic(_Wire, frozen=True):
+    range: Range
+    message: str
+    severity: int = _HINT_SEVERITY
+    source: str = "reactor"
 
 
 class InlineEdit(_Wire, frozen=True):

@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING
 import anyio
 import anyio.from_thread
 import anyio.lowlevel
+from msgspec.structs import replace
 
 from reactor.configuration import SettingsError
+from reactor.lsp.controls import Controls
 from reactor.lsp.greeting import Greeting
 from reactor.lsp.server import Server
 from reactor.providers.models import ModelError
@@ -72,10 +74,13 @@ async def _serve(
                 anyio.from_thread.run_sync(finished.set, token=token)
 
     async with open_providers(settings) as providers, open_scheduler() as scheduler:
-        session = Session(scheduler, providers=providers, settings=settings)
+        controls = Controls(settings, scheduler)
+        # The threshold can change, so the controls apply it and the session does not.
+        eager = replace(settings, min_confidence=0)
+        session = Session(scheduler, providers=providers, refine=controls.refine, settings=eager)
         if recorder:
             recorder.follow(session.inputs, scheduler)
-        server = Server(session, write)
+        server = Server(session, write, controls)
         server.receive(greeting)
         # A thread, since Windows cannot poll a pipe; a daemon, since a read cannot be cancelled.
         threading.Thread(target=read, name="reactor-stdin", daemon=True).start()

@@ -64,7 +64,7 @@ def test_an_answer_is_one_edit_in_utf16_at_the_current_version(editor):
         "text": "fixed",
     }
     assert command["title"] == "fix it"
-    assert {command["command"], REJECT} == set(offered["executeCommandProvider"]["commands"])
+    assert {command["command"], REJECT} <= set(offered["executeCommandProvider"]["commands"])
 
 
 @pytest.mark.parametrize(

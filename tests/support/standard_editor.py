@@ -1,0 +1,89 @@
+"""An editor that speaks only standard LSP, with the server in this process, in virtual time."""
+
+import json
+
+from support.editor import Editor, offset, position
+
+from reactor import PREDICTOR, Session, Settings
+from reactor.lsp.controls import Controls
+from reactor.lsp.server import Server
+from reactor.testing import VirtualScheduler
+
+CAPABILITIES = {
+    "textDocument": {"codeAction": {}},
+    "workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True}},
+    "window": {"showDocument": {"support": True}},
+}
+
+
+class StandardEditor(Editor):
+    def __init__(self, *providers, capabilities=CAPABILITIES, options=None):
+        self.clock, self.replies, self.diagnostics = VirtualScheduler(), {}, {}
+        self.requests, self.complaints = [], []
+        controls = Controls(Settings(), self.clock)
+        self.session = Session(
+            self.clock,
+            providers=providers or [PREDICTOR],
+            refine=controls.refine,
+            settings=Settings(min_confidence=0),
+        )
+        self.server = Server(self.session, self._receive, controls)
+        super().__init__(self.server.receive)
+        greeting = {"capabilities": capabilities, "initializationOptions": options}
+        self.offered = self.reply(self.request("initialize", greeting))["capabilities"]
+
+    def _receive(self, data):
+        match json.loads(data.partition(b"\r\n\r\n")[2]):
+            case {"method": "textDocument/publishDiagnostics", "params": params}:
+                self.diagnostics[params["uri"]] = params["diagnostics"]
+            case {"method": "window/showMessage", "params": params}:
+                self.complaints.append(params["message"])
+            case {"method": method, "params": params}:
+                self.requests.append((method, params))
+            case message:
+                assert message["id"] not in self.replies
+                self.replies[message["id"]] = message.get("error", message.get("result"))
+
+    def reply(self, request, seconds=1):
+        self.clock.advance(seconds)
+        return self.replies.get(request, "pending")
+
+    def hints(self, seconds=1):
+        """The line of each hint, by URI, after a pause."""
+        self.clock.advance(seconds)
+        shown = {uri: found for uri, found in self.diagnostics.items() if found}
+        return {uri: only["range"]["start"]["line"] for uri, [only] in shown.items()}
+
+    def ask_for_actions(self, uri, **context):
+        cursor = position(self.texts[uri], self.cursors[uri])
+        params = {"textDocument": {"uri": uri}, "range": {"start": cursor, "end": cursor}}
+        return self.request("textDocument/codeAction", {**params, "context": context})
+
+    def actions(self, uri, **context):
+        return self.reply(self.ask_for_actions(uri, **context))
+
+    def choose(self, uri, title):
+        [action] = [it for it in self.actions(uri) if it["title"].startswith(title)]
+        if "edit" in action:
+            self._apply(action["edit"])
+        self.reply(self.request("workspace/executeCommand", action["command"]))
+        if self.requests and self.requests[-1][0] == "workspace/applyEdit":
+            self._apply(self.requests.pop()[1]["edit"])
+
+    def configure(self, **controls):
+        self.notify("workspace/didChangeConfiguration", {"settings": {"reactor": controls}})
+
+    def snooze(self, *minutes):
+        command = {"command": "reactor.snooze", "arguments": minutes}
+        self.request("workspace/executeCommand", command)
+
+    def _apply(self, edit):
+        [change] = edit["documentChanges"]
+        uri = change["textDocument"]["uri"]
+        assert change["textDocument"] == self.identify(uri)
+        text = self.texts[uri]
+        parts = [
+            (offset(text, it["range"]["start"]), offset(text, it["range"]["end"]), it["newText"])
+            for it in change["edits"]
+        ]
+        self.change(uri, *reversed(parts))
