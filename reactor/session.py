@@ -24,6 +24,7 @@ from reactor.settings import Settings
 from reactor.text import diff, rebase
 from reactor.workspace import Document, MeantEdit, Workspace
 from reactor.workspace.events import Event
+from reactor.workspace.unopened import Unopened
 
 __all__ = ["Session", "open_providers", "open_session"]
 
@@ -86,6 +87,10 @@ class Session:
         return self._workspace.documents
 
     @property
+    def scheduler(self) -> abc.SchedulerBase:
+        return self._scheduler
+
+    @property
     def history(self) -> tuple[MeantEdit, ...]:
         """The last edits in all documents, oldest first."""
         return self._workspace.history
@@ -120,6 +125,13 @@ class Session:
         if self._closed:
             raise ValueError("the session is closed")
         return self._workspace.open(uri, text, language)
+
+    def is_secret(self, uri: str) -> bool:
+        return self._workspace.is_secret(uri)
+
+    def look_beyond(self, unopened: Unopened) -> None:
+        """Suggest edits in files that are not open, too. The host has to show them as such."""
+        self._workspace.unopened = unopened
 
     def ask(
         self, document: Document | None = None, *, explicit: bool = True, cross_file: bool = True
@@ -175,7 +187,7 @@ class Session:
             if rest:
                 feedback.expect(replace(suggestion, edit=rest, base=text))
                 document.apply(rest)
-        self._inputs.tell(Accept(self._journal.now(), suggestion.uri, suggestion.edit))
+        self._note_verdict(Accept, suggestion)
         feedback.accept(suggestion)
         return True
 
@@ -183,7 +195,7 @@ class Session:
         """The edit will not be suggested again, and the delay grows."""
         self._require_own_thread()
         _require_issued(suggestion)
-        self._inputs.tell(Reject(self._journal.now(), suggestion.uri, suggestion.edit))
+        self._note_verdict(Reject, suggestion)
         self._lanes.feedback_on(suggestion).reject(suggestion)
 
     @overload
@@ -235,6 +247,10 @@ class Session:
     def _require_own_thread(self) -> None:
         if get_ident() != self._thread:
             raise RuntimeError("the session belongs to another thread: use call_from_thread")
+
+    def _note_verdict(self, verdict: type[Accept | Reject], suggestion: Suggestion) -> None:
+        if suggestion.uri in self.documents:  # A recording holds nothing of unopened files.
+            self._inputs.tell(verdict(self._journal.now(), suggestion.uri, suggestion.edit))
 
     def _note_input(self, event: Event) -> None:
         if self._inputs.has_subscribers and (

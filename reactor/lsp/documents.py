@@ -4,13 +4,14 @@ from reactor.lsp import protocol
 from reactor.session import Session
 from reactor.text import Edit, Text, diff
 from reactor.workspace import Document
+from reactor.workspace.unopened import Unopened
 
 
 class Documents:
     """Messages about a document that is not open are ignored: editors send them routinely."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, unopened: Unopened) -> None:
+        self._session, self._unopened = session, unopened
         self._versions: dict[str, int] = {}
 
     def open(self, params: protocol.DidOpen) -> None:
@@ -44,8 +45,14 @@ class Documents:
         return document
 
     def inline_edit(self, uri: str, edit: Edit, command: protocol.Command) -> protocol.InlineEdit:
-        """`edit` as one replacement, since most editors apply only the first."""
-        text = self._session.documents[uri].text
+        """`edit` as one replacement, since most editors apply only the first.
+
+        A file that is not open has no version.
+        """
+        source = self._session.documents.get(uri) or self._unopened.current(uri)
+        if source is None:
+            raise LookupError(f"{uri} has just changed on disk")
+        text = source.text
         whole = edit.as_one(text.value)
         start, end, new = whole.start, whole.end, whole.text
         # LSP has no position between a CR and its LF.
@@ -54,7 +61,7 @@ class Documents:
         if _parts_line_end(text, end):
             end, new = end + 1, new + "\n"
         span = protocol.Range(_position(text, start), _position(text, end))
-        target = protocol.DocumentId(uri, self._versions[uri])
+        target = protocol.DocumentId(uri, self._versions.get(uri))
         return protocol.InlineEdit(target, span, new, command)
 
 

@@ -77,15 +77,6 @@ class ClientCapabilities(_Wire, frozen=True):
         return found is not None and found is not False
 
 
-class Initialize(_Wire, frozen=True):
-    capabilities: ClientCapabilities | None = None
-    initialization_options: Any = None
-
-
-class DidChangeConfiguration(_Wire, frozen=True):
-    settings: Any = None
-
-
 class Folder(_Wire, frozen=True):
     uri: str
 
@@ -93,6 +84,15 @@ class Folder(_Wire, frozen=True):
 class Workspace(_Wire, frozen=True):
     root_uri: str | None = None
     workspace_folders: tuple[Folder, ...] | None = None
+
+
+class Initialize(Workspace, frozen=True):
+    capabilities: ClientCapabilities | None = None
+    initialization_options: Any = None
+
+
+class DidChangeConfiguration(_Wire, frozen=True):
+    settings: Any = None
 
 
 class DidOpen(_Wire, frozen=True):

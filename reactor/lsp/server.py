@@ -24,6 +24,7 @@ from reactor.lsp.actions import Actions
 from reactor.lsp.asks import Asks, answer_to
 from reactor.lsp.controls import Controls
 from reactor.lsp.documents import Documents
+from reactor.lsp.files import WORKSPACE_CAPABILITY, Files
 from reactor.lsp.hints import Hints
 from reactor.lsp.offers import Offers
 from reactor.session import Session
@@ -48,7 +49,8 @@ class Server:
         self._write = write
         self._parser = Parser()
         self._is_shut_down = False
-        documents = Documents(session)
+        files = self._files = Files(session, self._send, lambda: self._hints.is_wanted)
+        documents = Documents(session, files)
         offers = Offers(session)
         controls = controls or Controls(Settings(min_confidence=0), ImmediateScheduler())
         controls.documents = session.documents
@@ -66,6 +68,7 @@ class Server:
         self._routes: dict[str, tuple[type, Callable[[Any], object]]] = {
             "initialize": (protocol.Initialize, self._initialize),
             "shutdown": (object, lambda _: self.shut_down()),
+            **files.routes,
             "$/cancelRequest": (protocol.Cancel, asks.cancel),
             "textDocument/didOpen": (protocol.DidOpen, documents.open),
             "textDocument/didChange": (protocol.DidChange, documents.change),
@@ -87,9 +90,9 @@ class Server:
                 self._send(ErrorResponse(message.id, message.error))
         self._hints.catch_up()
 
-    def load(self, settings: Settings) -> None:
+    def reload(self, read_settings: Callable[[], Settings]) -> None:
         """Take up the controls of settings that have changed."""
-        self._control(lambda: self._controls.load(settings))
+        self._control(lambda: self._controls.load(read_settings()))
         self._hints.catch_up()
 
     def shut_down(self) -> None:
@@ -141,7 +144,9 @@ class Server:
         options = params.initialization_options
         values = options.get("reactor", options) if isinstance(options, dict) else None
         self._control(lambda: self._controls.configure(values))
+        self._files.greet(params)
         capabilities: dict[str, object] = {
+            "workspace": WORKSPACE_CAPABILITY,
             "positionEncoding": "utf-16",
             "textDocumentSync": {"openClose": True, "change": protocol.INCREMENTAL_SYNC},
             "executeCommandProvider": {"commands": list(self._commands)},

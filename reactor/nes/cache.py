@@ -45,6 +45,7 @@ class Cache:
         self._cause: int | None = None
         self._found: list[Suggestion] = []
         self._typed: dict[str, Edit] = {}
+        self._unopened: dict[str, Text] = {}
         self._served: Suggestion | None = None
         self._second_opinion: tuple[Question, Suggestion] | None = None
 
@@ -52,10 +53,22 @@ class Cache:
         self, question: Question, request: Request, wait: float
     ) -> Observable[Suggestion | str]:
         """The best suggestion, or the reason why there is none."""
+        self._follow_disk(request)
         from_search = defer(lambda _: self._first(question, request, wait))
         if not self._is_left_over_from_model():
             return from_search
         return concat(self._ask_quick_providers(question, request), from_search).take(1)
+
+    def _follow_disk(self, request: Request) -> None:
+        """Unopened files come, go and change with no event. Only what saw them is outdated."""
+        texts = {uri: request.documents[uri].text for uri in request.unopened}
+        is_same = len(texts) == len(self._unopened) and all(
+            self._unopened.get(uri) is text for uri, text in texts.items()
+        )
+        if request.cross_file and not is_same:
+            self._unopened, self._second_opinion = texts, None
+            if not self._found or self._search.providers[self._found[0].provider].sees_unopened:
+                self.clear()
 
     def _is_left_over_from_model(self) -> bool:
         if not (self._found and self._typed):

@@ -98,21 +98,22 @@ class Pipeline:
         )
 
     def is_current(self, suggestion: Suggestion) -> bool:
-        document = self._workspace.documents.get(suggestion.uri)
-        return bool(
-            document and document.text is suggestion.base and self.feedback.is_on_screen(suggestion)
-        )
+        is_unchanged = self._workspace.text_of(suggestion.uri) is suggestion.base
+        return is_unchanged and self.feedback.is_on_screen(suggestion)
 
     def request(self, *, cross_file: bool = True, exhaustive: bool = False) -> Request:
         documents, active = self._workspace.snapshots(), self._workspace.active
+        source = self._workspace.unopened if cross_file else None
+        unopened = source.snapshots() if source else {}
         return Request(
-            documents=documents,
+            documents={**documents, **unopened},
             active=active if active in documents else None,
             history=self._workspace.history,
             verdicts=self.feedback.verdicts,
             time=self._journal.now(),
             cross_file=cross_file,
             exhaustive=exhaustive,
+            unopened=frozenset(unopened),
         )
 
     def close(self) -> None:

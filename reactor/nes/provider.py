@@ -4,6 +4,7 @@ import inspect
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 from reactivex import Observable, abc
 from reactivex import operators as ops
 from reactivex.disposable import SerialDisposable
@@ -38,12 +39,14 @@ class Provider(_Named, frozen=True, kw_only=True):
         wait_for_pause: Start only once the user has paused, as a costly provider should.
         rebase: Keep its suggestions over edits elsewhere. If not, it is asked again.
         completes: It only writes on from the cursor, so it also answers `Session.complete`.
+        sees_unopened: It sends text nowhere, so it may be given files that the user has not opened.
     """
 
     handicap: float = 0.0
     wait_for_pause: bool = False
     rebase: bool = True
     completes: bool = False
+    sees_unopened: bool = False
 
     def __post_init__(self) -> None:
         require_seconds("handicap", self.handicap)
@@ -58,6 +61,9 @@ def as_provider(given: Provider | Propose) -> Provider:
 
 
 def proposals_from(provider: Provider, request: Request) -> Observable[Proposal]:
+    if request.unopened and not provider.sees_unopened:
+        opened = {uri: it for uri, it in request.documents.items() if uri not in request.unopened}
+        request = replace(request, documents=opened, unopened=frozenset())
     answer = provider.propose(request)
     if isinstance(answer, Observable):
         return answer

@@ -18,6 +18,7 @@ from reactor.workspace.events import Accepted, Change, Closed, Event, Opened, Se
 from reactor.workspace.history import History
 from reactor.workspace.meant_edit import MeantEdit
 from reactor.workspace.secrets import secret_test
+from reactor.workspace.unopened import Unopened
 
 LONGEST_TEXT = 2_000_000
 
@@ -47,6 +48,7 @@ class Workspace:
         self.serial = 0
         """The number of changes so far."""
         self.is_secret = secret_test(secrets)
+        self.unopened: Unopened | None = None
         self._scheduler = scheduler
         self._document_history = document_history
         self._documents: dict[str, Document] = {}
@@ -112,6 +114,11 @@ class Workspace:
             for uri, tab in self._tabs.items()
             if not tab.is_secret and len(tab.document.text) <= LONGEST_TEXT
         }
+
+    def text_of(self, uri: str) -> Text | None:
+        """That of an open document, or of an unopened file that is still as it was read."""
+        source = self._documents.get(uri) or (self.unopened and self.unopened.current(uri))
+        return source.text if source else None
 
     def close(self) -> None:
         self.events.stop()

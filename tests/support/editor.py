@@ -107,14 +107,15 @@ class PipedEditor(Editor):
         self.process.__exit__(*failure)
 
     def reply(self, request):
-        """Wait for the reply to a request. Fails on anything that is not protocol."""
+        """Wait for the reply to a request, or for a method. Fails on what is not protocol."""
         output = self.process.stdout
         while request not in self._replies:
             line = output.readline()
             header = re.fullmatch(rb"Content-Length: (\d+)\r\n", line)
             assert header and output.readline() == b"\r\n", f"not a header: {line!r}"
             message = json.loads(output.read(int(header[1])))
-            self._replies[message["id"]] = message
+            if "method" not in message:
+                self._replies[message.get("id") or message["method"]] = message
         return self._replies.pop(request)
 
     def _write(self, data):

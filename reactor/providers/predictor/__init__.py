@@ -42,4 +42,4 @@ def _order(candidate: Candidate, request: Request) -> tuple[float, bool, str, bo
     return -round(candidate.confidence, 1), elsewhere, candidate.uri, is_above, start
 
 
-PREDICTOR = Provider("predictor", predict, rebase=False)
+PREDICTOR = Provider("predictor", predict, rebase=False, sees_unopened=True)

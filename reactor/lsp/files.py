@@ -1,0 +1,205 @@
+"""The files that are not open: indexed in the background, and lent to requests a few at a time."""
+
+from collections.abc import Callable, Mapping
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from reactor.jsonrpc import Message, Request
+from reactor.lsp import protocol
+from reactor.lsp.files_uris import real_path, uri_like
+from reactor.lsp.files_wanted import leads_in, likeliest
+from reactor.project.index import Index, Stamp, read_source, stamp_of
+from reactor.session import Session
+from reactor.streams import seconds_now
+from reactor.workspace import Snapshot
+from reactor.workspace.unopened import snapshot_of
+
+WORKSPACE_CAPABILITY = {"workspaceFolders": {"supported": True, "changeNotifications": True}}
+
+_MOST_FILES = 12
+_MOST_CHARACTERS = 400_000
+_BYTES_IN_A_TURN = 30_000
+_PAUSE = 0.001
+_TIME_TO_SPEAK = 1.0
+_TRUSTED_FOR = 30.0
+_WATCHED_FILES = "workspace/didChangeWatchedFiles"
+
+
+class _FileEvents(Struct, frozen=True):
+    changes: tuple[protocol.Folder, ...] = ()
+
+
+class _FolderEvent(Struct, frozen=True):
+    added: tuple[protocol.Folder, ...] = ()
+    removed: tuple[protocol.Folder, ...] = ()
+
+
+class _FolderEvents(Struct, frozen=True):
+    event: _FolderEvent
+
+
+class _Read(NamedTuple):
+    path: Path
+    stamp: Stamp | None
+    snapshot: Snapshot
+
+
+class Files:
+    """Nothing is read from disk for an editor that cannot show an edit in an unopened file."""
+
+    def __init__(
+        self, session: Session, send: Callable[[Message], None], shows_hints: Callable[[], bool]
+    ) -> None:
+        self.routes: dict[str, tuple[type, Callable[[Any], object]]] = {
+            "initialized": (object, self._start_soon),
+            _WATCHED_FILES: (_FileEvents, self._files_changed),
+            "workspace/didChangeWorkspaceFolders": (_FolderEvents, self._folders_changed),
+        }
+        self._session, self._scheduler, self._send = session, session.scheduler, send
+        self._shows_hints = shows_hints
+        self._index = Index(session.is_secret)
+        self._folders: list[str] = []
+        self._has_asked = self._can_watch = self._is_working = False
+        self._swept_at: float | None = None
+        self._open: set[Path | None] = set()
+        self._found: dict[tuple[str, str], list[Path]] = {}
+        self._found_in: object = None
+        self._read: dict[str, _Read] = {}
+        session.look_beyond(self)
+
+    def greet(self, params: protocol.Initialize) -> None:
+        named = [folder.uri for folder in params.workspace_folders or ()]
+        self._folders = named or [params.root_uri or ""]
+        client = params.capabilities or protocol.ClientCapabilities()
+        self._has_asked = client.has("experimental", "unopenedFileEdits")
+        self._can_watch = client.has("workspace", "didChangeWatchedFiles", "dynamicRegistration")
+
+    def _is_wanted(self) -> bool:
+        return any(self._folders) and (self._has_asked or self._shows_hints())
+
+    def _start_soon(self, _: object) -> None:
+        """A plug-in for Copilot's protocol looks like a standard client until it first speaks."""
+        self._scheduler.schedule_relative(0.0 if self._has_asked else _TIME_TO_SPEAK, self._start)
+
+    def _start(self, *_: object) -> None:
+        if self._swept_at is not None or not self._is_wanted():
+            return
+        self._swept_at = seconds_now(self._scheduler)
+        self._cover_folders()
+        if self._can_watch:
+            options = {"watchers": [{"globPattern": "**/*"}]}
+            watch = {"id": "files", "method": _WATCHED_FILES, "registerOptions": options}
+            self._send(Request("watch", "client/registerCapability", {"registrations": [watch]}))
+
+    def snapshots(self) -> Mapping[str, Snapshot]:
+        if not self._is_wanted():
+            self._read = {}
+            return {}
+        self._start()
+        self._notice_closed_documents()
+        leads = [lead for lead in leads_in(self._session.history) if real_path(lead[1])]
+        self._look_up(leads)
+        earlier, self._read = self._read, {}
+        room = _MOST_CHARACTERS
+        for uri, path in self._candidates(leads):
+            read = earlier.get(uri)
+            if not read or read.stamp != stamp_of(path):
+                read = _Read(path, stamp_of(path), snapshot_of(uri, read_source(path)))
+            if 0 < len(read.snapshot.text) <= room:
+                self._read[uri] = read
+                room -= len(read.snapshot.text)
+        return {uri: read.snapshot for uri, read in self._read.items()}
+
+    def current(self, uri: str) -> Snapshot | None:
+        read = self._read.get(uri)
+        if not read or read.path in map(real_path, self._session.documents):
+            return None
+        return read.snapshot if read.stamp == stamp_of(read.path) else None
+
+    def _look_up(self, leads: list[tuple[str, str]]) -> None:
+        if any(lead not in self._found for lead in leads):
+            self._sweep_if_due()
+        if self._is_working:
+            self._index.work(_BYTES_IN_A_TURN)
+        state = self._index.revision, len(self._open)
+        known = self._found if state == self._found_in else {}
+        self._found_in = state
+        self._found = {
+            lead: known[lead] if lead in known else self._likeliest(*lead) for lead in leads
+        }
+
+    def _likeliest(self, word: str, uri: str) -> list[Path]:
+        origin, document = real_path(uri), self._session.documents.get(uri)
+        if not (origin and document):
+            return []
+        text = document.text.value[:_MOST_CHARACTERS]
+        return likeliest(self._index, word, origin, text, _MOST_FILES + len(self._open))
+
+    def _candidates(self, leads: list[tuple[str, str]]) -> list[tuple[str, Path]]:
+        """The leads take turns, so that a common word does not crowd out the others."""
+        each = (
+            [(path, uri) for path in self._found[word, uri] if path not in self._open]
+            for word, uri in leads
+        )
+        origins: dict[Path, str] = {}
+        for path, origin in filter(None, chain.from_iterable(zip_longest(*each))):
+            origins.setdefault(path, origin)
+        chosen = list(origins.items())[:_MOST_FILES]
+        return [(self._uri_of(path, origin), path) for path, origin in chosen]
+
+    def _uri_of(self, path: Path, origin: str) -> str:
+        """Imports are followed by URI, so it is spelled like that of the edited document."""
+        for model in (origin, *self._folders):
+            if model_path := real_path(model):
+                uri = uri_like(model, model_path, path)
+                if real_path(uri) == path:  # Not so if a link lies between them.
+                    return uri
+        return path.as_uri()
+
+    def _notice_closed_documents(self) -> None:
+        """They may have been saved, and not every editor says so."""
+        before, self._open = self._open, set(map(real_path, self._session.documents))
+        for path in filter(None, before - self._open):
+            self._index.notice(path)
+            self._resume()
+
+    def _sweep_if_due(self) -> None:
+        """Some editors watch no files, and the others miss some."""
+        now = seconds_now(self._scheduler)
+        if not self._is_working and now - (self._swept_at or 0.0) >= _TRUSTED_FOR:
+            self._swept_at = now
+            self._index.doubt_everything()
+            self._resume()
+
+    def _files_changed(self, params: _FileEvents) -> None:
+        if self._swept_at is not None:
+            real_path.cache_clear()
+            for path in filter(None, (real_path(change.uri) for change in params.changes)):
+                self._index.notice(path)
+            self._resume()
+
+    def _folders_changed(self, params: _FolderEvents) -> None:
+        removed = {real_path(folder.uri) for folder in params.event.removed}
+        kept = [uri for uri in self._folders if real_path(uri) not in removed]
+        self._folders = kept + [folder.uri for folder in params.event.added]
+        if self._swept_at is not None:
+            self._cover_folders()
+
+    def _cover_folders(self) -> None:
+        self._index.cover(filter(None, map(real_path, self._folders)))
+        self._resume()
+
+    def _resume(self) -> None:
+        if not self._is_working:
+            self._is_working = True
+            self._scheduler.schedule(self._work)
+
+    def _work(self, *_: object) -> None:
+        """Short turns on the scheduler, since a thread would fight requests for the interpreter."""
+        self._is_working = False
+        if self._is_wanted() and self._index.work(_BYTES_IN_A_TURN):
+            self._is_working = True
+            self._scheduler.schedule_relative(_PAUSE, self._work)

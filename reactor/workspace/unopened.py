@@ -1,0 +1,24 @@
+"""How a host lends files that are not open. They have no events, so nothing records them."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from reactor.syntax import Syntax, language_of
+from reactor.text import Text
+from reactor.workspace.document import Snapshot
+from reactor.workspace.events import Selection
+from reactor.workspace.history import History
+
+
+class Unopened(Protocol):
+    def snapshots(self) -> Mapping[str, Snapshot]:
+        """The few that the last edits may lead into. An unchanged file keeps its snapshot."""
+
+    def current(self, uri: str) -> Snapshot | None:
+        """One of the last `snapshots`, unless the file has since changed, gone or been opened."""
+
+
+def snapshot_of(uri: str, content: str) -> Snapshot:
+    language, text = language_of(uri), Text(content)
+    syntax = Syntax(language, content)
+    return Snapshot(uri, language, text, Selection(uri, 0, 0), History(text, 1), syntax)
