@@ -1,0 +1,184 @@
+"""The plug-in in a real Neovim, set up by the manual's own lines, against the real server."""
+
+import re
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from support.neovim import PROBES, Neovim
+
+pytestmark = pytest.mark.skipif(not shutil.which("nvim"), reason="nvim is not on PATH")
+
+ROOT = Path(__file__).parents[2]
+MANUAL = (ROOT / "docs/neovim.md").read_text(encoding="utf-8")
+INSTALL, CONTROLS, *_ = re.findall(r"```lua\n(.*?)```", MANUAL, re.DOTALL)
+
+PRICING = """\
+def total(items):
+    return sum(items)
+
+
+def shipping(items):
+    return 0 if total(items) > 50 else 5
+"""
+CHECKOUT = """\
+from pricing import total
+
+due = total([1, 2])
+"""
+WHY = "rename total to amount"
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "my café"
+    (folder / ".git").mkdir(parents=True)
+    (folder / "pricing.py").write_text(PRICING)
+    (folder / "checkout.py").write_text(CHECKOUT)
+    return folder
+
+
+@pytest.fixture
+def nvim(project, tmp_path):
+    init = PROBES + INSTALL.replace("~/reactor", ROOT.as_posix())
+    with closing(Neovim(project, tmp_path, init)) as editor:
+        yield editor
+
+
+def press(nvim, *presses):
+    for keys in presses:
+        nvim.type(keys)
+        nvim.settle()
+
+
+def rename(nvim, leave="<Esc>"):
+    press(nvim, ":edit pricing.py<CR>", f"ggwcwamount{leave}")
+
+
+@pytest.mark.parametrize("is_open", [True, False], ids=["open", "not open"])
+def test_tab_carries_a_rename_across_two_files(nvim, project, is_open):
+    if is_open:
+        press(nvim, ":edit checkout.py<CR>")
+    rename(nvim)
+    assert f"if totalamount(items) > 50 else 5    Tab  {WHY}" in nvim.screen
+
+    press(nvim, "<Tab>")
+    assert (nvim.place, nvim.text.count("total")) == ("pricing.py:6", 1)
+    press(nvim, "<Tab>")
+    assert f"Tab  → checkout.py:1  {WHY}" in nvim.screen
+
+    press(nvim, "<Tab>")
+    assert (nvim.place, nvim.text) == ("checkout.py:1", CHECKOUT)
+    assert "import totalamount" in nvim.screen
+    press(nvim, "<Tab>", "<Tab>", "<Tab>", ":wall<CR>")
+    assert "Tab" not in nvim.screen
+    assert (project / "pricing.py").read_text() == PRICING.replace("total", "amount")
+    assert (project / "checkout.py").read_text() == CHECKOUT.replace("total", "amount")
+
+
+def test_escape_rejects_and_the_edit_does_not_return(nvim):
+    rename(nvim)
+    assert "totalamount" in nvim.screen
+    press(nvim, "<Esc>")
+    assert "Tab" not in nvim.screen
+    press(nvim, ":ReactorSuggest<CR>")
+    assert "if total(items)" in nvim.screen
+
+
+def test_undo_takes_back_one_accept_and_the_edit_does_not_return(nvim):
+    rename(nvim, leave="")
+    press(nvim, "<Tab>", "<Tab>")
+    assert nvim.text == PRICING.replace("total", "amount")
+    press(nvim, "<Esc>", "u")
+    assert nvim.text == PRICING.replace("total", "amount", 1)
+    assert "if total(items)" in nvim.screen
+
+
+def test_leaving_insert_mode_keeps_the_suggestion(nvim):
+    rename(nvim, leave="")
+    press(nvim, "<Esc>")
+    assert "totalamount" in nvim.screen
+
+
+def test_tab_indents_when_nothing_is_shown(nvim):
+    press(nvim, ":edit pricing.py<CR>", "I<Tab><Esc>")
+    assert nvim.text == "    " + PRICING
+
+
+def test_tab_indents_when_typing_has_outrun_the_suggestion(nvim):
+    rename(nvim)
+    press(nvim, "jo<Tab>x<Esc>")
+    assert nvim.place == "pricing.py:3"
+    assert nvim.text.splitlines()[2] == "    x"
+
+
+def test_the_users_own_tab_comes_back(nvim):
+    press(nvim, ":edit pricing.py<CR>", ":nnoremap <lt>buffer> <lt>Tab> G<CR>")
+    press(nvim, "ggwcwamount<Esc>", "<Tab>", "<Tab>", "<Esc>", "gg", "<Tab>")
+    assert (nvim.place, nvim.text) == ("pricing.py:6", PRICING.replace("total", "amount"))
+
+
+def test_an_edit_off_the_screen_is_announced_at_the_cursor(nvim, project):
+    (project / "pricing.py").write_text(PRICING.replace("\n\n\n", "\n" * 101))
+    rename(nvim)
+    assert f"def amount(items):    Tab  ↓ line 104  {WHY}" in nvim.screen
+    press(nvim, "<Tab>")
+    assert "totalamount" in nvim.screen
+
+
+def test_crlf_a_bom_and_wide_characters_are_kept(nvim, project):
+    source = "\ufeff" + PRICING.replace("0 if", "'é🙂' if").replace("\n", "\r\n")
+    (project / "pricing.py").write_bytes(source.encode())
+    rename(nvim)
+    assert "if totalamount(items)" in nvim.screen
+    press(nvim, "<Tab>", "<Tab>", ":write<CR>")
+    assert (project / "pricing.py").read_bytes() == source.replace("total", "amount").encode()
+
+
+def test_the_manuals_controls_take_effect_without_a_restart(nvim):
+    press(nvim, ":edit pricing.py<CR>")
+    nvim.lua(CONTROLS)
+    rename(nvim)
+    assert "Tab" not in nvim.screen
+    press(nvim, "<M-n>", "<Tab>", "<Tab>")
+    assert nvim.text == PRICING.replace("total", "amount")
+
+
+def test_controls_hold_from_the_start_until_they_are_left_out(nvim):
+    nvim.lua("require('reactor').setup({ disabled = { 'python' } })")
+    rename(nvim)
+    assert "Tab" not in nvim.screen
+    nvim.lua("require('reactor').setup()")
+    press(nvim, ":ReactorSuggest<CR>")
+    assert "totalamount" in nvim.screen
+
+
+def test_snooze_is_quiet_until_woken(nvim):
+    press(nvim, ":edit pricing.py<CR>", ":ReactorSnooze<CR>")
+    rename(nvim)
+    assert "Tab" not in nvim.screen
+    press(nvim, ":ReactorSnooze 0<CR>", "A <Esc>")
+    assert "totalamount" in nvim.screen
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "text", "rows"),
+    [
+        ((0, 0), (0, 0), "zero\n", ["zero", "one    Tab  why", "two"]),
+        ((0, 3), (0, 3), "\r\nhalf", ["one    Tab  why", "half", "two"]),
+        ((2, 0), (2, 0), "three\n", ["one", "two    Tab  why", "three"]),
+        ((0, 0), (1, 0), "", ["- one    Tab  why", "  two", "~"]),
+        ((0, 1), (1, 1), "nce\nT", ["oneonce    Tab  why", "twoTwo", "~"]),
+    ],
+)
+def test_an_edit_of_several_lines_is_drawn_in_place(nvim, start, end, text, rows):
+    start, end = ({"line": line, "character": column} for line, column in (start, end))
+    edit = {"range": {"start": start, "end": end}, "text": text, "command": {"title": "why"}}
+    nvim.type("ione<CR>two<Esc>")
+    nvim.lua(
+        "local edit = ...; edit.textDocument = { uri = vim.uri_from_bufnr(0) }\n"
+        "require('reactor.preview').draw(edit)",
+        edit,
+    )
+    assert nvim.screen.splitlines()[:3] == rows
