@@ -12,6 +12,7 @@ from reactor.lsp.hints import Hint, Hints, place_of
 from reactor.lsp.offers import Offers
 from reactor.nes import Suggestion
 from reactor.session import Session
+from reactor.text import Edit
 
 
 class Actions:
@@ -73,8 +74,8 @@ class Actions:
             if self._hints.shown is not hint:  # The user has typed on.
                 return
             alike = [it for it in found if (it.uri, it.rule) == (first.uri, first.rule)] or [first]
-            alike.sort(key=lambda it: it.edit.start)
-            edits = [self._documents.inline_edit(it.uri, it.edit, command) for it in alike]
+            parts = sorted((p for it in alike for p in it.edit.replacements), key=lambda p: p.start)
+            edits = [self._documents.inline_edit(first.uri, Edit((p,)), command) for p in parts]
             self._offers.accept(command)
             self._request("workspace/applyEdit", {"edit": self._workspace_edit(*edits)})
 

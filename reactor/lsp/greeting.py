@@ -35,6 +35,12 @@ class Greeting(NamedTuple):
         uris = [named.root_uri or "", *(folder.uri for folder in named.workspace_folders or ())]
         return [_path(uri) for uri in uris if uri.startswith("file:")] or [Path()]
 
+    @property
+    def process_id(self) -> int | None:
+        params = self.request and self.request.params
+        named = params.get("processId") if isinstance(params, dict) else None
+        return named if type(named) is int else None
+
     def refusal(self, reason: str) -> bytes:
         """Some editors show only the message, and some only the error."""
         data = frame(protocol.complaint(f"did not start: {reason}"))

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import msgspec
-from reactivex.scheduler import ImmediateScheduler
 
 from reactor.jsonrpc import (
     ErrorCode,
@@ -52,7 +51,7 @@ class Server:
         files = self._files = Files(session, self._send, lambda: self._hints.is_wanted)
         documents = Documents(session, files)
         offers = Offers(session)
-        controls = controls or Controls(Settings(min_confidence=0), ImmediateScheduler())
+        controls = controls or Controls(Settings(min_confidence=0), session.scheduler)
         controls.documents = session.documents
         self._controls = controls
         asks = self._asks = Asks(session, documents, offers, controls, self._send)

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import anyio
@@ -14,9 +15,11 @@ import anyio.lowlevel
 from msgspec.structs import replace
 
 from reactor.configuration import SettingsError
+from reactor.configuration.loading import settings_files
 from reactor.lsp.controls import Controls
 from reactor.lsp.greeting import Greeting
 from reactor.lsp.server import Server
+from reactor.lsp.watching import changes_to, death_of
 from reactor.providers.models import ModelError
 from reactor.runtime import open_scheduler
 from reactor.session import Session, open_providers
@@ -34,16 +37,17 @@ _BROKEN_SETTINGS = 2
 def serve_stdio(settings_for: Callable[..., Settings], recorder: "Recorder | None" = None) -> int:
     """Serve one editor until it says `exit` or goes away, and give the exit code.
 
-    `settings_for` is called with the folders of the editor's workspace. The code is 2 if that
-    fails, 1 for an `exit` with no `shutdown` before it, as LSP asks, and otherwise 0. For the rest
-    of the process's life, whatever else is written to standard output goes to standard error.
+    `settings_for` is called with the folders of the editor's workspace, and again when a settings
+    file changes. The code is 2 if the first call fails, 1 for an `exit` with no `shutdown` before
+    it, as LSP asks, and otherwise 0. For the rest of the process's life, whatever else is written
+    to standard output goes to standard error.
     """
     output = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     greeting = Greeting.read(lambda: _read(0))
     try:
-        return anyio.run(_serve, greeting.data, output, settings_for(*greeting.folders), recorder)
+        return anyio.run(_serve, greeting, output, settings_for, recorder)
     except* (SettingsError, ModelError) as errors:
         reason = str(errors.exceptions[0])
         _log.error("did not start: %r", reason)
@@ -53,8 +57,14 @@ def serve_stdio(settings_for: Callable[..., Settings], recorder: "Recorder | Non
 
 
 async def _serve(
-    greeting: bytes, output: int, settings: Settings, recorder: "Recorder | None"
+    greeting: Greeting,
+    output: int,
+    settings_for: Callable[..., Settings],
+    recorder: "Recorder | None",
 ) -> int:
+    settings_changes = changes_to(settings_files(*greeting.folders))
+    read_settings = partial(settings_for, *greeting.folders)
+    settings = read_settings()
     finished = anyio.Event()
     token = anyio.lowlevel.current_token()
 
@@ -81,7 +91,9 @@ async def _serve(
         if recorder:
             recorder.follow(session.inputs, scheduler)
         server = Server(session, write, controls)
-        server.receive(greeting)
+        death_of(greeting.process_id).subscribe(lambda _: finished.set(), scheduler=scheduler)
+        settings_changes.subscribe(lambda _: server.reload(read_settings), scheduler=scheduler)
+        server.receive(greeting.data)
         # A thread, since Windows cannot poll a pipe; a daemon, since a read cannot be cancelled.
         threading.Thread(target=read, name="reactor-stdin", daemon=True).start()
         with closing(session):

@@ -14,6 +14,7 @@ EXAMPLE = re.search(r"```toml\n(.*?)```", DOCS, re.DOTALL)[1]
 OPEN_TO_WORKSPACES = {
     "min_confidence": "0.9",
     "secrets": '["a"]',
+    "disabled": '["a"]',
     **{f"delay.{name}": "true" for name in ("per_language", "by_context", "by_hour")},
     **{f"delay.{name}_base": "0.7" for name in ("refactoring", "tests", "docs")},
     **{f"delay.{name}": "2" for name in ("base", "maximum", "memory", "actions")},
@@ -21,6 +22,7 @@ OPEN_TO_WORKSPACES = {
     "delay.backoff": "false",
 }
 CLOSED_TO_WORKSPACES = {
+    "on_request": "true",
     "document_history": "7",
     "workspace_history": "7",
     "deadline": "7",

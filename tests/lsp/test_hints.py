@@ -97,6 +97,21 @@ def test_an_edit_in_another_file_is_labelled_and_applied_only_from_there():
     assert (editor.texts[SHOP], editor.hints()) == (USES.replace("bill", "charge"), {})
 
 
+def test_a_file_that_is_not_open_is_gone_to_and_gets_its_hint_once_open(tmp_path):
+    cart, shop = (tmp_path / name for name in ("cart.py", "shop.py"))
+    cart.write_text(SOURCE, encoding="utf-8")
+    shop.write_text(USES, encoding="utf-8")
+    editor = StandardEditor(root=tmp_path.as_uri())
+    editor.open(cart.as_uri(), SOURCE)
+    editor.hints(10)
+    editor.replace(cart.as_uri(), "bill", "charge")
+    assert editor.hints() == {cart.as_uri(): 0}
+    editor.choose(cart.as_uri(), "Go to shop.py:1")
+    assert editor.requests[-1][1]["uri"] == shop.as_uri()
+    editor.open(shop.as_uri(), USES)
+    assert editor.hints() == {shop.as_uri(): 0}
+
+
 def test_closing_a_file_takes_down_the_signpost_to_it():
     editor = renaming_across_files()
     assert editor.hints()
@@ -133,7 +148,7 @@ def test_an_interrupted_menu_is_empty(interrupt):
 
 
 @pytest.mark.parametrize(
-    ("written", "message"), [("a\n  b", "tidy: write `a b`"), ("", "tidy: delete this")]
+    ("written", "message"), [("a\t  b", "tidy: write `a b`"), ("", "tidy: delete this")]
 )
 def test_a_hint_says_what_it_would_write(written, message):
     edit = Edit.replace(SOURCE.index("🛒") + 1, SOURCE.index("🛒") + 2, written)

@@ -45,6 +45,31 @@ def test_an_editor_that_stops_listening_ends_the_server():
         assert (editor.process.wait(), editor.process.stderr.read()) == (0, b"")
 
 
+def test_the_editors_death_ends_the_server_while_its_input_is_open():
+    waits = [sys.executable, "-c", "import sys; sys.stdin.read()"]
+    with PipedEditor() as editor:
+        with subprocess.Popen(waits, stdin=subprocess.PIPE) as parent:
+            editor.reply(editor.request("initialize", {"processId": parent.pid}))
+        assert (editor.process.wait(), editor.process.stderr.read()) == (0, b"")
+
+
+def test_a_changed_settings_file_takes_effect_and_a_broken_one_is_reported(tmp_path):
+    settings, hints = tmp_path / ".reactor.toml", "textDocument/publishDiagnostics"
+    settings.write_text('disabled = ["python"]')
+    greeting = {"rootUri": tmp_path.as_uri(), "capabilities": {"textDocument": {"codeAction": {}}}}
+    with PipedEditor() as editor:
+        editor.reply(editor.request("initialize", greeting))
+        editor.open(CART, SOURCE)
+        editor.replace(CART, "total", "amount")
+        settings.write_text("disabled = 7")
+        assert ".reactor.toml: disabled" in editor.reply("window/showMessage")["params"]["message"]
+        start = {"line": 0, "character": 0}
+        menu = {"textDocument": {"uri": CART}, "range": {"start": start, "end": start}}
+        assert editor.reply(editor.request("textDocument/codeAction", menu))["result"] == []
+        settings.unlink()
+        assert "amount" in editor.reply(hints)["params"]["diagnostics"][0]["message"]
+
+
 NOISY_SERVER = """
 import logging, os
 from reactor.lsp import serve_stdio

@@ -114,8 +114,7 @@ class PipedEditor(Editor):
             header = re.fullmatch(rb"Content-Length: (\d+)\r\n", line)
             assert header and output.readline() == b"\r\n", f"not a header: {line!r}"
             message = json.loads(output.read(int(header[1])))
-            if "method" not in message:
-                self._replies[message.get("id") or message["method"]] = message
+            self._replies[message.get("method") or message["id"]] = message
         return self._replies.pop(request)
 
     def _write(self, data):

@@ -17,7 +17,7 @@ CAPABILITIES = {
 
 
 class StandardEditor(Editor):
-    def __init__(self, *providers, capabilities=CAPABILITIES, options=None):
+    def __init__(self, *providers, capabilities=CAPABILITIES, options=None, root=None):
         self.clock, self.replies, self.diagnostics = VirtualScheduler(), {}, {}
         self.requests, self.complaints = [], []
         controls = Controls(Settings(), self.clock)
@@ -29,8 +29,9 @@ class StandardEditor(Editor):
         )
         self.server = Server(self.session, self._receive, controls)
         super().__init__(self.server.receive)
-        greeting = {"capabilities": capabilities, "initializationOptions": options}
+        greeting = {"capabilities": capabilities, "initializationOptions": options, "rootUri": root}
         self.offered = self.reply(self.request("initialize", greeting))["capabilities"]
+        self.notify("initialized")
 
     def _receive(self, data):
         match json.loads(data.partition(b"\r\n\r\n")[2]):
