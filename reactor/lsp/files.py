@@ -23,6 +23,7 @@ _MOST_FILES = 12
 _MOST_CHARACTERS = 400_000
 _BYTES_IN_A_TURN = 30_000
 _PAUSE = 0.001
+_RIGHT_OF_WAY = 0.05
 _TIME_TO_SPEAK = 1.0
 _TRUSTED_FOR = 30.0
 _WATCHED_FILES = "workspace/didChangeWatchedFiles"
@@ -64,6 +65,7 @@ class Files:
         self._folders: list[str] = []
         self._has_asked = self._can_watch = self._is_working = False
         self._swept_at: float | None = None
+        self._rests_until = 0.0
         self._open: set[Path | None] = set()
         self._found: dict[tuple[str, str], list[Path]] = {}
         self._found_in: object = None
@@ -99,6 +101,7 @@ class Files:
             self._read = {}
             return {}
         self._start()
+        self._rests_until = seconds_now(self._scheduler) + _RIGHT_OF_WAY
         self._notice_closed_documents()
         leads = [lead for lead in leads_in(self._session.history) if real_path(lead[1])]
         self._look_up(leads)
@@ -200,6 +203,7 @@ class Files:
     def _work(self, *_: object) -> None:
         """Short turns on the scheduler, since a thread would fight requests for the interpreter."""
         self._is_working = False
-        if self._is_wanted() and self._index.work(_BYTES_IN_A_TURN):
+        rest = self._rests_until - seconds_now(self._scheduler)
+        if self._is_wanted() and (rest > 0 or self._index.work(_BYTES_IN_A_TURN)):
             self._is_working = True
-            self._scheduler.schedule_relative(_PAUSE, self._work)
+            self._scheduler.schedule_relative(max(rest, _PAUSE), self._work)

@@ -73,8 +73,9 @@ def _read(path: Path) -> str:
 def _compiled(text: str) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec  # Slow to import, and the server has to start fast.
 
-    patterns = []
+    lines = []
     for line in text.splitlines():
         with suppress(ValueError):  # Git, too, passes over a line that is no pattern.
-            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-    return GitIgnoreSpec(patterns, backend="simple")
+            GitIgnoreSpec.from_lines([line], backend="simple")
+            lines.append(line)
+    return GitIgnoreSpec.from_lines(lines, backend="simple")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from reactor.text import Edit, Text, compose
 from reactor.workspace.events import Accepted, Change
 from reactor.workspace.meant_edit import MeantEdit
-from reactor.workspace.origin import is_from_tool
+from reactor.workspace.origin import by_tokens, is_from_tool
 
 
 class _Typing(Struct, frozen=True):
@@ -57,9 +57,8 @@ class History(Struct, frozen=True):
         if isinstance(event, Accepted):
             return self._accepted()
         if is_from_tool(event):
-            foreign = replace(
-                MeantEdit.of(event.serial, event.before, event.edit, event), status="void"
-            )
+            edit = by_tokens(event.edit, event.before.value)
+            foreign = replace(MeantEdit.of(event.serial, event.before, edit, event), status="void")
             return History(event.after, self._size, self._bounded((*self._log, foreign)))
         typing = self._typing
         if typing and _continues(typing, event):
