@@ -49,10 +49,9 @@ local function start_undo_step()
 end
 
 local function jump(offer)
-  local target = preview.is_here(offer.edit) and offer.buffer
-    or vim.uri_to_bufnr(offer.edit.textDocument.uri)
   vim.cmd("normal! m'")
-  if target ~= offer.buffer then
+  if not preview.is_here(offer.edit) then
+    local target = vim.fn.bufadd(preview.file_of(offer.edit))
     -- Arriving asks again, so what Tab then applies was made for the text on the screen.
     next_trigger = offer.trigger
     vim.bo[target].buflisted = true

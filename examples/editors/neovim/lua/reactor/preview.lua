@@ -39,6 +39,10 @@ function M.locate(position)
   return position.line, vim.str_byteindex(line(position.line), "utf-16", position.character, false)
 end
 
+function M.file_of(edit)
+  return vim.fn.fnamemodify(vim.uri_to_fname(edit.textDocument.uri), ":.")
+end
+
 function M.is_here(edit)
   return vim.uri_to_fname(edit.textDocument.uri) == vim.uri_to_fname(vim.uri_from_bufnr(0))
 end
@@ -154,8 +158,7 @@ function M.draw(edit)
   local explanation, cursor = edit.command.title, vim.fn.line(".") - 1
   local number = edit.range.start.line + 1
   if not M.is_here(edit) then
-    local file = vim.fn.fnamemodify(vim.uri_to_fname(edit.textDocument.uri), ":~:.")
-    return draw_label(cursor, 0, ("→ %s:%d  %s"):format(file, number, explanation))
+    return draw_label(cursor, 0, ("→ %s:%d  %s"):format(M.file_of(edit), number, explanation))
   end
   local row, added = M.locate(edit.range.start), draw_change(edit)
   if is_on_screen(row) then
