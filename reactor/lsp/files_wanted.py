@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from heapq import nsmallest
 from pathlib import Path
 
 from reactor.project.index import WORD, Index
@@ -39,18 +40,14 @@ def leads_in(history: Iterable[MeantEdit]) -> list[tuple[str, str]]:
 def likeliest(index: Index, word: str, origin: Path, text: str, most: int) -> list[Path]:
     """The files in the language of `origin` that hold `word`, first those linked to it by name."""
     kind, module, mentioned = _kind(origin.name), _module(origin), set(WORD.findall(text))
-    ranked = [
-        (
-            -(entry.holds(module) + (name.partition(".")[0] in mentioned)),
-            -agreement(folder.parts, origin.parts),
-            len(folder.parts),
-            name,
-            folder,
-        )
-        for folder, name, entry in index.holding(word)
-        if _kind(name) == kind
-    ]
-    return [folder / name for *_, name, folder in sorted(ranked)[:most]]
+    ranked = []
+    for folder, entries in index.holding(word):
+        distance = -agreement(folder.parts, origin.parts), len(folder.parts), str(folder)
+        for name, entry in entries.items():
+            if _kind(name) == kind:
+                links = entry.holds(module) + (name.partition(".")[0] in mentioned)
+                ranked.append((-links, distance, name, folder))
+    return [folder / name for *_, name, folder in nsmallest(most, ranked)]
 
 
 @lru_cache(maxsize=256)

@@ -38,9 +38,7 @@ class Entry(NamedTuple):
     hashes: "array[int]"
 
     def holds(self, word: str) -> bool:
-        wanted = _hash(word)
-        at = bisect_left(self.hashes, wanted)
-        return at < len(self.hashes) and self.hashes[at] == wanted
+        return _has(self.hashes, _hash(word))
 
 
 class _Folder(NamedTuple):
@@ -95,12 +93,12 @@ class Index:
                 return False
         return True
 
-    def holding(self, word: str) -> Iterator[tuple[Path, str, Entry]]:
-        """The folder, name and entry of each file that had `word` when it was last read."""
+    def holding(self, word: str) -> Iterator[tuple[Path, dict[str, Entry]]]:
+        """By folder and name, the files that had `word` when they were last read."""
+        wanted = _hash(word)
         for path, folder in self._folders.items():
-            for name, entry in folder.files.items():
-                if entry.holds(word):
-                    yield path, name, entry
+            if found := {name: it for name, it in folder.files.items() if _has(it.hashes, wanted)}:
+                yield path, found
 
     def _ignores_in(self, path: Path) -> Ignores | None:
         """None if the folder has left the workspace while it waited."""
@@ -205,6 +203,11 @@ def _listed(folder: Path) -> Iterator[tuple[str, bool]]:
                 yield entry.name, entry.is_dir(follow_symlinks=False)
     except OSError:
         return
+
+
+def _has(hashes: "array[int]", wanted: int) -> bool:
+    at = bisect_left(hashes, wanted)
+    return at < len(hashes) and hashes[at] == wanted
 
 
 def _hash(word: str) -> int:
