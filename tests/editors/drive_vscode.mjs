@@ -12,12 +12,22 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import {
+  goTo,
+  jumpAndAccept,
+  open,
+  openPage,
+  page,
+  pause,
+  press,
+  retype,
+  run,
+} from "./drive_vscode.page.mjs";
+import { has, lines, quiet, shown, status, until } from "./drive_vscode.page.mjs";
 
 const EXTENSION = path.join(import.meta.dirname, "../../examples/editors/vscode");
 const { chromium } = createRequire(path.join(EXTENSION, "package.json"))("playwright-core");
-const PATIENCE_MS = 30_000;
-const QUIET_MS = 2000;
+const START_MS = 120_000;
 
 const reactor = find("reactor");
 const home = fs.mkdtempSync(path.join(os.tmpdir(), "reactor-vscode-"));
@@ -46,18 +56,19 @@ const SETTINGS = {
   "editor.quickSuggestions": { other: "off" },
   "extensions.autoCheckUpdates": false,
   "files.autoSave": "off",
+  "files.defaultLanguage": "python",
 };
 
-let page;
 let steps = 0;
 
 async function story() {
+  await page.locator(".statusbar-item", { hasText: "Reactor" }).waitFor({ timeout: START_MS });
   await step("a missing program is named", async () => {
     await page.getByText('did not find the program "no-such-reactor"').first().waitFor();
     await status("Reactor stopped");
   });
   await step("the user's setting starts it, and the workspace's is ignored", async () => {
-    chooseProgram(reactor);
+    configure({});
     await status(/^\s*Reactor$/);
     await run("Notifications: Clear All Notifications");
     await open("cart.py");
@@ -80,6 +91,7 @@ async function story() {
   await step("Tab accepts, and the next edit follows", async () => {
     await press("Tab");
     await has("tax = subtotal * 0.2");
+    await status("Ln 3, Col 19");
     await shown("Tab to jump");
   });
   await step("a snooze hides it", async () => {
@@ -112,7 +124,7 @@ async function story() {
   });
   await step("Esc rejects", async () => {
     configure({});
-    await sleep(QUIET_MS);
+    await pause();
     await shown("Tab to jump");
     await press("Escape");
     await quiet();
@@ -148,13 +160,10 @@ async function story() {
     await has("from cart import amount_due");
   });
   await step("an untitled buffer gets suggestions", async () => {
-    await run("File: New Untitled Text File");
-    await pick(">Change Language Mode", "Change Language Mode");
-    await page.getByPlaceholder("Select Language Mode").fill("Python");
-    await page.locator(".quick-input-list .focused", { hasText: "Python" }).waitFor();
-    await press("Enter");
+    await press("Control+Alt+n");
+    await page.locator('.monaco-editor.focused[data-uri^="untitled:"]').waitFor();
     await page.keyboard.insertText("count = 1\nprint(count)\n");
-    await sleep(QUIET_MS);
+    await pause();
     await retype(1, 1, "count", "size");
     await jumpAndAccept("print(size)");
   });
@@ -178,85 +187,15 @@ async function step(name, act) {
   }
 }
 
-async function until(holds) {
-  for (const deadline = Date.now() + PATIENCE_MS; !(await holds()); await sleep(100)) {
-    assert(Date.now() < deadline, `gave up waiting for ${holds}`);
-  }
-}
-
-const press = (key) => page.keyboard.press(key);
-const has = (text) => until(async () => (await lines()).some((line) => line.includes(text)));
-const shown = (text) => until(async () => (await decorations()).includes(text));
-const spaced = (text) => text.replaceAll("\u00a0", " ");
-
-async function lines() {
-  const texts = await page.$$eval(".editor-instance .view-line", (all) =>
-    all.sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.textContent),
-  );
-  return texts.map(spaced);
-}
-
-async function decorations() {
-  const texts = await page.$$eval(".editor-instance .view-line span", (all) =>
-    all.map((span) => getComputedStyle(span, "::after").content),
-  );
-  return spaced(texts.join("\n"));
-}
-
-async function quiet() {
-  await until(async () => !(await decorations()).includes("Tab to"));
-  await sleep(QUIET_MS);
-  assert.doesNotMatch(await decorations(), /Tab to/);
-}
-
-async function status(hasText) {
-  const item = page.locator(".statusbar-item", { hasText }).first();
-  await item.waitFor();
-  return item;
-}
-
-async function pick(typed, option) {
-  await press("F1");
-  await page.locator(".quick-input-box input").fill(typed);
-  await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: option }).waitFor();
-  await press("Enter");
-}
-
-const run = (command) => pick(`>${command}`, command);
-const goTo = (line, column) => pick(`:${line}:${column}`, `line ${line}`);
-
-async function open(file) {
-  await pick(file, file);
-  await page.locator(`.editor-instance .monaco-editor.focused[data-uri$="${file}"]`).waitFor();
-}
-
-async function retype(line, column, old, word) {
-  await goTo(line, column);
-  for (const _ of old) await press("Delete");
-  await page.keyboard.type(word, { delay: 60 });
-}
-
-async function jumpAndAccept(result) {
-  await sleep(QUIET_MS); // A suggestion may be for a word that was half typed.
-  await shown("Tab to jump");
-  await press("Tab");
-  await shown("Tab to accept");
-  await press("Tab");
-  await has(result);
-}
-
 function write(file, text) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, text);
 }
 
+/** code-server reads machine-scoped settings from this file, and notices changes to it. */
 function configure(settings) {
-  write(path.join(home, "data/User/settings.json"), JSON.stringify({ ...SETTINGS, ...settings }));
-}
-
-function chooseProgram(program) {
-  const settings = { "reactor.command": [program, "lsp"] };
-  write(path.join(home, "data/Machine/settings.json"), JSON.stringify(settings));
+  const all = { "reactor.command": [reactor, "lsp"], ...settings };
+  write(path.join(home, "data/Machine/settings.json"), JSON.stringify(all));
 }
 
 function find(program) {
@@ -273,8 +212,8 @@ async function addressOf(server) {
 }
 
 for (const [name, text] of Object.entries(FILES)) write(path.join(project, name), text);
-configure({});
-chooseProgram("no-such-reactor");
+write(path.join(home, "data/User/settings.json"), JSON.stringify(SETTINGS));
+configure({ "reactor.command": ["no-such-reactor"] });
 const env = {
   ...process.env,
   XDG_CONFIG_HOME: home,
@@ -290,14 +229,14 @@ const flags = ["telemetry", "update-check", "workspace-trust", "proxy"].map(
 );
 const server = spawn("code-server", [...folders, ...flags, "--bind-addr", "127.0.0.1:0"], {
   env,
+  detached: true,
   stdio: ["ignore", "pipe", "inherit"],
 });
 const exited = once(server, "exit");
 let browser;
 try {
   browser = await chromium.launch({ executablePath: find("chromium") });
-  page = await browser.newPage({ viewport: { width: 1300, height: 500 } });
-  page.setDefaultTimeout(PATIENCE_MS);
+  await openPage(browser);
   const address = await addressOf(server);
   await page.route(
     (url) => url.protocol.startsWith("http") && url.origin !== address,
@@ -309,7 +248,7 @@ try {
 } finally {
   console.log(`Screenshots are in ${screenshots}`);
   await browser?.close();
-  server.kill();
+  process.kill(-server.pid); // Its children outlive a signal to it alone.
   await exited;
   fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 }

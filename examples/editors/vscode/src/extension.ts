@@ -64,6 +64,8 @@ class Reactor {
   }
 
   async snoozeOrWake(): Promise<void> {
+    // A click on the status item takes the focus, and with it Tab and Esc.
+    await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
     if (this.wakeAt) return this.snooze(0);
     const choice = await vscode.window.showQuickPick(SNOOZES, { title: "Snooze Reactor" });
     if (choice) this.snooze(choice.minutes);

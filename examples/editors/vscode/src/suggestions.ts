@@ -95,8 +95,9 @@ export class Suggestions {
     try {
       if (await editor.edit((it) => it.replace(edit.range, edit.text))) {
         this.server.accept(edit);
-        // VS Code selects the text that replaces an empty selection.
-        editor.selection = new vscode.Selection(editor.selection.end, editor.selection.end);
+        const { document } = editor;
+        const end = document.positionAt(document.offsetAt(edit.range.start) + edit.text.length);
+        editor.selection = new vscode.Selection(end, end);
       }
     } finally {
       this.applying = false;
