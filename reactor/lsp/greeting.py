@@ -7,10 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from reactor.jsonrpc import ErrorCode, ErrorResponse, Failure, Notification, Parser, Request, frame
+from reactor.jsonrpc import ErrorCode, ErrorResponse, Failure, Parser, Request, frame
 from reactor.lsp import protocol
-
-_ERROR_MESSAGE = 1
 
 
 class Greeting(NamedTuple):
@@ -37,10 +35,15 @@ class Greeting(NamedTuple):
         uris = [named.root_uri or "", *(folder.uri for folder in named.workspace_folders or ())]
         return [_path(uri) for uri in uris if uri.startswith("file:")] or [Path()]
 
+    @property
+    def process_id(self) -> int | None:
+        params = self.request and self.request.params
+        named = params.get("processId") if isinstance(params, dict) else None
+        return named if type(named) is int else None
+
     def refusal(self, reason: str) -> bytes:
         """Some editors show only the message, and some only the error."""
-        shown = {"type": _ERROR_MESSAGE, "message": f"reactor did not start: {reason}"}
-        data = frame(Notification("window/showMessage", shown))
+        data = frame(protocol.complaint(f"did not start: {reason}"))
         if self.request:
             data += frame(ErrorResponse(self.request.id, Failure(ErrorCode.INTERNAL_ERROR, reason)))
         return data
