@@ -160,14 +160,19 @@ class Session:
         """
         return self._asking_in(document, lambda: self._lanes.complete(explicit=explicit))
 
-    def ask_all(self) -> Stream[tuple[Suggestion, ...]]:
+    def ask_all(self, *, provider: str | None = None) -> Stream[tuple[Suggestion, ...]]:
         """Await or subscribe to get every provider's every edit, best first. No two overlap.
 
         It fails if a provider does, if the deadline passes, or if the session closes.
+        Given the name of a `provider`, it asks only that one.
         """
-        search = defer(lambda _: self._lanes.everything())
+        search = defer(lambda _: self._lanes.everything(provider))
         closed = self._journal.ignore_elements().concat(throw(ValueError("the session is closed")))
         return Stream(merge(closed, search).take(1), self._scheduler)
+
+    def reconsider(self) -> None:
+        """Forget the answers so far, silence included, because `refine` now judges otherwise."""
+        self._lanes.reconsider()
 
     def accept(self, suggestion: Suggestion, *, apply: bool = True) -> bool:
         """Make the edit, or what is left of it, and count it once. False if it no longer fits.

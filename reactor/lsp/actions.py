@@ -82,7 +82,7 @@ class Actions:
         def fail(error: Exception) -> None:
             self._send(protocol.complaint(f"applied nothing: {error}"))
 
-        self._session.ask_all().subscribe(apply, fail)
+        self._session.ask_all(provider=first.provider).subscribe(apply, fail)
 
     def _actions(self, hint: Hint, uri: str) -> Iterator[dict[str, object]]:
         if uri not in hint.diagnostics:
@@ -99,7 +99,7 @@ class Actions:
             yield action(title, protocol.ACCEPT, edit=edit, isPreferred=True)
             if hint.suggestion.rule and self.client.has("workspace", "applyEdit"):
                 yield action("Apply all of its kind in this file", protocol.APPLY_ALL)
-        elif self.client.has("window", "showDocument", "support"):
+        else:  # Helix obeys window/showDocument without declaring it.
             title = f"Go to {place_of(hint.edit, uri)}: {hint.summary}"
             yield action(title, protocol.GO_TO, isPreferred=True)
         yield action("Dismiss the suggestion", protocol.REJECT)

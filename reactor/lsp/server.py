@@ -53,7 +53,7 @@ class Server:
         offers = Offers(session)
         controls = controls or Controls(Settings(min_confidence=0), session.scheduler)
         controls.documents = session.documents
-        self._controls = controls
+        self._session, self._controls = session, controls
         asks = self._asks = Asks(session, documents, offers, controls, self._send)
         hints = self._hints = Hints(session, documents, offers, controls, self._send)
         actions = self._actions = Actions(session, documents, offers, hints, self._send)
@@ -177,6 +177,7 @@ class Server:
         else:
             self._asks.cancel_all()
             self._hints.outdate()
+            self._session.reconsider()
 
     def _refuse(self, message: Request | Notification, code: ErrorCode, reason: str) -> None:
         if isinstance(message, Notification):

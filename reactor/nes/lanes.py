@@ -64,8 +64,13 @@ class Lanes:
         self._host_completes = True
         return self.completions.ask(explicit=explicit, cross_file=False)
 
-    def everything(self) -> Observable[tuple[Suggestion, ...]]:
-        return self._search.everything(self.edits.request(exhaustive=True))
+    def everything(self, provider: str | None) -> Observable[tuple[Suggestion, ...]]:
+        return self._search.everything(self.edits.request(exhaustive=True), provider)
+
+    def reconsider(self) -> None:
+        self.edits.reconsider()
+        if self.completions:
+            self.completions.reconsider()
 
     def feedback_on(self, suggestion: Suggestion) -> Feedback:
         if self.completions and self.completions.feedback.knows(suggestion):

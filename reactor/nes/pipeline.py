@@ -116,6 +116,11 @@ class Pipeline:
             unopened=frozenset(unopened),
         )
 
+    def reconsider(self) -> None:
+        self._revision += 1
+        self._cache.clear()
+        self._start_over("the filters changed")
+
     def close(self) -> None:
         self._chain.dispose()
         self._cache.clear()

@@ -53,10 +53,13 @@ class Search:
             deadline=None if self._deadline is None else wait + self._deadline,
         ).pipe(trace.judging)
 
-    def everything(self, request: Request) -> Observable[tuple[Suggestion, ...]]:
+    def everything(self, request: Request, only: str | None) -> Observable[tuple[Suggestion, ...]]:
         """All providers' suggestions. A failure is an error: a part must not pass for the whole."""
+        if not (only is None or only in self.providers):
+            raise ValueError(f"there is no provider {only!r}; use one of {list(self.providers)}")
+        asked = self.providers.values() if only is None else [self.providers[only]]
         trace = Trace(self._journal)
-        found = merge(*(self._suggestions(p, request, trace) for p in self.providers.values()))
+        found = merge(*(self._suggestions(p, request, trace) for p in asked))
         whole = found.to_list().map(_without_overlaps)
         if self._deadline is None:
             return whole

@@ -70,7 +70,6 @@ def test_off_is_off_even_on_request(rule):
     editor = editing({"disabled": [rule]})
     assert (editor.hints(), editor.actions(A)) == ({}, [])
     editor.configure(disabled={})
-    editor.replace(A, "1st", "one")
     assert editor.hints() == {A: 1}
 
 
@@ -89,11 +88,10 @@ def test_less_eager_takes_down_a_hint():
     assert (editor.hints(), edits(editor, explicit=True)) == ({}, [])
 
 
-def test_more_eager_brings_a_hint_with_the_next_key():
+def test_more_eager_brings_a_hint_at_once():
     editor = editing({"min_confidence": 0.7})
     assert editor.hints() == {}
     editor.configure(min_confidence=0.3)
-    editor.replace(A, "1st", "1st!")
     assert editor.hints() == {A: 1}
 
 

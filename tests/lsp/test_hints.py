@@ -68,8 +68,17 @@ def test_apply_all_counts_as_an_accept_however_long_the_hint_was_read():
     assert (kinds.count("accepted"), kinds.count("rejected")) == (1, 0)
 
 
-def test_apply_all_says_why_it_could_not():
+def test_apply_all_works_while_another_provider_is_down():
     editor = renaming(PREDICTOR, Provider("model", lambda _: throw(OSError("no model"))))
+    editor.choose(CART, "Apply all")
+    assert (editor.texts[CART], editor.complaints) == (SOURCE.replace("total", "amount"), [])
+
+
+def test_apply_all_says_why_it_could_not():
+    def propose(request):
+        return throw(OSError("no model")) if request.exhaustive else PREDICTOR.propose(request)
+
+    editor = renaming(Provider("model", propose))
     editor.choose(CART, "Apply all")
     assert editor.texts[CART].count("total") == 2
     assert editor.complaints == ["reactor applied nothing: no model"]
@@ -119,9 +128,9 @@ def test_closing_a_file_takes_down_the_signpost_to_it():
     assert editor.hints() == {}
 
 
-def test_an_editor_is_offered_only_what_it_can_do():
+def test_an_editor_that_declares_nothing_gets_go_to_but_not_apply_all():
     editor = renaming_across_files(capabilities={"textDocument": {"codeAction": []}})
-    assert [it["title"] for it in editor.actions(CART)] == ["Dismiss the suggestion"]
+    assert [it["title"][:5] for it in editor.actions(CART)] == ["Go to", "Dismi"]
     apply, _dismiss = editor.actions(SHOP)
     assert list(apply["edit"]["changes"]) == [SHOP]
 
