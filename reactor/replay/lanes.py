@@ -22,6 +22,7 @@ _RACES = {
     "lost": Style("had no edit", "tick", "faint"),
     "cancelled": Style("cancelled", "dashes", "amber"),
     "failed": Style("failed", "cross", "red"),
+    "unavailable": Style("unavailable", "cross", "amber"),
     "cached": Style("from the cache", "ring", "violet"),
     "rebased": Style("from the cache", "ring", "violet"),
 }

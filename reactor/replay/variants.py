@@ -17,7 +17,14 @@ from reactor.nes.search import Refine
 from reactor.settings import Settings
 
 _BETWEEN_PAIRS = re.compile(r",\s*(?=[\w.-]+\s*=)")
-_NOT_REPLAYED = ("history_file", "next_edit", "fill_in_middle", "language_servers")
+_NOT_REPLAYED = (
+    "on_request",
+    "disabled",
+    "history_file",
+    "next_edit",
+    "fill_in_middle",
+    "language_servers",
+)
 _NAMES = [*(name for name in TYPES if not name.startswith(_NOT_REPLAYED)), "refine"]
 
 

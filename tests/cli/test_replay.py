@@ -68,6 +68,8 @@ def test_a_faulty_operator_is_drawn_and_has_one_traceback():
         ("base=1", "did you mean delay.base?"),
         ("min-confidence=1", "did you mean min_confidence?"),
         ("zzz=1", "use min_confidence"),
+        ("on_request=true", "no setting 'on_request'"),
+        ("disabled=[]", "no setting 'disabled'"),
         ("delay.base", "expected NAME=VALUE"),
         ("delay.base=soon", "Expected `float`, got `str` - at `delay.base`"),
         ("delay.base=-1", "base must be a finite number"),

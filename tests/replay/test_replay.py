@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from reactor import DelaySettings, Edit, Proposal, Settings
+from reactor.nes import ProviderUnavailableError
 from reactor.replay import draw, read_recording, replay
 
 RECORDING = read_recording(Path(__file__).with_name("version-1.jsonl"))
@@ -65,3 +66,10 @@ def test_only_replays_of_one_recording_are_drawn_together():
     for replays in ({}, {"a": replay(RECORDING), "b": replay(shorter)}):
         with pytest.raises(ValueError, match="same recording"):
             draw(replays)
+
+
+def test_an_unavailable_provider_is_drawn():
+    def model(request):
+        raise ProviderUnavailableError("it is loading")
+
+    assert "unavailable" in draw({"mine": replay(RECORDING, providers=[model])}).html()
