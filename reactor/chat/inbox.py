@@ -5,7 +5,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from functools import partial
 
 import anyio
@@ -217,15 +217,9 @@ async def open_inbox(
     window = as_window(window)
     if not 0 < lease < math.inf:
         raise ValueError(f"lease must be a finite number of seconds above 0, not {lease!r}")
-    try:
-        async with AsyncExitStack() as stack:
-            opened = await stack.enter_async_context(open_store(store, clock))
-            inbox = Inbox(opened, await stack.enter_async_context(open_scheduler()), window, lease)
-            stack.callback(inbox._close)
+    async with open_store(store, clock) as opened, open_scheduler() as scheduler:
+        inbox = Inbox(opened, scheduler, window, lease)
+        try:
             yield inbox
-    except BaseExceptionGroup as group:
-        # The store's task group contains its own errors, so a lone one comes from the block.
-        failure = group.exceptions[0] if len(group.exceptions) == 1 else group
-    else:
-        return
-    raise failure
+        finally:
+            inbox._close()

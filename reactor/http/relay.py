@@ -8,10 +8,10 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 import anyio
-from anyio.abc import TaskGroup
 
 from reactor.chat import Batch, Inbox, Message, ReceiverDownError, Window, open_inbox
 from reactor.http.receiver import NotAcceptedError, Receiver
+from reactor.runtime.task_group import open_task_group
 
 _log = logging.getLogger("reactor")
 
@@ -35,7 +35,7 @@ class Relay:
             )
             for receiver in filter(None, (self.forward, self.notify)):
                 await stack.enter_async_context(receiver.connected())
-            tasks = await stack.enter_async_context(_task_group())
+            tasks = await stack.enter_async_context(open_task_group())
             if notify := self.notify:
 
                 def announce(message: Message) -> None:
@@ -48,19 +48,6 @@ class Relay:
 
     async def _deliver(self, batch: Batch) -> None:
         await self.forward.post(batch.id, batch)
-
-
-@asynccontextmanager
-async def _task_group() -> AsyncIterator[TaskGroup]:
-    """Raises a lone error bare, so that a host's own `except` still catches it."""
-    try:
-        async with anyio.create_task_group() as tasks:
-            yield tasks
-    except BaseExceptionGroup as group:
-        failure = group.exceptions[0] if len(group.exceptions) == 1 else group
-    else:
-        return
-    raise failure
 
 
 async def _announce(notify: Receiver, message: Message) -> None:

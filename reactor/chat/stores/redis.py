@@ -23,6 +23,7 @@ from reactor.chat.stores.contract import (
     milliseconds,
 )
 from reactor.chat.stores.redis_link import Argument, Link
+from reactor.runtime.task_group import open_task_group
 
 T = TypeVar("T")
 
@@ -136,7 +137,7 @@ class _RedisStore:
 
 @asynccontextmanager
 async def open_redis(url: str) -> AsyncIterator[Store]:
-    async with anyio.create_task_group() as tasks:
+    async with open_task_group() as tasks:
         with closing(Link(url, SCRIPT, tasks)) as link:
             store = _RedisStore(link)
             await store.backlog()  # Checks the format. Unlike `check`, it works on a full server.

@@ -23,6 +23,7 @@ from reactor.chat.stores.contract import (
 )
 from reactor.chat.stores.group_commit import GroupCommit
 from reactor.chat.stores.sqlite_file import connect, mark_format, transact
+from reactor.runtime.task_group import open_task_group
 
 
 class _SqliteStore:
@@ -90,7 +91,7 @@ async def open_sqlite(path: str, clock: Callable[[], float]) -> AsyncIterator[St
 
     group = GroupCommit(partial(transact, db), now)
     try:
-        async with anyio.create_task_group() as tasks:
+        async with open_task_group() as tasks:
             tasks.start_soon(group.run)
             yield _SqliteStore(db, group, now)
             tasks.cancel_scope.cancel()
