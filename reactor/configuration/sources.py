@@ -1,6 +1,7 @@
 """The places that settings come from. Each gives checked values by their dotted names."""
 
 import json
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
@@ -116,7 +117,13 @@ def _checked(place: str, values: Mapping[str, Any]) -> dict[str, Any]:
 def _converted(name: str, value: Any) -> Any:
     if name in TABLES:
         raise ValueError(f"{name} must be a table: [{name}]")
+    if re.fullmatch(r"api[_-]?key", name.rpartition(".")[2], re.IGNORECASE):
+        raise ValueError(
+            f"{name}: put the key in an environment variable, and name that in the model's key_env"
+        )
     require_known(name, TYPES)
+    if name == "language_servers" and isinstance(value, dict):
+        raise ValueError(f"{name} is a list: begin each server with [[{name}]], in double brackets")
     if name == "language_servers" and isinstance(value, list):
         for key in (key for server in value if isinstance(server, dict) for key in server):
             require_known(f"{name}.{key}", _SERVER_NAMES)

@@ -1,3 +1,6 @@
+from pathlib import Path
+from shutil import which
+
 from msgspec import Struct
 
 
@@ -18,3 +21,11 @@ class LanguageServerSettings(Struct, frozen=True, kw_only=True, forbid_unknown_f
                 raise TypeError(f"{name} must be a list of strings, not one string")
             if not words or not words[0]:
                 raise ValueError(f"{name} must not be empty")
+        if _is_a_whole_line(self.command[0]):
+            raise ValueError('command must be split into words, as in ["ruff", "server"]')
+
+
+def _is_a_whole_line(program: str) -> bool:
+    """A path may have spaces of its own."""
+    first, space, _ = program.partition(" ")
+    return bool(space and not which(program) and (which(first) or Path(first).name == first))

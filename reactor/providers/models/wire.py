@@ -1,5 +1,6 @@
 """What is sent to each kind of server, and what its streamed lines mean. No I/O."""
 
+import re
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -28,7 +29,7 @@ class Piece(NamedTuple):
 
 def call_for(prompt: Prompt, settings: ModelSettings) -> tuple[str, dict[str, Any]]:
     """The URL and the JSON body."""
-    url = settings.url.rstrip("/")
+    url = _base_url(settings)
     body: dict[str, Any] = {"stream": True} | ({"model": settings.model} if settings.model else {})
     sampling = {"temperature": 0} | ({"stop": prompt.stop} if prompt.stop else {})
     messages = [
@@ -47,14 +48,21 @@ def call_for(prompt: Prompt, settings: ModelSettings) -> tuple[str, dict[str, An
         around = {"input_prefix": prompt.text, "input_suffix": prompt.suffix}
         return f"{url.removesuffix('/v1')}/infill", body | around | {"n_predict": prompt.max_tokens}
     body["max_tokens"] = prompt.max_tokens
-    base = url if urlsplit(url).path else f"{url}/v1"
+    base = url if urlsplit(settings.url).path.strip("/") else f"{url}/v1"
     if prompt.instructions:
         return f"{base}/chat/completions", body | {"messages": messages}
     return f"{base}/completions", body | {"prompt": prompt.text}
 
 
 def ollama_url(settings: ModelSettings, action: str) -> str:
-    return f"{settings.url.rstrip('/').removesuffix('/v1')}/api/{action}"
+    return f"{_base_url(settings).removesuffix('/v1')}/api/{action}"
+
+
+def _base_url(settings: ModelSettings) -> str:
+    """Hosts tend to document the whole endpoint, so that is what gets pasted."""
+    url = urlsplit(settings.url)
+    path = re.sub(r"(/chat)?/completions$", "", url.path.rstrip("/"))
+    return f"{url.scheme}://{url.netloc}{path}"
 
 
 class _Message(Struct):

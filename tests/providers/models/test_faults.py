@@ -252,3 +252,18 @@ def test_a_missing_extra_gets_one_line():
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed == "a model needs an extra: pip install 'reactor-nes[models]'\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "called"),
+    [
+        ("/v1/chat/completions", "/v1/chat/completions"),
+        ("/v1/completions/", "/v1/chat/completions"),
+        ("/chat/completions", "/chat/completions"),
+        ("/", "/v1/chat/completions"),
+    ],
+)
+def test_a_url_may_be_the_whole_endpoint(path, called):
+    with ModelServer(GOOD) as server:
+        anyio.run(check, ModelSettings(url=server.url + path))
+    assert server.calls[0].path == called
