@@ -25,10 +25,17 @@ async def open_providers(settings: Settings) -> AsyncIterator[tuple[Provider, ..
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         if settings.language_servers:
-            providers.append(await enter(open_diagnostics(settings.language_servers)))
+            fixes = open_diagnostics(settings.language_servers, withheld=key_variables(settings))
+            providers.append(await enter(fixes))
         if settings.next_edit:
             providers.append(await enter(open_next_edit_model(settings.next_edit)))
         if settings.fill_in_middle:
             model = await enter(open_fill_in_middle(settings.fill_in_middle))
             providers.append(replace(model, handicap=FILL_IN_MIDDLE_HANDICAP, completes=True))
         yield tuple(providers)
+
+
+def key_variables(settings: Settings) -> set[str]:
+    """The environment variables that hold the models' keys."""
+    models = settings.next_edit, settings.fill_in_middle
+    return {model.key_env for model in models if model and model.key_env}

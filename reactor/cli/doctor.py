@@ -55,7 +55,10 @@ def _describe(configuration: "Configuration") -> Iterator[str]:
             "whose confidences are fixed and modest"
         )
     yield from ("", "Settings")
-    for name, value in flattened(msgspec.to_builtins(configuration.settings)).items():
+    values = flattened(msgspec.to_builtins(configuration.settings))
+    # A server's arguments may hold a key.
+    values["language_servers"] = [it.command[0] for it in configuration.settings.language_servers]
+    for name, value in values.items():
         setting = f"{name} = {'none' if value is None else json.dumps(value, ensure_ascii=False)}"
         yield f"  {setting:<44}  {', '.join(configuration.origins.get(name, ['default']))}"
 
@@ -68,11 +71,13 @@ def _may_silence_providers(settings: "Settings") -> bool:
 
 
 def _trials(settings: "Settings") -> Iterator[tuple[str, Trial]]:
+    from reactor.lineup import key_variables
     from reactor.providers import diagnostics, models
 
     yield "predictor", _follow_a_rename
+    check_server = partial(diagnostics.check, withheld=key_variables(settings))
     for server in settings.language_servers:
-        yield f"diagnostics from {server.command[0]}", partial(diagnostics.check, server)
+        yield f"diagnostics from {server.command[0]}", partial(check_server, server)
     if model := settings.next_edit:
         yield "next edit", partial(models.check, model)
     if model := settings.fill_in_middle:

@@ -5,9 +5,13 @@ import socket
 import subprocess
 import sys
 
+import anyio
 import pytest
 from support.command import piped
 from support.editor import SERVER, PipedEditor, framed
+
+from reactor import open_session
+from reactor.configuration import load_settings
 
 SOURCE = "def f():\n    total = 1\n    return total\n"
 
@@ -96,7 +100,7 @@ def test_doctor_says_where_each_setting_came_from(project, user_settings, monkey
 
 
 def test_doctor_tries_every_provider_and_shows_no_key(project, refusing_url, monkeypatch):
-    servers = [{"command": [str(project / "missing")], "languages": ["python"]}]
+    servers = [{"command": [str(project / "missing"), "--key=sk-hush"], "languages": ["python"]}]
     monkeypatch.setenv("REACTOR_LANGUAGE_SERVERS", json.dumps(servers))
     monkeypatch.setenv("REACTOR_NEXT_EDIT_URL", refusing_url)
     monkeypatch.setenv("REACTOR_FILL_IN_MIDDLE_URL", refusing_url)
@@ -120,3 +124,23 @@ def test_doctor_warns_of_a_threshold_that_can_silence_a_model(
     monkeypatch.setenv("REACTOR_NEXT_EDIT_URL", refusing_url)
     monkeypatch.setenv("REACTOR_MIN_CONFIDENCE", least)
     assert ("can silence" in piped("doctor").stdout) is warns
+
+
+@pytest.mark.parametrize("model", ["NEXT_EDIT", "FILL_IN_MIDDLE"])
+@pytest.mark.parametrize("starter", ["doctor", "session"])
+def test_a_language_server_gets_no_models_key(project, refusing_url, monkeypatch, model, starter):
+    command = ["sh", "-c", 'echo "${MODEL_KEY-unset} $OTHER" > "$0"', str(project / "seen")]
+    servers = [{"command": command, "languages": ["python"]}]
+    monkeypatch.setenv("REACTOR_LANGUAGE_SERVERS", json.dumps(servers))
+    monkeypatch.setenv(f"REACTOR_{model}_URL", refusing_url)
+    monkeypatch.setenv(f"REACTOR_{model}_KEY_ENV", "MODEL_KEY")
+    monkeypatch.setenv("MODEL_KEY", "sk-hush")
+    monkeypatch.setenv("OTHER", "kept")
+
+    async def ask():
+        async with open_session(settings=load_settings()) as nes:
+            nes.open("file:///a.py", SOURCE).replace(0, 0, "import os\n")
+            await nes.ask()
+
+    piped("doctor") if starter == "doctor" else anyio.run(ask)
+    assert (project / "seen").read_text() == "unset kept\n"

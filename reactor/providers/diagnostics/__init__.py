@@ -1,6 +1,6 @@
 """Quick fixes near the recent edits, from language servers or pushed by the host."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable
 from contextlib import asynccontextmanager
 
 from reactor.nes import Provider
@@ -19,15 +19,20 @@ __all__ = [
 
 
 @asynccontextmanager
-async def open_diagnostics(servers: Iterable[LanguageServerSettings]) -> AsyncIterator[Provider]:
-    """A provider for one session. Servers start when first needed, and end with the block."""
+async def open_diagnostics(
+    servers: Iterable[LanguageServerSettings], *, withheld: Collection[str] = ()
+) -> AsyncIterator[Provider]:
+    """A provider for one session. Servers start when first needed, and end with the block.
+
+    They do not inherit the environment variables that `withheld` names.
+    """
     from reactor.providers.diagnostics.provider import open_provider  # Slow to import.
 
-    async with open_provider(servers) as provider:
+    async with open_provider(servers, withheld) as provider:
         yield provider
 
 
-async def check(server: LanguageServerSettings) -> str:
+async def check(server: LanguageServerSettings, *, withheld: Collection[str] = ()) -> str:
     """Start a server, end it again, and say in a few words what it is.
 
     Raises:
@@ -35,4 +40,4 @@ async def check(server: LanguageServerSettings) -> str:
     """
     from reactor.providers.diagnostics.provider import probe
 
-    return await probe(server)
+    return await probe(server, withheld)

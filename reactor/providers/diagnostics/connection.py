@@ -4,7 +4,7 @@ import math
 import os
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -37,9 +37,11 @@ class Connection:
 
     @staticmethod
     @asynccontextmanager
-    async def to(command: Sequence[str]) -> AsyncIterator["Connection"]:
+    async def to(command: Sequence[str], withheld: Collection[str]) -> AsyncIterator["Connection"]:
         """Run a server until the block is left. Raises `OSError` if it cannot start, or ends."""
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("REACTOR_")}
+        environment = {
+            k: v for k, v in os.environ.items() if not (k.startswith("REACTOR_") or k in withheld)
+        }
         # Not in the workspace, where `python -m server` would run a stranger's server.py.
         home = Path.home() if Path.home().is_dir() else Path(Path.cwd().anchor)
         with anyio.CancelScope(shield=True):

@@ -1,7 +1,7 @@
 """The diagnostics provider that runs language servers."""
 
 import math
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable
 from contextlib import asynccontextmanager
 
 import anyio
@@ -19,8 +19,10 @@ _TIME_TO_START = 10.0
 
 
 @asynccontextmanager
-async def open_provider(servers: Iterable[LanguageServerSettings]) -> AsyncIterator[Provider]:
-    supervisors = [Supervisor(server) for server in servers]
+async def open_provider(
+    servers: Iterable[LanguageServerSettings], withheld: Collection[str]
+) -> AsyncIterator[Provider]:
+    supervisors = [Supervisor(server, withheld) for server in servers]
 
     async def propose(request: Request) -> AsyncIterator[Proposal]:
         if not (focus := Focus.of(request)):
@@ -49,10 +51,10 @@ async def open_provider(servers: Iterable[LanguageServerSettings]) -> AsyncItera
         tasks.cancel_scope.cancel()
 
 
-async def probe(server: LanguageServerSettings) -> str:
+async def probe(server: LanguageServerSettings, withheld: Collection[str]) -> str:
     fault = None
     try:
-        async with Connection.to(server.command) as connection:
+        async with Connection.to(server.command, withheld) as connection:
             client = Client(connection)
             with anyio.fail_after(_TIME_TO_START):
                 await client.initialize(None)

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -33,8 +34,8 @@ class Job(Struct, frozen=True):
 class Supervisor:
     """Jobs run in its own task, so a hang is noticed even if every asker gives up before."""
 
-    def __init__(self, settings: LanguageServerSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: LanguageServerSettings, withheld: Collection[str]) -> None:
+        self.settings, self._withheld = settings, withheld
         self._waiting: Job | None = None
         self._woken = anyio.Event()
         self._pause = 0.0
@@ -61,7 +62,7 @@ class Supervisor:
             self._drop_waiting()
 
     async def _serve(self, root: Path | None) -> None:
-        async with Connection.to(self.settings.command) as connection:
+        async with Connection.to(self.settings.command, self._withheld) as connection:
             client = Client(connection)
             with anyio.fail_after(_HUNG_AFTER):
                 await client.initialize(root)
