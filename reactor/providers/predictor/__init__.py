@@ -4,12 +4,23 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reactor.nes import Proposal, Provider, Request
+from reactor.providers.predictor.brackets import follow_brackets
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.examples import examples_in
+from reactor.providers.predictor.guards import follow_guards
+from reactor.providers.predictor.imports import follow_imports
 from reactor.providers.predictor.renames import follow_renames
 from reactor.providers.predictor.repeats import repeat_examples
+from reactor.providers.predictor.signatures import follow_signatures
 
-_GENERATORS = (follow_renames, repeat_examples)
+_GENERATORS = (
+    follow_renames,
+    follow_signatures,
+    follow_guards,
+    follow_imports,
+    follow_brackets,
+    repeat_examples,
+)
 
 
 def predict(request: Request) -> Iterator[Proposal]:

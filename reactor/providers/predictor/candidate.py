@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from reactor.text import Edit
@@ -11,7 +13,10 @@ class Candidate(Struct, frozen=True):
 
     Attributes:
         rule: Names the rule, the same in every request, such as "rename total to amount".
+        confidence: The rule's own estimate. The ranker starts from it.
         age: That of the newest example of the rule.
+        kind: One of a few fixed names for the sort of rule, such as "rename" or "unused import".
+        evidence: Named numbers, from which the ranker learns when the rule is right.
     """
 
     uri: str
@@ -20,3 +25,5 @@ class Candidate(Struct, frozen=True):
     explanation: str
     confidence: float
     age: int
+    kind: str = "rename"
+    evidence: Mapping[str, float] = {}
