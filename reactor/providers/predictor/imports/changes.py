@@ -1,0 +1,125 @@
+"""From the imports that are missing and needless to the edits of a file's header."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reactor.providers.predictor.candidate import Candidate
+from reactor.providers.predictor.imports.missing import Missing
+from reactor.providers.predictor.imports.needless import Needless
+from reactor.syntax.files import path_of
+from reactor.syntax.imports.header import Header, Statement
+from reactor.syntax.imports.lists import is_sorted, rewritten
+from reactor.syntax.imports.placing import inserted, removed
+from reactor.text import Edit, Replacement
+from reactor.workspace import Snapshot
+
+
+class _Change(NamedTuple):
+    part: Replacement
+    reasons: Sequence[Missing | Needless]
+    in_order: float = 1.0
+    """How far the code around it keeps to the order that it was placed by."""
+    is_line: bool = True
+
+
+def candidates_for(
+    document: Snapshot, header: Header, reasons: Sequence[Missing | Needless]
+) -> Iterator[Candidate]:
+    """One for each statement. A new statement that takes the place of an old one goes with it."""
+    by_statement: dict[Statement, list[Missing | Needless]] = defaultdict(list)
+    new: dict[object, list[Missing]] = defaultdict(list)
+    for reason in reasons:
+        if isinstance(reason, Needless):
+            by_statement[reason.statement].append(reason)
+        elif host := _host(header, reason):
+            by_statement[host].append(reason)
+        else:
+            joins = reason.form.joins and reason.form.shape != "whole"
+            new[reason.form, reason.specifier, joins or reason.item].append(reason)
+
+    rewrites = {found: _rewrite(header, found, why) for found, why in by_statement.items()}
+    emptied = {found: change for found, change in rewrites.items() if not change.part.text}
+    staying = [found for found in header.outermost if found not in emptied]
+    path = path_of(document.uri)
+    additions = []
+    for group in new.values():
+        items = [missing.item for missing in group]
+        part, in_order = inserted(header, path, staying, group[0].form, group[0].specifier, items)
+        additions.append(_Change(part, group, in_order))
+
+    changes = [change for change in rewrites.values() if change.part.text]
+    for run in _adjacent(list(emptied.values())):
+        cut = removed(header, run.part.start, run.part.end) if staying or not new else run.part
+        if cut is None:
+            continue
+        heir = next((a for a in additions if cut.start <= a.part.start <= cut.end), None)
+        if heir and heir.part.start == heir.part.end:
+            additions.remove(heir)
+            part = Replacement(cut.start, cut.end, heir.part.text)
+            changes.append(_Change(part, [*heir.reasons, *run.reasons], heir.in_order))
+        else:
+            changes.append(_Change(cut, run.reasons))
+    return (_candidate(document, change) for change in (*changes, *additions))
+
+
+def _host(header: Header, missing: Missing) -> Statement | None:
+    """The statement that a name can join."""
+    if missing.form.shape == "whole" or not missing.form.joins:
+        return None
+    hosts = [s for s in header.outermost if s.specifier == missing.specifier and s.items]
+    fitting = [host for host in hosts if host.form is missing.form]
+    if missing.form.shape == "types" and all(s.form.shape != "types" for s in header.outermost):
+        fitting = hosts
+    return next(iter(fitting), None)
+
+
+def _rewrite(header: Header, statement: Statement, why: Sequence[Missing | Needless]) -> _Change:
+    gone = [reason.item for reason in why if isinstance(reason, Needless)]
+    added = [reason.item for reason in why if isinstance(reason, Missing)]
+    text = rewritten(header, statement, gone, added)
+    in_order = 1.0 if not added or is_sorted(header, statement.items) else 0.5
+    return _Change(Replacement(statement.start, statement.end, text), why, in_order, not text)
+
+
+def _adjacent(removals: Sequence[_Change]) -> list[_Change]:
+    runs: list[_Change] = []
+    for change in sorted(removals, key=lambda change: change.part.start):
+        if runs and runs[-1].part.end == change.part.start:
+            last = runs.pop()
+            part = Replacement(last.part.start, change.part.end, "")
+            change = _Change(part, [*last.reasons, *change.reasons])
+        runs.append(change)
+    return runs
+
+
+def _candidate(document: Snapshot, change: _Change) -> Candidate:
+    added = [reason for reason in change.reasons if isinstance(reason, Missing)]
+    gone = [reason for reason in change.reasons if isinstance(reason, Needless)]
+    deciding: Sequence[Missing | Needless] = added or gone
+    least = min(deciding, key=lambda reason: reason.confidence)
+    new, old = (", ".join(reason.word for reason in reasons) for reasons in (added, gone))
+    if added:
+        rule = f"import {new}"
+        explanation = f"{rule} in place of {old}" if gone else rule
+    else:
+        rule = explanation = f"remove the import of {old}"
+    part, source = change.part, document.text.value
+    text = part.text.replace("\n", document.text.line_ending)
+    part = Replacement(part.start, part.end, text)
+    return Candidate(
+        document.uri,
+        Edit((part.trimmed(source) if text and not change.is_line else part,)),
+        rule,
+        explanation,
+        least.confidence * (0.5 + 0.5 * change.in_order),
+        min(reason.age for reason in change.reasons),
+        "add import" if added else "remove import",
+        {
+            **{name: float(value) for name, value in least.evidence.items()},
+            "in_order": change.in_order,
+            "is_statement": float(change.is_line),
+            "names_added": len(added),
+            "names_removed": len(gone),
+        },
+    )

@@ -1,0 +1,162 @@
+"""Names that the user wrote, that nothing binds, and that another file shows how to import."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from reactor.nes import Request
+from reactor.providers.predictor.budget import is_too_common
+from reactor.providers.predictor.imports.words import Words
+from reactor.syntax.files import agreement, path_of
+from reactor.syntax.imports.header import Header, header_of, standard_library
+from reactor.syntax.imports.table import Form, Shape
+from reactor.syntax.names import Name
+from reactor.syntax.scopes import Documents
+from reactor.syntax.symbols import Symbols
+from reactor.syntax.table import Role
+
+_MOST_WORDS = 12
+_MOST_SOURCES = 8
+
+
+class Source(NamedTuple):
+    """One way to get a name."""
+
+    module: str
+    item: str
+    shape: Shape
+    dialect: str
+
+
+class Missing(NamedTuple):
+    word: str
+    form: Form
+    module: str
+    specifier: str
+    item: str
+    age: int
+    confidence: float
+    evidence: Mapping[str, float]
+
+
+def missing_imports(request: Request, words: Words, header: Header) -> Iterator[Missing]:
+    uri, syntax = words.document.uri, words.document.syntax
+    assert syntax.table is not None
+    wanted = words.written.keys() - header.offered - syntax.table.builtins
+    offers: dict[str, list[tuple[str, Header]]] = defaultdict(list)
+    for other, found in _headers(request, header) if wanted else ():
+        for word in wanted & found.offered:
+            offers[word].append((other, found))
+    newest = sorted(offers, key=lambda word: (words.written[word].age, word))
+    for word in newest[: None if request.exhaustive else _MOST_WORDS]:
+        sources = _sources(word, path_of(uri), header, offers[word])
+        if not sources or is_too_common(request, uri, word):
+            continue
+        if uses := _unbound_uses(request, words, header, word, sources):
+            yield from _best(words, header, uses, sources)
+
+
+def _headers(request: Request, own: Header) -> Iterator[tuple[str, Header]]:
+    """Those of the other documents in the language, and that of its library, which has no URI."""
+    for uri, document in request.documents.items():
+        header = header_of(document.syntax)
+        if header and header is not own and header.table is own.table:
+            yield uri, header
+    yield "", standard_library(own.table)
+
+
+def _sources(
+    word: str, importer: str, own: Header, offers: Sequence[tuple[str, Header]]
+) -> dict[Source, list[str]]:
+    """Each source, with what speaks for it: "imported", "exported" or "standard"."""
+    table, folders = own.table, importer.split("/")
+    nearest = sorted(offers, key=lambda offer: -agreement(path_of(offer[0]).split("/"), folders))
+    sources: dict[Source, list[str]] = defaultdict(list)
+    for uri, header in nearest[:_MOST_SOURCES]:
+        for statement, item in header.imported.get(word, ()):
+            module = table.resolve(path_of(uri), statement.specifier)
+            shape = "whole" if item == statement.whole else statement.form.shape
+            source = Source(module, item, shape, statement.form.dialect)
+            sources[source].append("imported" if uri else "standard")
+        if word in header.exported:
+            dialect = next((found.form.dialect for found in header.statements), "")
+            module = table.home(path_of(uri), header.text)
+            sources[Source(module, word, header.exported[word], dialect)].append("exported")
+    home = table.home(importer, own.text)
+    return {} if any(source.module == home for source in sources) else sources
+
+
+def _unbound_uses(
+    request: Request, words: Words, header: Header, word: str, sources: Mapping[Source, object]
+) -> list[Name]:
+    uri, syntax = words.document.uri, words.document.syntax
+    offsets = syntax.offsets(word)
+    if all(source.shape == "whole" for source in sources):
+        qualifies = re.compile(header.table.qualifies)
+        offsets = [at for at in offsets if qualifies.match(header.text, at + len(word))]
+    fresh = [at for at in offsets if any(example.covers(at) for example in words.examples)]
+    uses = [name for at in fresh[:3] for name in syntax.names_at(at) if name.role & Role.USE]
+    if not uses:
+        return []
+    documents = Documents({uri: document.syntax for uri, document in request.documents.items()})
+    symbols = Symbols(documents)
+    return [name for name in uses if name.word == word and not symbols.trail(uri, name)]
+
+
+def _best(
+    words: Words, header: Header, uses: Sequence[Name], sources: Mapping[Source, list[str]]
+) -> Iterator[Missing]:
+    table, syntax, word = header.table, words.document.syntax, uses[0].word
+    path, after = path_of(words.document.uri), uses[-1].end
+    is_unfinished = words.may_be_unfinished(word)
+    if is_unfinished and not header.text[after : after + 80].partition("\n")[0].strip():
+        return
+    known = {table.resolve(path, found.specifier): found.specifier for found in header.outermost}
+    is_qualified = header.text.startswith((".", "::"), after)
+
+    def weight(source: Source) -> float:
+        votes = sum(_VOTES[reason] for reason in sources[source])
+        is_unlikely = source.shape == "whole" and table.qualifies and not is_qualified
+        return 0.01 if is_unlikely else votes * (2 if source.module in known else 1)
+
+    source = max(sources, key=weight)
+    specifier = known.get(source.module) or table.spell(path, source.module, list(known.values()))
+    form = _form(header, source, uses)
+    if not specifier or form is None:
+        return
+    agreeing = [found for found in sources if found.module == source.module]
+    reasons = [reason for found in agreeing for reason in sources[found]]
+    evidence = {
+        "importers": reasons.count("imported"),
+        "is_exported": "exported" in reasons,
+        "is_standard": "standard" in reasons,
+        "agreement": sum(map(weight, agreeing)) / sum(map(weight, sources)),
+        "is_declared_elsewhere": any(name.role & Role.DECLARATION for name in syntax.names(word)),
+        "is_garbled": all(name.is_garbled for name in uses),
+        "has_star": bool(syntax.star_imports),
+        "is_unfinished": is_unfinished,
+    }
+    confidence = 0.85 if evidence["importers"] or evidence["is_standard"] else 0.75
+    confidence *= 0.4 + 0.6 * evidence["agreement"]
+    for doubt, factor in _DOUBTS.items():
+        confidence *= factor if evidence[doubt] else 1
+    age = words.written[word].age
+    yield Missing(word, form, source.module, specifier, source.item, age, confidence, evidence)
+
+
+_VOTES = {"imported": 1.0, "exported": 0.8, "standard": 0.3}
+_DOUBTS = {"is_declared_elsewhere": 0.5, "is_garbled": 0.5, "has_star": 0.5, "is_unfinished": 0.9}
+
+
+def _form(header: Header, source: Source, uses: Sequence[Name]) -> Form | None:
+    """The source's form, in the dialect of this file."""
+    table, shape = header.table, source.shape
+    dialect = header.outermost[0].form.dialect if header.outermost else source.dialect
+    if dialect != source.dialect and not source.item.isidentifier():
+        return None
+    if table.type_tokens and shape != "whole" and " " not in source.item:
+        is_type = all(name.token.type in table.type_tokens for name in uses)
+        parts_types = shape == "types" or any(s.form.shape == "types" for s in header.outermost)
+        shape = "types" if is_type and parts_types else "names"
+    return next((f for f in table.forms if (f.shape, f.dialect) == (shape, dialect)), None)

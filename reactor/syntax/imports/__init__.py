@@ -1,0 +1,1 @@
+"""How each language writes its imports, and what one text imports and exports."""

@@ -1,0 +1,139 @@
+"""Reads the imports and exports of a text, without parsing it."""
+
+import re
+from collections.abc import Mapping
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from reactor.syntax.imports.go import GO
+from reactor.syntax.imports.java import JAVA
+from reactor.syntax.imports.javascript import JAVASCRIPT
+from reactor.syntax.imports.python import PYTHON
+from reactor.syntax.imports.rust import RUST
+from reactor.syntax.imports.table import Form, Imports, Shape
+from reactor.syntax.tree import Syntax
+
+_TABLES = {"go": GO, "java": JAVA, "javascript": JAVASCRIPT, "python": PYTHON, "rust": RUST}
+_REST_OF_LINE = r"[ \t]*(?:(?:#|//).*)?(?:\n|\Z)"
+_ITEM = re.compile(r"(?:#|//).*|((?:[^\s,{}#/]|\{[^{}]*\})(?:[^\n,{}#/]|\{[^{}]*\})*)")
+_LONGEST_STATEMENT = 8_000
+_MOST_STATEMENTS = 500
+
+
+class Statement(NamedTuple):
+    """One import. It spans whole lines."""
+
+    form: Form
+    match: re.Match[str]
+    whole: str
+    """The item that stands for the whole module, if there is one."""
+    items: tuple[str, ...]
+
+    @property
+    def start(self) -> int:
+        return self.match.start()
+
+    @property
+    def end(self) -> int:
+        return self.match.end()
+
+    @property
+    def specifier(self) -> str:
+        return self.match["module"]
+
+    @property
+    def indent(self) -> str:
+        return self.match["indent"]
+
+
+class Header:
+    """`text` has the offsets of the source, but only LF ends a line, and a BOM is a line."""
+
+    def __init__(self, table: Imports, source: str) -> None:
+        self.table = table
+        self.text = source.replace("\r\n", " \n").replace("\r", "\n").replace("\ufeff", "\n")
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        text, table = self.text, self.table
+        end = re.search(table.end, text) if table.end else None
+        lines = re.finditer(rf"\n(?:{table.opening})", "\n" + text[: end.start() if end else None])
+        starts = [line.start() for line in lines][:_MOST_STATEMENTS]
+        return list(filter(None, map(self._statement_at, starts)))
+
+    @cached_property
+    def outermost(self) -> list[Statement]:
+        """Those that the whole file can see."""
+        return [found for found in self.statements if self.table.block or not found.indent]
+
+    @cached_property
+    def imported(self) -> Mapping[str, list[tuple[Statement, str]]]:
+        """For each name that an import binds, the statements and their items."""
+        imported: dict[str, list[tuple[Statement, str]]] = {}
+        for statement in self.statements:
+            for item in (statement.whole, *statement.items):
+                if name := _bound(self.table.bound, item):
+                    imported.setdefault(name, []).append((statement, item))
+        return imported
+
+    @cached_property
+    def exported(self) -> Mapping[str, Shape]:
+        if not self.table.exports:
+            return {}
+        shapes = list(self.table.exports.values())
+        lines = re.finditer(rf"\n(?:{'|'.join(self.table.exports)})", "\n" + self.text)
+        return {
+            name: shapes[line.lastindex - 1]
+            for line in lines
+            if line.lastindex
+            for name in re.findall(r"[\w$]+", line[line.lastindex])
+        }
+
+    @cached_property
+    def offered(self) -> frozenset[str]:
+        """The names that another file could learn from this one how to import."""
+        return frozenset((*self.imported, *self.exported))
+
+    def holds(self, offset: int) -> bool:
+        """Whether an offset lies in an import."""
+        return any(found.start <= offset < found.end for found in self.statements)
+
+    def _statement_at(self, start: int) -> Statement | None:
+        for form in self.table.forms:
+            if match := _pattern(form).match(self.text, start, start + _LONGEST_STATEMENT):
+                groups = match.groupdict()
+                return Statement(form, match, groups.get("name") or "", _items(groups.get("names")))
+        return None
+
+
+_headers: WeakKeyDictionary[Syntax, Header] = WeakKeyDictionary()
+
+
+def header_of(syntax: Syntax) -> Header | None:
+    header = _headers.get(syntax)
+    if header is None and syntax.table and (table := _TABLES.get(syntax.table.family)):
+        header = _headers[syntax] = Header(table, syntax.text)
+    return header
+
+
+@cache
+def standard_library(table: Imports) -> Header:
+    return Header(table, table.standard)
+
+
+@cache
+def _pattern(form: Form) -> re.Pattern[str]:
+    return re.compile(rf"(?P<indent>[ \t]*)(?P<code>{form.pattern}){_REST_OF_LINE}")
+
+
+@lru_cache(maxsize=4096)
+def _bound(pattern: str, item: str) -> str:
+    found = re.search(pattern, item)
+    return found[1] if found else ""
+
+
+@lru_cache(maxsize=1024)
+def _items(names: str | None) -> tuple[str, ...]:
+    inside = names[1:-1] if names and names[0] in "({" else names or ""
+    return tuple(item.strip() for item in _ITEM.findall(inside) if item)

@@ -1,0 +1,133 @@
+"""Rewrites the names of one import, as a formatter would leave them."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from itertools import pairwise
+from string import Template
+from textwrap import wrap
+
+from reactor.syntax.imports.header import Header, Statement
+from reactor.syntax.imports.table import Form
+
+_WIDTHS = (80, 88, 100, 120)
+_SAMPLE = 20_000
+
+
+def rewritten(
+    header: Header, statement: Statement, gone: Collection[str], added: Sequence[str]
+) -> str:
+    """The statement's lines, less some items and with others. Empty if it has none left."""
+    match = statement.match
+    items = _merged(header, [item for item in statement.items if item not in gone], added)
+    keeps_whole = statement.whole and statement.whole not in gone
+    if not items and not keeps_whole:
+        return ""
+    head = header.text[match.start() : match.start("names")]
+    tail = header.text[match.end("names") : match.end()]
+    if not items:
+        text = head.rstrip(", ") + tail
+    elif re.search("#|//", match["names"]):
+        text = head + _among_comments(match["names"], gone, added) + tail
+    else:
+        if statement.whole and not keeps_whole:
+            head = header.text[match.start() : match.start("name")]
+        around = len(head) + match.end("code") - match.end("names")
+        text = head + _listed(header, items, match["names"], statement.indent, around) + tail
+    return text.replace(" \n", "\n")
+
+
+def written(header: Header, form: Form, specifier: str, items: Sequence[str]) -> str:
+    """A new statement, without indentation or line end."""
+    template = Template(_restyled(header, form.template))
+    if form.shape == "whole":
+        return template.substitute(module=specifier, names=items[0])
+    around = len(template.substitute(module=specifier, names=""))
+    names = _listed(header, _merged(header, [], items), "", "", around)
+    return template.substitute(module=specifier, names=names)
+
+
+def is_sorted(header: Header, items: Sequence[str]) -> bool:
+    return _order_of(header, items) is not None
+
+
+def _order_of(header: Header, items: Sequence[str]) -> Callable[[str], tuple[int, str]] | None:
+    """The order that `items` are in, and that most of the file's lists are in."""
+
+    def holds(order: Callable[[str], tuple[int, str]], names: Sequence[str]) -> bool:
+        return all(order(a) <= order(b) for a, b in pairwise(map(_sort_name, names)))
+
+    return max(
+        (order for order in header.table.lists.orders if holds(order, items)),
+        key=lambda order: sum(holds(order, found.items) for found in header.statements),
+        default=None,
+    )
+
+
+def _sort_name(item: str) -> str:
+    return item.removeprefix("type ")
+
+
+def _merged(header: Header, items: list[str], added: Sequence[str]) -> list[str]:
+    order = _order_of(header, items) if added else None
+    both = [*items, *added]
+    return sorted(both, key=lambda item: order(_sort_name(item))) if order else both
+
+
+def _among_comments(names: str, gone: Collection[str], added: Sequence[str]) -> str:
+    for item in gone:
+        names = re.sub(rf"\n[ \t]*{re.escape(item)},? *(?:(?:#|//).*)?(?=\n)", "", names)
+    first, _, rest = names.partition("\n")
+    indent = rest[: len(rest) - len(rest.lstrip(" \t"))]
+    return "\n".join([first, *(f"{indent}{item}," for item in added), rest])
+
+
+def _listed(header: Header, items: Sequence[str], before: str, margin: str, around: int) -> str:
+    """`before` is the list as it was, and `around` the length of the rest of the line."""
+    style = header.table.lists
+    opening, closing = style.brackets
+    line = ", ".join(items)
+    is_lone = len(items) == 1 and line != "self"
+    if style.bracketed == "always" or (style.bracketed == "several" and not is_lone):
+        padding = _padding(header, before)
+        line = f"{opening}{padding}{line}{padding}{closing}"
+    width, was_wrapped = _width(header), "\n" in before
+    if was_wrapped:
+        # A list that would have fitted before was wrapped by hand.
+        stays = not style.collapses or around + len(" ".join(before.split())) <= width
+        if not stays and around + len(line) <= width:
+            return line
+    elif around + len(line) <= max(width, around + len(before)) or is_lone:
+        return line
+    found = re.search(r"\n([ \t]+)\S", before) or re.search(r"[{:] ?\n(\t| +)\w", header.text)
+    indent = found[1] if found and (was_wrapped or not margin) else margin + style.indent
+    comma = "," if not was_wrapped or before[:-1].rstrip().endswith(",") else ""
+    body = ",\n".join(items) + comma
+    if style.fills or re.search(r", *\w", before if was_wrapped else ""):
+        glued = body.replace(" ", "\0")
+        lines = wrap(glued, width - len(indent), break_long_words=False)
+        body = body if style.fills and "{" in body else "\n".join(lines).replace("\0", " ")
+    return f"{opening}\n{indent}" + body.replace("\n", f"\n{indent}") + f"\n{margin}{closing}"
+
+
+def _padding(header: Header, before: str) -> str:
+    lists = (before, *(found.match["names"] for found in header.statements if found.items))
+    model = next((names for names in lists if names[:1] == "{" and "\n" not in names), None)
+    return header.table.lists.padding if model is None else " " * (model[1] == " ")
+
+
+def _width(header: Header) -> int:
+    """The formatter's limit, going by all but the few longest lines."""
+    lengths = sorted(len(line.rstrip()) for line in header.text[:_SAMPLE].split("\n"))
+    long = max(lengths[len(lengths) * 98 // 100], header.table.lists.width)
+    return next((width for width in _WIDTHS if width >= long), long)
+
+
+def _restyled(header: Header, template: str) -> str:
+    if not header.table.restyles:
+        return template
+    model = header.statements[0].match["code"] if header.statements else header.text[:_SAMPLE]
+    if model.count('"') > model.count("'"):
+        template = template.replace("'", '"')
+    if model.startswith("var "):
+        template = template.replace("const ", "var ")
+    return template if re.search(r"(?m); *$", model) else template.rstrip(";")
