@@ -1,0 +1,96 @@
+"""Repeats a change of type where the value flows, and where the same name has the old type."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reactor.providers.predictor.candidate import Candidate
+from reactor.providers.predictor.signatures.changes import Change, origins
+from reactor.providers.predictor.signatures.code import Code, Declared
+from reactor.providers.predictor.signatures.flow import neighbours
+from reactor.syntax.signatures.declarations import Declaration, spelling
+from reactor.text import Edit
+
+_FLOWS, _NAMESAKE, _NAMESAKE_ELSEWHERE, _EACH_EXAMPLE, _MOST = 0.72, 0.56, 0.42, 0.1, 0.9
+_MOST_FOLLOWED = 4
+
+
+class _Retyped(NamedTuple):
+    site: Declared
+    function: Declaration | None
+    """The one that it is a parameter of."""
+    age: int
+
+
+def follow_types(code: Code, changes: Sequence[Change]) -> Iterator[Candidate]:
+    rules: dict[tuple[str, str], list[_Retyped]] = defaultdict(list)
+    for change in changes:
+        for old, retyped in _retyped(change):
+            rules[old, spelling(retyped.site.declaration.type)].append(retyped)
+    for (old, new), examples in rules.items():
+        yield from _candidates(code, old, new, examples)
+
+
+def _retyped(change: Change) -> Iterator[tuple[str, _Retyped]]:
+    now = change.declaration
+    found: dict[tuple[str, Declaration], Declaration | None] = {}
+    for old, _ in change.versions:
+        found[old.type, now] = None
+        sources = origins(old.parameters, now.signature.parameters)
+        for entry, source in zip(now.entries, sources, strict=True):
+            if source is not None and old.parameters[source].name == entry.parameter.name:
+                found[old.parameters[source].type, entry.declaration] = now
+    for (type, declaration), function in found.items():
+        if type and declaration.type and type != spelling(declaration.type):
+            yield type, _Retyped(Declared(change.uri, declaration), function, change.age)
+
+
+def _candidates(code: Code, old: str, new: str, examples: list[_Retyped]) -> Iterator[Candidate]:
+    followed = examples if code.request.exhaustive else examples[:_MOST_FOLLOWED]
+    flows = {
+        found.key: found
+        for example in followed
+        for found in neighbours(code, example.site, example.function)
+    }
+    variables = [each.site for each in examples if not each.site.declaration.is_function]
+    words = {word: uri for uri, it in variables for word in _spellings(it.name.text)}
+    namesakes = {
+        found.key: found
+        for word, uri in words.items()
+        for found in code.declarations(word, uri)
+        if not found.declaration.is_function
+    }
+    uris, model = {example.site.uri for example in examples}, examples[0].site.declaration
+    for key, (uri, target) in (namesakes | flows).items():
+        type = target.type
+        if not (type and model.type and spelling(type) == old and code.request.may_edit(uri)):
+            continue
+        is_shared = len(target.place.follow("name")) > 1
+        confidence = _FLOWS if key in flows else _NAMESAKE if uri in uris else _NAMESAKE_ELSEWHERE
+        confidence += _EACH_EXAMPLE * (min(len(examples), 3) - 1 - 2 * is_shared)
+        evidence = {
+            "flows": float(key in flows),
+            "namesake": float(key in namesakes),
+            "examples": float(len(examples)),
+            "widened": float(old in new),
+            "same_role": float(target.place.type == model.place.type),
+            "name_length": float(len(target.name.text)),
+        }
+        yield Candidate(
+            uri,
+            Edit.replace(type.start, type.end, model.type.text),
+            f"retype {old} to {new}",
+            f"change the type of {target.name.text} to {new}",
+            min(confidence, _MOST),
+            min(example.age for example in examples),
+            "type",
+            evidence,
+        )
+
+
+def _spellings(word: str) -> list[str]:
+    """A parameter and its field often differ in the first letter, or by an underscore."""
+    bare = word.lstrip("_#")
+    if not bare.isidentifier():
+        return []
+    return [word, bare, f"_{bare}", bare[0].swapcase() + bare[1:]]
