@@ -9,6 +9,8 @@ from msgspec import Struct
 from reactor.syntax.places import MAX_DEPTH, Place, edges_of
 from reactor.syntax.table import Language, Role, Rule
 
+BORROWED = Role.IMPORT | Role.MODULE | Role.ALIAS
+
 _USE = Rule(Role.USE, "")
 _STRAY_ACCESS = Rule(Role.ACCESS, "")
 
@@ -28,6 +30,7 @@ class Name(Struct, frozen=True, eq=False):
     hidden: range
     """The part of that scope which cannot see it."""
     is_shorthand: bool
+    space: str = ""
 
     @property
     def end(self) -> int:
@@ -115,12 +118,16 @@ class Classifier:
                 and (not rule.leading or token.start == holder.start)
                 and place.sits_in(selector)
                 and re.fullmatch(rule.spelled, spelling)
+                and (not rule.word or re.fullmatch(rule.word, token.text))
+                and (not rule.preceded or token.is_preceded_by(rule.preceded))
+                and (not rule.followed or token.is_followed_by(rule.followed))
             ):
                 yield rule
 
     def _name(self, rule: Rule, word: str, start: int, token: Place, holder: Place) -> Name:
         table, role = self._table, rule.role
-        of = holder.first(rule.of) if rule.of else None
+        origin = token if rule.of.startswith("§") else holder
+        of = origin.first(rule.of.removeprefix("§")) if rule.of else None
         scope, hidden = None, range(0)
         if role & (Role.DECLARATION | Role.OUTER):
             inner = holder.parent if rule.scope == "around" and holder.parent else holder
@@ -131,12 +138,12 @@ class Classifier:
                 role |= Role.EXPORT if self._is_exported(holder) else Role.NONE
             else:
                 hidden = self._hidden(rule, holder, scope, of)
-                if table.scopes[scope.type] in ("class", "namespace"):
+                kind = table.scopes[scope.type]
+                if kind == "class" or (kind == "namespace" and not role & BORROWED):
                     role |= Role.MEMBER
-        is_shorthand = token.type in table.shorthands and not rule.role & (
-            Role.IMPORT | Role.EXPORT
-        )
-        return Name(word, start, role, token, holder, of, scope, hidden, is_shorthand)
+        is_short = token.type in table.shorthands or holder.type in table.shorthands
+        is_shorthand = is_short and not rule.role & (Role.IMPORT | Role.EXPORT)
+        return Name(word, start, role, token, holder, of, scope, hidden, is_shorthand, rule.space)
 
     def _is_exported(self, holder: Place) -> bool:
         exporter = self._table.exporter

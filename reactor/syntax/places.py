@@ -1,8 +1,9 @@
 """Nodes that know their way to the root, and the two notations that tables use to name them.
 
 A *path* leads from a place to others: `superclasses *`. Each step is a child's field or type,
-`*` for any named child, `..` for the parent, or `^type` for the nearest node of that type at or
-above the place. `step=regex` keeps only the nodes whose text matches.
+`*` for any named child, `..` for the parent, `<` and `>` for the named siblings, or `^type` for
+the nearest node of that type at or above the place.
+`step=regex` keeps only the nodes whose text matches.
 
 A *selector* says where a place sits, outermost ancestor first: `call.arguments argument_list`.
 Each part is an ancestor's type, then any conditions on it, then the field that leads on. A
@@ -45,6 +46,12 @@ class Place:
     def key(self) -> tuple[int, int]:
         """Equal for the same node, however it was reached."""
         return self.start, self.depth
+
+    def is_preceded_by(self, pattern: str) -> bool:
+        return is_preceded(self._source, self.start, pattern)
+
+    def is_followed_by(self, pattern: str) -> bool:
+        return re.compile(pattern).match(self._source, self.end) is not None
 
     def upwards(self) -> Iterator["Place"]:
         """This place, then its ancestors."""
@@ -97,7 +104,10 @@ class Place:
         if step.startswith("^"):
             return [place for place in self.upwards() if place.type == step[1:]][:1]
         name, pattern = _split_step(step)
-        if fielded := self.node.children_by_field_name(name):
+        if name in ("<", ">"):
+            node = self.node.prev_named_sibling if name == "<" else self.node.next_named_sibling
+            found = [Place(self._source, node, self.parent)] if node else []
+        elif fielded := self.node.children_by_field_name(name):
             found = [Place(self._source, node, self, name) for node in fielded if node.is_named]
         else:
             found = [
@@ -106,6 +116,10 @@ class Place:
                 if (node.is_named and not node.is_extra if name == "*" else node.type == name)
             ]
         return [place for place in found if pattern is None or pattern.fullmatch(place.text)]
+
+
+def is_preceded(text: str, offset: int, pattern: str) -> bool:
+    return re.compile(rf"(?:{pattern})\Z").search(text, max(offset - 60, 0), offset) is not None
 
 
 class Edge(NamedTuple):
@@ -129,5 +143,5 @@ def edges_of(selector: str) -> tuple[Edge, ...]:
 
 @cache
 def _split_step(step: str) -> tuple[str, re.Pattern[str] | None]:
-    match = re.fullmatch(r"(\w+|\*)=(.+)", step)
+    match = re.fullmatch(r"(\w+|[*<>])=(.+)", step)
     return (match[1], re.compile(match[2], re.DOTALL)) if match else (step, None)

@@ -7,7 +7,7 @@ from posixpath import dirname
 from typing import NamedTuple, TypeVar, cast
 
 from reactor.syntax.files import Files, path_of
-from reactor.syntax.names import Name
+from reactor.syntax.names import BORROWED, Name
 from reactor.syntax.places import Place
 from reactor.syntax.table import Language, Role
 from reactor.syntax.tree import Syntax
@@ -65,7 +65,9 @@ class Documents:
         package = self.syntaxes[uri].package
         if package is None:
             return [uri]
-        siblings = (self._files.uris[path] for path in self._files.inside(dirname(path_of(uri))))
+        files, is_spread = self._files, self.table(uri).package_spans_folders
+        paths = files.uris if is_spread else files.inside(dirname(path_of(uri)))
+        siblings = (files.uris[path] for path in paths)
         return [sibling for sibling in siblings if self.syntaxes[sibling].package == package]
 
     @cached_property
@@ -77,7 +79,8 @@ class Scopes:
     """Resolves variables and imports.
 
     The `synonyms` count as one name, which is how code reads in the middle of a rename.
-    `exported_member` looks a word up in the object that a document exports as a whole.
+    `exported_member` looks a word up in the object that a document exports as a whole, and
+    `imported` in what the source of an import stands for.
     """
 
     def __init__(
@@ -85,7 +88,9 @@ class Scopes:
         documents: Documents,
         synonyms: Sequence[str],
         exported_member: Callable[[str, str], Trail],
+        imported: Callable[[str, Place, str], Trail],
     ) -> None:
+        self._imported = imported
         self._exported_member = exported_member
         self.documents = documents
         self._synonyms = synonyms
@@ -100,19 +105,33 @@ class Scopes:
                 if synonym != word:
                     yield from self.documents.syntaxes[uri].names(synonym)
 
+    def shared_names(self, uri: str, word: str) -> Iterator[Occurrence]:
+        """The same, and in those files of its package that may declare it."""
+        words = self._synonyms if word in self._synonyms else (word,)
+        for sibling in self.documents.of_package(uri):
+            if sibling == uri or any(map(self.documents.syntaxes[sibling].may_share, words)):
+                yield from (Occurrence(sibling, name) for name in self.names(sibling, word))
+
     def variable(self, uri: str, name: Name) -> Trail:
         """What a use or a declaration of a variable, function or type refers to."""
+        return self.local(uri, name) or self.top_level(uri, name.word)
+
+    def local(self, uri: str, name: Name) -> Trail:
         table, declared = self.documents.table(uri), self._declared(uri, name.word)
-        is_nested = False
+        is_nested, field = False, None
         for place in name.scope.upwards() if name.scope else name.token.upwards():
             kind = table.scopes.get(place.type)
             names = declared.get(place.key, ()) if kind and place.parent else ()
-            if not (is_nested and kind == "class") and _is_visible(names, name):
+            is_blind = (is_nested and kind == "class") or f"{place.type}.{field}" in table.unscoped
+            if names and not is_blind and _is_visible(names, name):
+                if table.rebinds and (latest := _latest(names, name)):
+                    return (Binding((uri, latest.start), [Occurrence(uri, latest)]),)
                 return self.in_scope(uri, place, name.word)
+            field = place.field
             if place.parent and place.field == "body" and not is_nested:
                 is_nested = table.scopes.get(place.parent.type) == "function"
             is_nested = is_nested or kind == "class"
-        return self._top_level(uri, name.word)
+        return ()
 
     def in_scope(self, uri: str, scope: Place, word: str) -> Trail:
         def find() -> Trail:
@@ -123,12 +142,15 @@ class Scopes:
 
     def exported(self, module: Module, word: str) -> Trail:
         """What another document gets when it imports `word` from `module`."""
-        trails = (self.export(uri, word) for uri in self.documents.of_module(module))
+        uris = self.documents.of_module(module)
+        trails = (self.export(uri, word) for uri in uris if self._may_export(uri, word))
         return next(filter(None, trails), ())
 
     def export(self, uri: str, word: str) -> Trail:
         def find() -> Trail:
             names = [name for name in self.names(uri, word) if name.role & Role.EXPORT]
+            if self.documents.table(uri).package:
+                names = [name for name in names if not name.role & BORROWED]
             if not names:
                 if self.documents.table(uri).package:
                     return ()
@@ -150,6 +172,11 @@ class Scopes:
             self._nesting -= 1
         return cast(T, self._answers[question])
 
+    def _may_export(self, uri: str, word: str) -> bool:
+        syntax = self.documents.syntaxes[uri]
+        words = self._synonyms if word in self._synonyms else (word,)
+        return not self.documents.table(uri).package or any(map(syntax.may_share, words))
+
     def _declared(self, uri: str, word: str) -> Mapping[Hashable, Sequence[Name]]:
         def by_scope() -> Mapping[Hashable, Sequence[Name]]:
             scopes: dict[Hashable, list[Name]] = {}
@@ -160,27 +187,28 @@ class Scopes:
 
         return self.once(("declared", uri, word), by_scope, {})
 
-    def _top_level(self, uri: str, word: str) -> Trail:
+    def top_level(self, uri: str, word: str) -> Trail:
         def find() -> Trail:
-            package = self.documents.of_package(uri)
             declarations = [
                 Occurrence(sibling, name)
-                for sibling in package
-                for name in self.names(sibling, word)
+                for sibling, name in self.shared_names(uri, word)
                 if name.scope and name.scope.parent is None and name.role & Role.DECLARATION
-                if sibling == uri or not name.role & Role.MODULE
+                if sibling == uri or not name.role & BORROWED
             ]
             if not declarations:
                 # Where exports are spelled out, a star passes names on without declaring them.
                 return () if self.documents.table(uri).exporter else self._starred(uri, word)
-            is_shared = not any(found.name.role & Role.MODULE for found in declarations)
-            return self._onwards((package[0] if is_shared else uri, is_shared), declarations)
+            if self.documents.table(uri).package and (
+                imports := [found for found in declarations if found.name.role & BORROWED]
+            ):
+                return self._onwards((uri, "imports"), imports)
+            return self._onwards((self.documents.of_package(uri)[0], "top"), declarations)
 
         return self.once(("top", uri, word), find, ())
 
     def _starred(self, uri: str, word: str) -> Trail:
         specifiers = self.documents.syntaxes[uri].star_imports
-        trails = list(filter(None, (self.exported(module_at(uri, at), word) for at in specifiers)))
+        trails = list(filter(None, (self._imported(uri, at, word) for at in specifiers)))
         exact = (trail for trail in trails if trail[0].declarations[0].name.word == word)
         return next(exact, trails[0] if trails else ())
 
@@ -189,7 +217,7 @@ class Scopes:
             return ()
         for uri, name in declarations:
             source = name.of if name.role & Role.IMPORT else None
-            if source and (trail := self.exported(module_at(uri, source), name.word)):
+            if source and (trail := self._imported(uri, source, name.word)):
                 return (Binding(key, declarations), *trail)
         return (Binding(key, declarations),)
 
@@ -197,6 +225,14 @@ class Scopes:
 def module_at(uri: str, specifier: Place) -> Module:
     quoted = re.search(r"[\"'`](.*?)[\"'`]", specifier.text)
     return Module(uri, quoted[1] if quoted else specifier.text)
+
+
+def _latest(declarations: Sequence[Name], name: Name) -> Name | None:
+    """Of the variables that follow one another under one name, the one in force at `name`."""
+    if name.scope:
+        return name if name.hidden else None
+    in_force = (found for found in declarations if found.hidden and name.start not in found.hidden)
+    return max(in_force, key=lambda found: found.start, default=None)
 
 
 def _is_visible(declarations: Sequence[Name], name: Name) -> bool:

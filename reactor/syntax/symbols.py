@@ -30,11 +30,13 @@ class Symbols:
 
     def __init__(self, documents: Documents, synonyms: Sequence[str] = ()) -> None:
         self._documents = documents
-        self._scopes = Scopes(documents, synonyms, self._exported_member)
+        self._scopes = Scopes(documents, synonyms, self._exported_member, self._imported)
 
     def trail(self, uri: str, name: Name) -> Trail:
         """The binding that a name refers to, then those that it imports or overrides."""
         role = name.role
+        if role & Role.USE and self._documents.table(uri).self_is_implied:
+            return (self._member_trail(uri, name) if name.of else ()) or self._bare(uri, name)
         if role & (Role.MEMBER | Role.ACCESS):
             return self._member_trail(uri, name)
         if role & Role.KEYWORD:
@@ -46,7 +48,7 @@ class Symbols:
             return trail
         if role & Role.EXPORT:
             return self._scopes.export(uri, name.word)
-        return self._scopes.exported(module_at(uri, name.of), name.word) if name.of else ()
+        return self._imported(uri, name.of, name.word) if name.of else ()
 
     def owner(self, uri: str, name: Name) -> Owner | Module | None:
         """Whose member a name is, if that can be told."""
@@ -109,31 +111,55 @@ class Symbols:
         exports = self._exports(uri) if any(self._scopes.names(uri, word)) else None
         return self._members(exports, word) if exports else ()
 
+    def _source(self, uri: str, specifier: Place) -> Owner | Module | None:
+        is_path = self._documents.table(uri).path_starts
+        return self.type_of(uri, specifier) if is_path else module_at(uri, specifier)
+
+    def _imported(self, uri: str, specifier: Place, word: str) -> Trail:
+        source = self._source(uri, specifier)
+        if isinstance(source, Owner):
+            return self._members(source, word) or self._members(source, word, "method")
+        return self._scopes.exported(source, word) if source else ()
+
+    def _bare(self, uri: str, name: Name) -> Trail:
+        """A local variable, else a member of a type around the name, else an import."""
+        local = () if name.space else self._scopes.local(uri, name)
+        scope = local[0].declarations[0].name.scope if local else None
+        scopes = self._documents.table(uri).scopes
+        for place in name.token.upwards():
+            is_body = place.parent and scopes.get(place.type) == "namespace"
+            owner = Owner(uri, place.parent) if is_body and place.parent else None
+            if owner and (trail := self._members(owner, name.word, name.space)):
+                return trail
+            if scope and scope.key == place.key:
+                return local
+        return self._scopes.top_level(uri, name.word)
+
     def _member_trail(self, uri: str, name: Name) -> Trail:
         owner = self.owner(uri, name)
         if isinstance(owner, Module):
             return self._scopes.exported(owner, name.word)
         if owner is None:
             return ()
-        trail = self._members(owner, name.word)
+        trail = self._members(owner, name.word, name.space)
         return self._scopes.variable(uri, name) if name.role & Role.USE and not trail else trail
 
-    def _members(self, owner: Owner, word: str) -> Trail:
+    def _members(self, owner: Owner, word: str, space: str = "") -> Trail:
         def find() -> Trail:
-            own = self._by_owner(owner.uri, word).get(owner.key)
-            inherited = {b.key: b for base in self._bases(owner) for b in self._members(base, word)}
-            return (*([Binding((owner.key, "members"), own)] if own else ()), *inherited.values())
+            own = self._by_owner(owner.uri, word).get((owner.key, space))
+            sources = (*self._extensions(owner), *self._bases(owner))
+            inherited = {b.key: b for base in sources for b in self._members(base, word, space)}
+            return (*([Binding((owner.key, space), own)] if own else ()), *inherited.values())
 
-        return self._scopes.once(("members", owner.key, word), find, ())
+        return self._scopes.once(("members", owner.key, word, space), find, ())
 
     def _by_owner(self, uri: str, word: str) -> dict[object, list[Occurrence]]:
         def group() -> dict[object, list[Occurrence]]:
             members: dict[object, list[Occurrence]] = {}
-            for sibling in self._documents.of_package(uri):
-                for name in self._scopes.names(sibling, word):
-                    owner = self.owner(sibling, name) if name.role & Role.MEMBER else None
-                    if isinstance(owner, Owner):
-                        members.setdefault(owner.key, []).append(Occurrence(sibling, name))
+            for found in self._scopes.shared_names(uri, word):
+                owner = self.owner(*found) if found.name.role & Role.MEMBER else None
+                if isinstance(owner, Owner):
+                    members.setdefault((owner.key, found.name.space), []).append(found)
             return members
 
         return self._scopes.once(("owners", uri, word), group, {})
@@ -143,6 +169,23 @@ class Symbols:
             for place in owner.place.follow(path):
                 if isinstance(base := self.type_of(owner.uri, place), Owner):
                     yield base
+
+    def _extensions(self, owner: Owner) -> Sequence[Owner]:
+        """The blocks that add members to a type, in any document."""
+
+        def find(how: tuple[str, str, str], name: str) -> Iterator[Owner]:
+            for uri, syntax in self._documents.syntaxes.items():
+                for start in syntax.extension_heads.get(name, ()):
+                    block = syntax.root.leaf_at(start).parent
+                    if block and block.type == how[1]:
+                        extended = self._type_along(uri, block, how[2:])
+                        if isinstance(extended, Owner) and extended.key == owner.key:
+                            yield Owner(uri, block)
+
+        how = self._documents.table(owner.uri).extension
+        if how is None or (name := owner.place.first("name")) is None:
+            return ()
+        return self._scopes.once(("extensions", owner.key), lambda: [*find(how, name.text)], [])
 
     def _parameter(self, uri: str, keyword: Name) -> Trail:
         table, callee = self._documents.table(uri), keyword.of
@@ -182,12 +225,14 @@ class Symbols:
         return self._type_along(*found, paths) if any(map(found.place.first, paths)) else found
 
     def _type_of_token(self, uri: str, token: Place) -> Owner | Module | None:
-        is_self = token.text in self._documents.table(uri).selves
-        if (name := self._name_at(uri, token)) is None:
+        table, name = self._documents.table(uri), self._name_at(uri, token)
+        is_self = token.text in table.selves
+        if (found := self.definition(uri, name) if name else None) is None:
+            if name and name.of:
+                return self._inside(self.owner(uri, name), name.word)
+            if any(map(token.sits_in, table.path_starts)):
+                return Module(uri, token.text)
             return self._enclosing(uri, token) if is_self else None
-        if (found := self.definition(uri, name)) is None:
-            module = self.owner(uri, name)
-            return self._inside(module, name.word) if isinstance(module, Module) else None
         if is_self and found.name.is_parameter:
             return self._enclosing(uri, found.name.token)
         return self._declared_type(*found)
@@ -197,7 +242,7 @@ class Symbols:
         if name.of and name.role & Role.MODULE:
             return module_at(uri, name.of)
         if name.of and name.role & Role.IMPORT:
-            return self._inside(module_at(uri, name.of), name.word)
+            return self._inside(self._source(uri, name.of), name.word)
         if name.of and name.role & Role.ELEMENT:
             return self._element_of(self.type_of(uri, name.of))
         if name.is_shorthand or not (name.token.parent is holder or name.start == holder.start):
@@ -205,7 +250,9 @@ class Symbols:
         is_assigned = name.role & Role.MEMBER and holder.field == "left"
         return self.type_of(uri, holder.parent if is_assigned and holder.parent else holder)
 
-    def _inside(self, module: Module, word: str) -> Module | None:
+    def _inside(self, module: Owner | Module | None, word: str) -> Module | None:
+        if not isinstance(module, Module):
+            return None
         submodule = self._documents.table(module.importer).submodule
         return Module(module.importer, submodule(module.specifier, word)) if submodule else None
 
@@ -213,8 +260,11 @@ class Symbols:
         """What `self` or `this` means at a place."""
         table = self._documents.table(uri)
         while (parent := place.parent) and place.type not in table.unbound:
-            is_member = place.field == "body" or table.scopes.get(place.type) == "function"
+            is_member = place.field == "body" or table.scopes.get(place.type, "block") != "block"
             if is_member and parent.type in table.owners:
+                if table.extension and parent.type == table.extension[1]:
+                    extended = self._type_along(uri, parent, table.extension[2:])
+                    return extended if isinstance(extended, Owner) else Owner(uri, parent)
                 return Owner(uri, parent)
             place = parent
         return Owner(uri, self._documents.syntaxes[uri].root)

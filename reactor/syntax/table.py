@@ -33,7 +33,7 @@ class Rule(Struct, frozen=True):
     role: Role
     selectors: str
     of: str = ""
-    """A path from the name's holder, which is the selector's innermost node."""
+    """A path from the name's holder, which is the selector's innermost node, or from `§`."""
     scope: Literal["nearest", "around", "function"] = "nearest"
     """Where it is declared: `around` skips the holder, and `function` skips blocks."""
     visible: Literal["throughout", "in body", "afterwards", "outside"] = "throughout"
@@ -42,6 +42,12 @@ class Rule(Struct, frozen=True):
     """The node type that the name must have."""
     spelled: str = "§"
     """A regex for the whole token, with § for the name."""
+    word: str = ""
+    preceded: str = ""
+    followed: str = ""
+    """Regexes for the name itself, and for the text on either side of it."""
+    space: str = ""
+    """Keeps apart the members that one type may give the same name: a field and a method."""
     leading: bool = False
     """Only for a name that its holder starts with."""
     shared: bool = False
@@ -72,17 +78,27 @@ class Language(Struct, frozen=True, kw_only=True):
     patterns: frozenset[str]
     """Selectors of one part that declarations may be nested in: the brackets of `(a, b) = pair`."""
     shorthands: frozenset[str] = frozenset()
-    """Tokens that are both a key and a variable."""
+    """Tokens, or their holders, that are both a key and a variable."""
     variants: Sequence[str] = ()
     """Selectors of names that are meant to be declared more than once, as overloads are."""
+    signature: str = ""
+    """The path to what tells overloads apart, where any function may have them."""
     scopes: Mapping[str, ScopeKind]
+    unscoped: frozenset[str] = frozenset()
+    """The parts of a scope, as `type.field`, that do not see what it declares."""
+    rebinds: bool = False
+    """Whether a second declaration in a local scope makes a new variable."""
     builtins: frozenset[str]
 
     owners: Mapping[str, Sequence[str]]
     """Nodes that have members, with the paths to what they inherit from."""
     interfaces: frozenset[str] = frozenset()
     """Owners that a type can implement without saying so."""
+    extension: tuple[str, str, str] | None = None
+    """A block that adds members to a type: a regex for its head, its node, the path to the type."""
     selves: frozenset[str] = frozenset()
+    self_is_implied: bool = False
+    """Whether a bare name can be a member of the types around it."""
     receiver: str = ""
     """The selector of a parameter that plays the part of `selves`."""
     supers: frozenset[str] = frozenset()
@@ -100,6 +116,8 @@ class Language(Struct, frozen=True, kw_only=True):
     """The files of the module that a file means by a specifier."""
     submodule: Callable[[str, str], str] | None = None
     """The specifier for a name inside a module, if that can be a module too."""
+    path_starts: Sequence[str] = ()
+    """Where imports are paths of names: selectors of the first, which may be an outside module."""
     exporter: str = ""
     """The statement that exports what it declares. Without one, everything is exported."""
     star: tuple[str, str]
@@ -108,6 +126,9 @@ class Language(Struct, frozen=True, kw_only=True):
     """A regex that finds where one value is made the module, and the path to that value."""
     package: str = ""
     """A regex for the package's name, if files in a folder that agree on it share a scope."""
+    package_spans_folders: bool = False
+    declaring: str = ""
+    """A regex for what precedes a declaration that the package shares. It saves parsing."""
 
 
 def words(text: str) -> frozenset[str]:

@@ -1,14 +1,14 @@
 """One version of a document, and the questions that its tree answers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Literal
 
 from reactor.syntax.languages import TABLES
 from reactor.syntax.names import Classifier, Name, offsets_of
 from reactor.syntax.parsing import Parsed, parse
-from reactor.syntax.places import Place
+from reactor.syntax.places import Place, is_preceded
 
 _REMEMBERED_WORDS = 512
 
@@ -115,6 +115,21 @@ class Syntax:
     def package(self) -> str | None:
         match = self.table and self.table.package and re.search(self.table.package, self.text)
         return match[1] if match else None
+
+    def may_share(self, word: str) -> bool:
+        """Whether it may declare `word` for its package. It takes no parsing."""
+        pattern = self.table.declaring if self.table else ""
+        return any(not pattern or is_preceded(self.text, at, pattern) for at in self.offsets(word))
+
+    @cached_property
+    def extension_heads(self) -> Mapping[str, Sequence[int]]:
+        """For each word in the head of an extension, where those begin. It takes no parsing."""
+        heads: dict[str, list[int]] = {}
+        if self.table and self.table.extension:
+            for head in re.finditer(self.table.extension[0], self.text):
+                for word in set(re.findall(r"\w+", head[0])):
+                    heads.setdefault(word, []).append(head.start())
+        return heads
 
     def _find(self, pattern: str, path: str) -> list[Place]:
         matches = re.finditer(pattern, self.text)

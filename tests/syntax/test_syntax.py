@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from reactor.syntax import Syntax, language_of
 
-LANGUAGES = ["python", "javascript", "typescript", "typescriptreact", "go"]
+LANGUAGES = ["python", "javascript", "typescript", "typescriptreact", "go", "rust", "java"]
 PIECES = [
     *"aaabé🙂\ud800\0\ufeff(){}[].,:;='\"`#<>* \n\r",
     *(":=", "=>", "${", "//", "def ", "func ", "class ", "import ", "const ", " as ", " from "),

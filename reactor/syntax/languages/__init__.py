@@ -1,15 +1,19 @@
 """The languages that have a table, and how a document's language is found."""
 
 from reactor.syntax.languages.go import GO
+from reactor.syntax.languages.java import JAVA
 from reactor.syntax.languages.javascript import JAVASCRIPT
 from reactor.syntax.languages.python import PYTHON
+from reactor.syntax.languages.rust import RUST
 from reactor.syntax.languages.typescript import TSX, TYPESCRIPT
 
 TABLES = {
     "go": GO,
+    "java": JAVA,
     "javascript": JAVASCRIPT,
     "javascriptreact": JAVASCRIPT,
     "python": PYTHON,
+    "rust": RUST,
     "typescript": TYPESCRIPT,
     "typescriptreact": TSX,
 }

@@ -38,6 +38,8 @@ class Lookalikes:
         evidence = (0.85 if is_distinctive(name.word) else 0.5) + 0.07 * self._is_near(uri)
         if name.role & Role.KEYWORD or not name.role & (Role.MEMBER | Role.ACCESS):
             return 0.0
+        if name.space != self._site.name.space:
+            return 0.0
         if name.is_key and len(trail) == 1:
             return evidence * (0.5 if is_distinctive(name.word) else 0.3)
         if trail:
@@ -86,6 +88,6 @@ class Lookalikes:
         return [
             Occurrence(uri, name)
             for uri, name in self._others
-            if name.role & Role.MEMBER and not name.is_key
+            if name.role & Role.MEMBER and not name.is_key and name.space == self._site.name.space
             if self._keys.isdisjoint(binding.key for binding in self._symbols.trail(uri, name))
         ]

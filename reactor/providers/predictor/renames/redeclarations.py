@@ -17,6 +17,8 @@ def is_copy(table: Language, a: Name, b: Name) -> bool:
     """Whether two declarations stand side by side, as when one was pasted and then renamed."""
     if any(name.token.sits_in(variant) for name in (a, b) for variant in table.variants):
         return False
+    if table.signature and len({_signature(table, name) for name in (a, b)}) > 1:
+        return False
     if a.role & b.role & Role.INFORMAL and _function_of(table, a) != _function_of(table, b):
         return False
     return a.token.depth == b.token.depth
@@ -29,6 +31,10 @@ def reads_first(table: Language, use: Name, first: Name, second: Name) -> bool:
         and second.holder.type not in table.scopes
         and _function_of(table, use) == _function_of(table, second)
     )
+
+
+def _signature(table: Language, name: Name) -> str:
+    return "".join(place.text for place in name.holder.follow(table.signature))
 
 
 def _function_of(table: Language, name: Name) -> tuple[int, int]:

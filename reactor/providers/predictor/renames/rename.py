@@ -1,5 +1,6 @@
 """One old name, one new name, and how likely each remaining old name is to follow."""
 
+import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
@@ -185,10 +186,11 @@ class Rename:
 
     def _was_just_written(self, uri: str, name: Name) -> bool:
         """Whether a name is on a line that was changed by more than this rename."""
+        old = re.compile(rf"(?<!\w){re.escape(self.old)}(?!\w)")
         return any(
             example.uri == uri
             and example.covers(name.start)
-            and example.old.replace(self.old, self.new) != example.new.replace(self.old, self.new)
+            and old.sub(self.new, example.old) != old.sub(self.new, example.new)
             for example in self._examples
         )
 
