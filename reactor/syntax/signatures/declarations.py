@@ -91,13 +91,16 @@ class Declaration:
 
     @cached_property
     def receiver(self) -> Place | None:
-        first = self.parameter_list.first("*") if self.parameter_list and self.owner else None
-        return first if first and re.match(self.grammar.receiver, first.text) else None
+        first = self.parameter_list.first("*") if self.parameter_list else None
+        if first is None or not re.match(self.grammar.receiver, first.text):
+            return None
+        return first if self.owner or first.text == "self" else None
 
     @cached_property
     def entries(self) -> list[Entry]:
         """The parameters that calls give in brackets."""
-        grammar, entries, is_keyword = self.grammar, [], False
+        grammar, is_keyword = self.grammar, False
+        entries: list[Entry] = []
         places = self.parameter_list.follow("*") if self.parameter_list else []
         for place in places[self.receiver is not None :]:
             if not re.match(grammar.marker, place.text):
@@ -125,16 +128,14 @@ def declared_by(grammar: Grammar, token: Place) -> Declaration | None:
     if holder and (slot := grammar.parameters.get(holder.type)):
         is_name = any(name.start == token.start for name in _names(holder, slot))
         return Declaration(grammar, holder, slot, token) if is_name else None
-    for value in holder.follow("value") + holder.follow("right") if holder else ():
-        token_names = (d for d in declarations_around(grammar, value) if d.place is value)
-        if (function := next(token_names, None)) and function.name.start == token.start:
-            return function
-    if holder and (assigned := holder.first(".. right")) and assigned.type in grammar.functions:
-        token, start = assigned, token.start
-    else:
-        start = token.start
-    nearest = next(declarations_around(grammar, token), None)
-    return nearest if nearest and nearest.name.start == start else None
+    # A function that is assigned to a name lies beside that name, and not above it.
+    values = (holder.first(path) for path in ("value", ".. right")) if holder else ()
+    function = next((at for at in values if at and at.type in grammar.functions), None)
+    for place in filter(None, (function, token)):
+        nearest = next(declarations_around(grammar, place), None)
+        if nearest and nearest.name.start == token.start:
+            return nearest
+    return None
 
 
 def _names(place: Place, slot: Slot) -> list[Place]:

@@ -12,7 +12,7 @@ _PYTHON = Grammar(
     functions={"function_definition": Slot(type="return_type")},
     variables={"assignment": Slot(("left attribute", "left"), value="right")},
     parameters={
-        "typed_parameter": Slot(("*",)),
+        "typed_parameter": Slot(("identifier", "list_splat_pattern", "dictionary_splat_pattern")),
         "default_parameter": Slot(),
         "typed_default_parameter": Slot(),
     },

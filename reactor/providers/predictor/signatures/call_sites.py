@@ -9,6 +9,7 @@ from reactor.providers.predictor.signatures.callers import RESOLVED, Caller, cal
 from reactor.providers.predictor.signatures.changes import Change, origins
 from reactor.providers.predictor.signatures.code import Code
 from reactor.providers.predictor.signatures.lists import relisted
+from reactor.providers.predictor.signatures.recall import PARAMETERS
 from reactor.providers.predictor.signatures.values import Lesson, Value, value_for
 from reactor.syntax.signatures.calls import CallSite
 from reactor.syntax.signatures.declarations import Parameter
@@ -118,7 +119,7 @@ def _mended(
         "lessons": float(min((len(lessons.get(index, ())) for index in values), default=0)),
         **{value.source: 1.0 for value in values.values()},
     }
-    rule, explanation = f"parameters of {name}", f"{what} {name}"
+    rule, explanation = PARAMETERS + name, f"{what} {name}"
     return Candidate(
         uri, edit, rule, explanation, confidence * certainty, change.age, "parameter", evidence
     )

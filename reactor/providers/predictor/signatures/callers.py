@@ -82,7 +82,7 @@ def _guessed(code: Code, uri: str, token: Place, function: Declaration) -> float
 def _super_calls(code: Code, uri: str, owner: Place) -> Iterator[Caller]:
     for heir in heirs_of(code, uri, owner):
         grammar = code.grammar(heir.uri)
-        if heir.generation == 0:
+        if not heir.between:
             for offset in offsets_of(grammar.super_call, heir.place.text):
                 if call := call_of(grammar, heir.place.leaf_at(heir.place.start + offset)):
                     yield Caller(heir.uri, call, _INFERRED)

@@ -44,11 +44,6 @@ class Change(NamedTuple):
     """The earlier ones, newest first."""
     is_new: bool
     age: int
-    accepted: bool
-
-    @property
-    def key(self) -> tuple[str, int]:
-        return self.uri, self.declaration.name.start
 
 
 def changes_in(examples: Sequence[Example]) -> list[Change]:
@@ -147,7 +142,7 @@ def _change(document: Snapshot, now: Declaration, examples: Sequence[Example]) -
             versions.append(Version(signature, age))
     if not own or not (is_new or any(v.signature != now.signature for v in versions)):
         return None
-    return Change(document.uri, now, versions, is_new, own[0].age, own[0].accepted)
+    return Change(document.uri, now, versions, is_new, own[0].age)
 
 
 def _mentions(lines: str, word: str) -> bool:

@@ -9,8 +9,10 @@ from reactor.syntax.signatures.calls import call_at, call_of
 from reactor.syntax.signatures.declarations import Declaration, declarations_around
 
 
-def neighbours(code: Code, origin: Declared, function: Declaration | None) -> Iterator[Declared]:
-    """`function` is the one that `origin` is a parameter of."""
+def neighbours(
+    code: Code, origin: Declared, function: Declaration | None, *, is_wider: bool
+) -> Iterator[Declared]:
+    """`function` is the one that `origin` is a parameter of. A wider type suits old arguments."""
     uri, declaration = origin
     found = [] if declaration.is_function else [_source(code, uri, declaration.value)]
     targets = {origin.key, code.definition(uri, declaration.name)}
@@ -22,7 +24,7 @@ def neighbours(code: Code, origin: Declared, function: Declaration | None) -> It
             value = _value_of(code, other, token, is_called=declaration.is_function)
             if value and code.definition(other, token) in targets:
                 found += _partners(code, other, value)
-    if function:
+    if function and not is_wider:
         found += _arguments(code, uri, function, declaration)
     return filter(None, found)
 

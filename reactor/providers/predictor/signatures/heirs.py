@@ -20,9 +20,8 @@ class Heir(NamedTuple):
     """The class, or the last method of a type whose methods are declared apart."""
     methods: list[Declaration]
     is_certain: bool
-    generation: int = 0
-    inherited: frozenset[str] = frozenset()
-    """The methods that it gets from classes in between."""
+    between: tuple["Heir", ...] = ()
+    """The classes that it inherits through."""
 
 
 def methods_of(grammar: Grammar, owner: Place) -> list[Declaration]:
@@ -33,10 +32,10 @@ def methods_of(grammar: Grammar, owner: Place) -> list[Declaration]:
     return list(filter(None, (next(declarations_around(grammar, at), None) for at in places)))
 
 
-def heirs_of(code: Code, uri: str, owner: Place, generation: int = 0) -> Iterator[Heir]:
+def heirs_of(code: Code, uri: str, owner: Place, between: tuple[Heir, ...] = ()) -> Iterator[Heir]:
     """Those that say so, and theirs in turn."""
     name = owner.first("name")
-    if name is None or generation == _MOST_GENERATIONS:
+    if name is None or len(between) == _MOST_GENERATIONS:
         return
     for other, token in code.tokens(name.text, uri):
         grammar = code.grammar(other)
@@ -45,13 +44,10 @@ def heirs_of(code: Code, uri: str, owner: Place, generation: int = 0) -> Iterato
             continue
         definition = code.definition(other, token)
         if definition in (None, (uri, name.start)):
-            methods, is_certain = methods_of(grammar, heir), definition is not None
-            yield Heir(other, heir, methods, is_certain, generation)
-            own = {method.name.text for method in methods if method.body}
-            for later in heirs_of(code, other, heir, generation + 1):
-                yield later._replace(
-                    is_certain=is_certain and later.is_certain, inherited=later.inherited | own
-                )
+            is_certain = definition is not None and all(each.is_certain for each in between)
+            found = Heir(other, heir, methods_of(grammar, heir), is_certain, between)
+            yield found
+            yield from heirs_of(code, other, heir, (*between, found))
 
 
 def lookalikes_of(code: Code, uri: str, wanted: list[Declaration]) -> Iterator[Heir]:

@@ -8,6 +8,7 @@ from reactor.providers.predictor.signatures.changes import Change, origins
 from reactor.providers.predictor.signatures.code import Code
 from reactor.providers.predictor.signatures.heirs import Heir, heirs_of, lookalikes_of, methods_of
 from reactor.providers.predictor.signatures.lists import relisted
+from reactor.providers.predictor.signatures.recall import IMPLEMENTATIONS
 from reactor.providers.predictor.signatures.stubs import is_abstract, stub_for
 from reactor.syntax.places import Place
 from reactor.syntax.signatures.declarations import Declaration, Entry, Parameter, Signature
@@ -35,7 +36,7 @@ def follow_method(code: Code, change: Change) -> Iterator[Candidate]:
             yield Candidate(
                 uri,
                 edit,
-                f"implementations of {name}",
+                IMPLEMENTATIONS + name,
                 f"implement {name}" if is_stub else f"match the signature of {name}",
                 _STUB if is_stub else confidence,
                 change.age,
@@ -86,8 +87,15 @@ def _receiver(method: Place) -> str:
 
 
 def _must_implement(code: Code, heir: Heir, name: str) -> bool:
-    is_partial = re.match(code.grammar(heir.uri).abstract_class, heir.place.text)
-    return not (is_partial or name in heir.inherited or (heir.generation and not heir.methods))
+    """Whether it is the first concrete class in its line, and inherits no such method."""
+
+    def is_partial(each: Heir) -> bool:
+        return bool(re.match(code.grammar(each.uri).abstract_class, each.place.text))
+
+    inherited = {
+        method.name.text for base in heir.between for method in base.methods if method.body
+    }
+    return not is_partial(heir) and all(map(is_partial, heir.between)) and name not in inherited
 
 
 def _types(signature: Signature) -> list[str]:

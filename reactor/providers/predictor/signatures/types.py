@@ -1,5 +1,6 @@
 """Repeats a change of type where the value flows, and where the same name has the old type."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,8 +12,10 @@ from reactor.providers.predictor.signatures.flow import neighbours
 from reactor.syntax.signatures.declarations import Declaration, spelling
 from reactor.text import Edit
 
-_FLOWS, _NAMESAKE, _NAMESAKE_ELSEWHERE, _EACH_EXAMPLE, _MOST = 0.72, 0.56, 0.42, 0.1, 0.9
+_FLOWS, _NAMESAKE, _NAMESAKE_ELSEWHERE, _EACH_EXAMPLE, _MOST = 0.72, 0.56, 0.42, 0.06, 0.9
+_OTHER_DEFAULT = 0.15
 _MOST_FOLLOWED = 4
+_UNION = re.compile(r"\||\b(Union|Optional)\[")
 
 
 class _Retyped(NamedTuple):
@@ -47,10 +50,11 @@ def _retyped(change: Change) -> Iterator[tuple[str, _Retyped]]:
 
 def _candidates(code: Code, old: str, new: str, examples: list[_Retyped]) -> Iterator[Candidate]:
     followed = examples if code.request.exhaustive else examples[:_MOST_FOLLOWED]
+    is_wider = old in re.split(r"[^\w.]+", new) and bool(_UNION.search(new))
     flows = {
         found.key: found
         for example in followed
-        for found in neighbours(code, example.site, example.function)
+        for found in neighbours(code, example.site, example.function, is_wider=is_wider)
     }
     variables = [each.site for each in examples if not each.site.declaration.is_function]
     words = {word: uri for uri, it in variables for word in _spellings(it.name.text)}
@@ -60,19 +64,24 @@ def _candidates(code: Code, old: str, new: str, examples: list[_Retyped]) -> Ite
         for found in code.declarations(word, uri)
         if not found.declaration.is_function
     }
-    uris, model = {example.site.uri for example in examples}, examples[0].site.declaration
+    sites, model = [example.site for example in examples], examples[0].site.declaration
     for key, (uri, target) in (namesakes | flows).items():
         type = target.type
         if not (type and model.type and spelling(type) == old and code.request.may_edit(uri)):
             continue
+        is_near = any(site.uri == uri and _are_near(site.declaration, target) for site in sites)
+        same_default = spelling(target.value) in {spelling(it.value) for _, it in sites}
         is_shared = len(target.place.follow("name")) > 1
-        confidence = _FLOWS if key in flows else _NAMESAKE if uri in uris else _NAMESAKE_ELSEWHERE
+        confidence = _FLOWS if key in flows else _NAMESAKE if is_near else _NAMESAKE_ELSEWHERE
         confidence += _EACH_EXAMPLE * (min(len(examples), 3) - 1 - 2 * is_shared)
+        confidence -= 0 if same_default or key in flows else _OTHER_DEFAULT
         evidence = {
+            "near": float(is_near),
+            "same_default": float(same_default),
             "flows": float(key in flows),
             "namesake": float(key in namesakes),
             "examples": float(len(examples)),
-            "widened": float(old in new),
+            "widened": float(is_wider),
             "same_role": float(target.place.type == model.place.type),
             "name_length": float(len(target.name.text)),
         }
@@ -86,6 +95,15 @@ def _candidates(code: Code, old: str, new: str, examples: list[_Retyped]) -> Ite
             "type",
             evidence,
         )
+
+
+def _are_near(a: Declaration, b: Declaration) -> bool:
+    """Whether two declarations of one document are not in different classes."""
+    classes = (
+        next((at.key for at in it.place.upwards() if at.type in it.grammar.classes), None)
+        for it in (a, b)
+    )
+    return len(set(filter(None, classes))) < 2
 
 
 def _spellings(word: str) -> list[str]:
