@@ -2,7 +2,7 @@
 
 import re
 
-from reactor.syntax.imports.table import Form, Imports
+from reactor.syntax.imports.table import Form, Imports, Lists
 
 _STANDARD = {
     "java.io": """
@@ -35,6 +35,7 @@ JAVA = Imports(
         Form("types", f"import {_PATH}", "import $module.$names;", joins=False),
         Form("names", f"import static {_PATH}", "import static $module.$names;", joins=False),
     ),
+    lists=Lists(bracketed="several"),
     end=r"\n(?:public|final|abstract|class|interface|enum|record)\b",
     preamble=r"(?:(?s:.*?)(?m:^)package .*\n)?",
     group=lambda importer, specifier: (

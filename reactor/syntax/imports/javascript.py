@@ -83,6 +83,7 @@ JAVASCRIPT = Imports(
     home=lambda path, text: _ENDING.sub("", path, 1),
     resolve=_resolve,
     spell=_spell,
+    ambient=frozenset({"vi", "jest", "expectTypeOf", "before", "after", "React", "JSX"}),
     type_tokens=frozenset({"type_identifier"}),
     kept=r"x import (\* as )?React\b|\bjsx\b.* from ",
 )

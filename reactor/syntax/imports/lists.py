@@ -11,6 +11,7 @@ from reactor.syntax.imports.table import Form
 
 _WIDTHS = (80, 88, 100, 120)
 _SAMPLE = 20_000
+_FIRST_INDENT = re.compile(r"\n\w.*[{:] ?\n(\t| +)[^\s*]")
 
 
 def rewritten(
@@ -98,7 +99,7 @@ def _listed(header: Header, items: Sequence[str], before: str, margin: str, arou
             return line
     elif around + len(line) <= max(width, around + len(before)) or is_lone:
         return line
-    found = re.search(r"\n([ \t]+)\S", before) or re.search(r"[{:] ?\n(\t| +)\w", header.text)
+    found = re.search(r"\n([ \t]+)\S", before) or _FIRST_INDENT.search(header.text)
     indent = found[1] if found and (was_wrapped or not margin) else margin + style.indent
     comma = "," if not was_wrapped or before[:-1].rstrip().endswith(",") else ""
     body = ",\n".join(items) + comma

@@ -27,6 +27,13 @@ from typing import IO, TYPE_CHECKING, Any, AsyncIterator, Awaitable, Callable, C
 from typing import Final, Generator, Generic, Iterable, Iterator, List, Literal, Mapping
 from typing import NamedTuple, Optional, Protocol, Sequence, Set, Tuple, Type, TypedDict
 from typing import TypeVar, Union, cast, overload
+import concurrent.futures
+import http.client
+import importlib.metadata
+import importlib.util
+import urllib.parse
+import urllib.request
+import pytest
 """ + "".join(f"import {name}\n" for name in _MODULES)
 
 
@@ -54,13 +61,16 @@ def _spell(importer: str, module: str, known: Sequence[str]) -> str:
     if not module.startswith("/"):
         return module
     folder = dirname(importer)
-    if not any(specifier.startswith(".") for specifier in known):
-        for top in (specifier.partition(".")[0] for specifier in known):
-            if f"/{top}/" in module and top not in sys.stdlib_module_names:
-                return module[module.rindex(f"/{top}/") + 1 :].replace("/", ".")
-        inside = relpath(module, commonpath([folder, module]))
-        if inside != ".":
-            return inside.removeprefix("src/").replace("/", ".")
+    is_relative = any(specifier.startswith(".") for specifier in known)
+    for top in (specifier.partition(".")[0] for specifier in known):
+        root, found, _ = f"{module}/".rpartition(f"/{top}/")
+        is_inside = importer.startswith(root + found)
+        if found and top not in sys.stdlib_module_names and not (is_relative and is_inside):
+            return module[len(root) + 1 :].replace("/", ".")
+    inside = relpath(module, commonpath([folder, module]))
+    is_test = re.search(r"/tests?/", importer) and not re.search(r"/tests?/", module)
+    if inside != "." and (is_test or not is_relative):
+        return inside.removeprefix("src/").replace("/", ".")
     steps = relpath(module, folder).split("/")
     return "." * (steps.count("..") + 1) + ".".join(step for step in steps if step.strip("."))
 

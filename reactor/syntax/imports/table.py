@@ -82,6 +82,8 @@ class Imports(Struct, frozen=True, kw_only=True, eq=False):
 
     qualifies: str = ""
     """A regex for what must follow a name that stands for a whole module."""
+    ambient: frozenset[str] = frozenset()
+    """Names that some files import, and that a test runner gives to others."""
     type_tokens: frozenset[str] = frozenset()
     kept: str = "(?!)"
     """A regex for a path, then a space and a statement, that may be needed though unused."""

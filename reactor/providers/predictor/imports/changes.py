@@ -67,11 +67,8 @@ def _host(header: Header, missing: Missing) -> Statement | None:
     """The statement that a name can join."""
     if missing.form.shape == "whole" or not missing.form.joins:
         return None
-    hosts = [s for s in header.outermost if s.specifier == missing.specifier and s.items]
-    fitting = [host for host in hosts if host.form is missing.form]
-    if missing.form.shape == "types" and all(s.form.shape != "types" for s in header.outermost):
-        fitting = hosts
-    return next(iter(fitting), None)
+    hosts = (found for found in header.outermost if found.specifier == missing.specifier)
+    return next((host for host in hosts if host.form is missing.form), None)
 
 
 def _rewrite(header: Header, statement: Statement, why: Sequence[Missing | Needless]) -> _Change:

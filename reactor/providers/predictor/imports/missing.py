@@ -16,8 +16,17 @@ from reactor.syntax.scopes import Documents
 from reactor.syntax.symbols import Symbols
 from reactor.syntax.table import Role
 
-_MOST_WORDS = 12
+_MOST_WORDS = 20
 _MOST_SOURCES = 8
+_VOTES = {"imported": 1.0, "exported": 0.8, "conditional": 0.5, "standard": 0.3}
+_DOUBTS = {
+    "is_conditional": 0.7,
+    "is_declared_elsewhere": 0.5,
+    "is_garbled": 0.5,
+    "may_be_global": 0.4,
+    "has_star": 0.6,
+    "is_unfinished": 0.9,
+}
 
 
 class Source(NamedTuple):
@@ -32,7 +41,6 @@ class Source(NamedTuple):
 class Missing(NamedTuple):
     word: str
     form: Form
-    module: str
     specifier: str
     item: str
     age: int
@@ -54,7 +62,7 @@ def missing_imports(request: Request, words: Words, header: Header) -> Iterator[
         if not sources or is_too_common(request, uri, word):
             continue
         if uses := _unbound_uses(request, words, header, word, sources):
-            yield from _best(words, header, uses, sources)
+            yield from _best(request, words, header, uses, sources)
 
 
 def _headers(request: Request, own: Header) -> Iterator[tuple[str, Header]]:
@@ -69,7 +77,7 @@ def _headers(request: Request, own: Header) -> Iterator[tuple[str, Header]]:
 def _sources(
     word: str, importer: str, own: Header, offers: Sequence[tuple[str, Header]]
 ) -> dict[Source, list[str]]:
-    """Each source, with what speaks for it: "imported", "exported" or "standard"."""
+    """Each source, with what speaks for it, in the words of `_VOTES`."""
     table, folders = own.table, importer.split("/")
     nearest = sorted(offers, key=lambda offer: -agreement(path_of(offer[0]).split("/"), folders))
     sources: dict[Source, list[str]] = defaultdict(list)
@@ -78,7 +86,8 @@ def _sources(
             module = table.resolve(path_of(uri), statement.specifier)
             shape = "whole" if item == statement.whole else statement.form.shape
             source = Source(module, item, shape, statement.form.dialect)
-            sources[source].append("imported" if uri else "standard")
+            reason = "imported" if statement in header.outermost else "conditional"
+            sources[source].append(reason if uri else "standard")
         if word in header.exported:
             dialect = next((found.form.dialect for found in header.statements), "")
             module = table.home(path_of(uri), header.text)
@@ -105,58 +114,69 @@ def _unbound_uses(
 
 
 def _best(
-    words: Words, header: Header, uses: Sequence[Name], sources: Mapping[Source, list[str]]
+    request: Request,
+    words: Words,
+    header: Header,
+    uses: Sequence[Name],
+    sources: Mapping[Source, list[str]],
 ) -> Iterator[Missing]:
     table, syntax, word = header.table, words.document.syntax, uses[0].word
-    path, after = path_of(words.document.uri), uses[-1].end
+    path, code = path_of(words.document.uri), header.text[uses[-1].start : uses[-1].end + 80]
     is_unfinished = words.may_be_unfinished(word)
-    if is_unfinished and not header.text[after : after + 80].partition("\n")[0].strip():
+    if is_unfinished and code.partition("\n")[0].strip() == word:
         return
     known = {table.resolve(path, found.specifier): found.specifier for found in header.outermost}
-    is_qualified = header.text.startswith((".", "::"), after)
+    spelled = {
+        source: known.get(source.module) or table.spell(path, source.module, [*known.values()])
+        for source in sources
+    }
 
     def weight(source: Source) -> float:
         votes = sum(_VOTES[reason] for reason in sources[source])
-        is_unlikely = source.shape == "whole" and table.qualifies and not is_qualified
-        return 0.01 if is_unlikely else votes * (2 if source.module in known else 1)
+        if source.shape == "whole" and table.qualifies:
+            # `import os.path` is for code that goes on in the same way.
+            is_path = source.item.startswith(f"{word}.")
+            votes *= (
+                (4 if is_path else 1)
+                if code.startswith(source.item if is_path else f"{word}.")
+                else 0.01
+            )
+        return votes * (2 if spelled[source] in known.values() else 1)
 
     source = max(sources, key=weight)
-    specifier = known.get(source.module) or table.spell(path, source.module, list(known.values()))
-    form = _form(header, source, uses)
+    specifier, form = spelled[source], _form(request, header, source, uses)
     if not specifier or form is None:
         return
-    agreeing = [found for found in sources if found.module == source.module]
+    agreeing = [found for found in sources if spelled[found] == specifier]
     reasons = [reason for found in agreeing for reason in sources[found]]
     evidence = {
         "importers": reasons.count("imported"),
         "is_exported": "exported" in reasons,
         "is_standard": "standard" in reasons,
+        "is_conditional": set(reasons) == {"conditional"},
+        "is_known_module": specifier in known.values(),
         "agreement": sum(map(weight, agreeing)) / sum(map(weight, sources)),
         "is_declared_elsewhere": any(name.role & Role.DECLARATION for name in syntax.names(word)),
         "is_garbled": all(name.is_garbled for name in uses),
-        "has_star": bool(syntax.star_imports),
+        "may_be_global": word in table.ambient and specifier not in known.values(),
+        "has_star": bool(syntax.star_imports) and not table.type_tokens,
         "is_unfinished": is_unfinished,
     }
-    confidence = 0.85 if evidence["importers"] or evidence["is_standard"] else 0.75
-    confidence *= 0.4 + 0.6 * evidence["agreement"]
+    confidence = 0.85 * (0.4 + 0.6 * evidence["agreement"])
     for doubt, factor in _DOUBTS.items():
         confidence *= factor if evidence[doubt] else 1
-    age = words.written[word].age
-    yield Missing(word, form, source.module, specifier, source.item, age, confidence, evidence)
+    yield Missing(word, form, specifier, source.item, words.written[word].age, confidence, evidence)
 
 
-_VOTES = {"imported": 1.0, "exported": 0.8, "standard": 0.3}
-_DOUBTS = {"is_declared_elsewhere": 0.5, "is_garbled": 0.5, "has_star": 0.5, "is_unfinished": 0.9}
-
-
-def _form(header: Header, source: Source, uses: Sequence[Name]) -> Form | None:
+def _form(request: Request, header: Header, source: Source, uses: Sequence[Name]) -> Form | None:
     """The source's form, in the dialect of this file."""
     table, shape = header.table, source.shape
     dialect = header.outermost[0].form.dialect if header.outermost else source.dialect
     if dialect != source.dialect and not source.item.isidentifier():
         return None
-    if table.type_tokens and shape != "whole" and " " not in source.item:
+    if table.type_tokens and shape != "whole" and not source.item.startswith("type "):
         is_type = all(name.token.type in table.type_tokens for name in uses)
-        parts_types = shape == "types" or any(s.form.shape == "types" for s in header.outermost)
-        shape = "types" if is_type and parts_types else "names"
+        headers = (header, *(found for _, found in _headers(request, header)))
+        is_custom = is_type and any(s.form.shape == "types" for h in headers for s in h.statements)
+        shape = "types" if is_custom else "names"
     return next((f for f in table.forms if (f.shape, f.dialect) == (shape, dialect)), None)

@@ -1,12 +1,14 @@
 """The words that recent edits wrote into a document, and those that they took out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from reactor.nes import Request
 from reactor.providers.predictor.examples import Example
 from reactor.workspace import Snapshot
 
+_LONG = range(4_001, 60_000)
 _FREE_WORD = re.compile(r"(?<![\w$])(?<![^.]\.)[^\W\d][\w$]*|(?<![\w$])\$[\w$]*")
 
 
@@ -43,6 +45,17 @@ class Words:
         caret = edits[-1].edit.end + edits[-1].edit.growth
         found = re.search(r"[\w$]*\Z", self.document.text.value[max(caret - 80, 0) : caret])
         return found[0] if found else ""
+
+
+def long_examples(request: Request) -> Iterator[Example]:
+    """Blocks too long to be repeated. They still bring names in, or take them away."""
+    for age, meant in enumerate(reversed(request.history)):
+        document = request.documents.get(meant.uri)
+        if document and len(meant.before) + len(meant.after) > _LONG.start:
+            later = document.history.edits_after(meant)
+            for step in meant.steps:
+                if len(step.old) + len(step.new) in _LONG:
+                    yield Example(meant.uri, step, age, False, document, later)
 
 
 @lru_cache(maxsize=2048)

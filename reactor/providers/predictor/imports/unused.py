@@ -1,0 +1,123 @@
+"""Local and private declarations whose last use the user removed."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from posixpath import dirname
+
+from reactor.nes import Request
+from reactor.providers.predictor.candidate import Candidate
+from reactor.providers.predictor.imports.words import Words
+from reactor.syntax.imports.header import Header
+from reactor.syntax.imports.placing import removed
+from reactor.syntax.names import Name, offsets_of
+from reactor.syntax.places import Place
+from reactor.syntax.statements import statement_around, statements_of
+from reactor.syntax.statements.table import Statements, naming
+from reactor.syntax.table import Role
+from reactor.text import Edit
+
+_DECLARES = Role.DECLARATION | Role.MEMBER
+_MOST_WORDS = 24
+_LONGEST_LINE = 300
+_DOUBTS = {"calls": 0.85, "is_shared": 0.8, "is_replaced_by_unknown": 0.3, "has_errors": 0.5}
+
+
+def unused_declarations(request: Request, words: Words, header: Header) -> Iterator[Candidate]:
+    uri, syntax = words.document.uri, words.document.syntax
+    if (table := statements_of(syntax)) is None:
+        return
+    erased = words.erased.keys() - words.written.keys() - header.imported.keys()
+    newest = sorted(erased, key=lambda word: (words.erased[word].age, word))
+    for word in newest[: None if request.exhaustive else _MOST_WORDS]:
+        name = _lone_declaration(words, header, table, word)
+        statement = statement_around(table, name.token) if name else None
+        if not (name and statement) or words.may_come_back(word):
+            continue
+        is_local = bool(name.scope and name.scope.parent) and not name.role & Role.MEMBER
+        is_shared = not is_local and syntax.package is not None
+        if not (is_local or re.match(table.private, statement.text)):
+            continue
+        if is_shared and _is_used_nearby(request, uri, word):
+            continue
+        if (edit := _removal(words, header, table, name, statement, is_local)) is None:
+            continue
+        replacement, example = words.replacement_of(word), words.erased[word]
+        evidence = {
+            "is_local": float(is_local),
+            "is_shared": float(is_shared),
+            "calls": float(is_local and "(" in statement.text),
+            "is_replaced": float(bool(replacement)),
+            "is_replaced_by_unknown": float(
+                bool(replacement) and not _is_known(words, replacement)
+            ),
+            "has_errors": float(syntax.has_errors),
+            "lines": statement.text.count("\n") + 1,
+            "erased_lines": example.old.count("\n"),
+        }
+        confidence = 0.7
+        for doubt, factor in _DOUBTS.items():
+            confidence *= factor if evidence[doubt] else 1
+        rule = f"remove the unused {word}"
+        yield Candidate(uri, edit, rule, rule, confidence, example.age, "unused", evidence)
+
+
+def _lone_declaration(words: Words, header: Header, table: Statements, word: str) -> Name | None:
+    """The declaration that the erased use saw, if nothing else in its scope has that name."""
+    syntax, example = words.document.syntax, words.erased[word]
+    offsets = syntax.offsets(word)
+    if not offsets or example.at is None:
+        return None
+    at = offsets[max(bisect_left(offsets, example.at) - 1, 0)]
+    start = header.text.rfind("\n", 0, at) + 1
+    line = header.text[start : start + _LONGEST_LINE].lstrip()
+    if not _declares(table, line, word):
+        return None
+    if any(_declares(table, old.lstrip(), word) for old in example.old.splitlines()):
+        return None
+    name = next((name for name in syntax.names_at(at) if name.role & _DECLARES), None)
+    if name is None:
+        return None
+    scope = name.scope or syntax.root
+    is_alone = sum(scope.start <= offset < scope.end for offset in offsets) == 1
+    return name if is_alone and scope.start <= example.at <= scope.end + 2 else None
+
+
+def _declares(table: Statements, line: str, word: str) -> bool:
+    """Puts a stand-in for the word, so that one compiled regex serves them all."""
+    at = next(offsets_of(word, line), None)
+    if at is None:
+        return False
+    return bool(naming(table.declaration, "__").match(f"{line[:at]}__{line[at + len(word) :]}"))
+
+
+def _is_known(words: Words, word: str) -> bool:
+    syntax = words.document.syntax
+    return not word.isidentifier() or any(n.role & Role.DECLARATION for n in syntax.names(word))
+
+
+def _is_used_nearby(request: Request, uri: str, word: str) -> bool:
+    return any(
+        other != uri and dirname(other) == dirname(uri) and document.syntax.offsets(word)
+        for other, document in request.documents.items()
+    )
+
+
+def _removal(
+    words: Words, header: Header, table: Statements, name: Name, statement: Place, is_local: bool
+) -> Edit | None:
+    """Only for a statement that has its lines to itself, and declares nothing else."""
+    text, holder = header.text, name.holder
+    start = text.rfind("\n", 0, statement.start) + 1
+    end = text.find("\n", statement.end - 1) + 1 or len(text)
+    if text[start : statement.start].strip() or not _declares(table, statement.text, name.word):
+        return None
+    if not re.fullmatch(r"\s*(?:(?:#|//).*\s*)?", text[statement.end : end]):
+        return None
+    if holder.parent and holder.parent.key == statement.key and statement.follow(holder.type)[1:]:
+        return None
+    if not is_local:
+        comments = words.document.syntax.documentation(statement)
+        start = min([start, *(span.start for span in comments if span.start)])
+    part = removed(header, start, end)
+    return Edit((part,)) if part else None
