@@ -171,3 +171,11 @@ def test_half_typed_parameters_never_fail(extension, typed):
     )
     for proposal in predict(request):
         assert proposal.edit.end <= len(snapshot.text)
+
+
+def test_a_parameter_that_gives_way_to_a_result_is_not_established():
+    desk = Desk()
+    desk.open("a.py", "def read(path, into) -> bool:\n    pass\n\nread(1, buffer)\n")
+    desk.type("a.py", ", into) -> bool", ") -> bytes")
+    (drop,) = [each for each in desk.ask_all() if each.rule == "parameters of read"]
+    assert drop.confidence < 0.95

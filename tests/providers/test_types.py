@@ -101,3 +101,10 @@ def test_a_type_follows_its_value_and_its_name(path, old, new, source):
     while typed := [each for each in desk.ask_all() if each.rule == f"retype {old} to {new}"]:
         assert desk.session.accept(typed[0])
     assert desk.text(path) == source.replace("§", new)
+
+
+def test_a_second_result_does_not_become_the_type_of_a_variable():
+    desk = Desk()
+    desk.open("a.go", "package a\nfunc parse() int { return 0 }\nvar n int = parse()\n")
+    desk.type("a.go", "() int", "() (int, error)")
+    assert not [each for each in desk.ask_all() if each.rule.startswith("retype")]

@@ -89,6 +89,17 @@ class Declaration:
             self.grammar.constructor or class_name.text
         )
 
+    @property
+    def is_abstract(self) -> bool:
+        """Whether it is a method that every implementation of its owner has to have."""
+        if not (self.is_function and self.owner):
+            return False
+        if self.body is None:
+            return not self.place.first("?")
+        parent, pattern = self.place.parent, self.grammar.abstract_method
+        whole = parent if parent and parent.first("definition") else self.place
+        return bool(pattern and re.match(pattern, whole.text))
+
     @cached_property
     def receiver(self) -> Place | None:
         first = self.parameter_list.first("*") if self.parameter_list else None

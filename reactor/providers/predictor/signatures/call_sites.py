@@ -103,13 +103,20 @@ def _mended(
     elif len(items) < len(spans):
         what = f"drop {', '.join(each.name or each.type for each in removed)} from"
         is_wrapped = grammar.wrapped and function.place.first(grammar.wrapped)
-        is_plain = is_broken and None not in sources and len(change.versions) == 1
+        # A new result often replaces a parameter that was written to, and calls must change more.
+        is_only_change = None not in sources and all(
+            each.signature == (old, function.signature.type) for each in change.versions
+        )
+        is_plain = is_broken and is_only_change
         confidence = _ESTABLISHED if is_plain and not is_wrapped else _LIKELY
         if not is_broken and any(each.takes.endswith("rest") for each in new):
             confidence = _HARMLESS
     else:
         what, confidence = "reorder the arguments of", _REORDERED
-    name = function.name.text
+    class_name = (
+        function.owner.first("name") if function.owner and function.is_constructor else None
+    )
+    name = (class_name or function.name).text
     evidence = {
         "resolved": float(certainty == RESOLVED),
         "certainty": certainty,

@@ -31,7 +31,7 @@ def callers_of(code: Code, uri: str, function: Declaration) -> Iterator[Caller]:
     rivals = _overloads(function)
     for name in names:
         targets = {(uri, name.start), (uri, function.name.start), code.definition(uri, name)}
-        for other, token in code.tokens(name.text, uri):
+        for other, token in code.tokens(name.text, uri, beside="("):
             call = call_of(code.grammar(other), token)
             if call is None or any(call.fits(rival.signature.parameters) for rival in rivals):
                 continue

@@ -1,7 +1,6 @@
 """Finds the declarations that recent edits changed, and what each of them said before."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -29,6 +28,8 @@ _MOST_PROBES = 8
 _REMEMBERED = 2_048
 
 _signatures: dict[tuple[str, ...], Signature | None] = {}
+_idle_steps: set[tuple[str, Step]] = set()
+"""Those that changed no declaration. A later change to one comes with a step of its own."""
 
 
 class Version(NamedTuple):
@@ -43,23 +44,28 @@ class Change(NamedTuple):
     versions: Sequence[Version]
     """The earlier ones, newest first."""
     is_new: bool
+    """Whether it is an abstract method that the user added."""
     age: int
 
 
 def changes_in(examples: Sequence[Example]) -> list[Change]:
-    touched: dict[tuple[str, int], tuple[Snapshot, Declaration]] = {}
+    changes: dict[tuple[str, int], Change | None] = {}
     for example in examples:
-        document = example.document
-        if document and (columns := _probes(document.language, example.old, example.new)):
-            for declaration in _touched(document, example, columns):
-                touched.setdefault((example.uri, declaration.name.start), (document, declaration))
-    if not touched:
-        return []
-    by_uri = defaultdict(list)
-    for example in examples:
-        by_uri[example.uri].append(example)
-    changes = (_change(document, it, by_uri[document.uri]) for document, it in touched.values())
-    return list(filter(None, changes))
+        document, step = example.document, example.step
+        if document is None or (example.uri, step) in _idle_steps:
+            continue
+        if not (columns := _probes(document.language, step.old, step.new)):
+            continue
+        touched = {(example.uri, it.name.start): it for it in _touched(document, example, columns)}
+        for key in touched.keys() - changes.keys():
+            changes[key] = _change(document, touched[key], examples)
+        if not (any(map(changes.get, touched)) or example.at is None or document.syntax.has_errors):
+            if len(_idle_steps) >= _REMEMBERED:
+                _idle_steps.clear()
+            _idle_steps.add((example.uri, step))
+    return sorted(
+        filter(None, changes.values()), key=lambda it: (it.age, it.declaration.name.start)
+    )
 
 
 def origins(old: Sequence[Parameter], new: Sequence[Parameter]) -> list[int | None]:
@@ -120,11 +126,11 @@ def _touched(document: Snapshot, example: Example, columns: Sequence[int]) -> It
 
 
 def _change(document: Snapshot, now: Declaration, examples: Sequence[Example]) -> Change | None:
-    if len(now.head) > _LONGEST_HEAD or now.is_garbled:
+    if len(now.head) > _LONGEST_HEAD:
         return None
     text = document.text
     start, end = text.line_span(now.head.start)[0], text.line_span(now.head.stop - 1)[1]
-    own = [e for e in examples if e.at is not None and _meets(e.at, e.new, start, end)]
+    own = [each for each in examples if each.uri == document.uri and _meets(each, start, end)]
     for example in own:
         assert example.at is not None
         if example.new and text.value.startswith(example.new, example.at):
@@ -136,21 +142,22 @@ def _change(document: Snapshot, now: Declaration, examples: Sequence[Example]) -
             lines = _undone(lines, example.step)
             if not _mentions(lines, word):
                 word = next((swap.old for swap in example.swaps if swap.new == word), word)
-        if is_new := not _mentions(lines, word):
+        if not _mentions(lines, word):
+            is_new = not example.accepted and now.is_abstract
             break
         if signature := _read(document.syntax, slice(start, end), lines, now.place.type, word):
             versions.append(Version(signature, age))
-    if not own or not (is_new or any(v.signature != now.signature for v in versions)):
+    if not (is_new or any(v.signature != now.signature for v in versions)):
         return None
-    return Change(document.uri, now, versions, is_new, own[0].age)
+    return None if now.is_garbled else Change(document.uri, now, versions, is_new, own[0].age)
 
 
 def _mentions(lines: str, word: str) -> bool:
     return next(offsets_of(word, lines), None) is not None
 
 
-def _meets(at: int, new: str, start: int, end: int) -> bool:
-    return at < end and start < at + len(new)
+def _meets(example: Example, start: int, end: int) -> bool:
+    return example.at is not None and example.at < end and start < example.at + len(example.new)
 
 
 def _undone(lines: str, step: Step) -> str:

@@ -14,6 +14,8 @@ from reactor.syntax.signatures.languages import GRAMMARS
 from reactor.syntax.signatures.table import Grammar
 from reactor.syntax.symbols import Symbols
 
+_NEAR = 80
+
 
 class Declared(NamedTuple):
     uri: str
@@ -37,8 +39,12 @@ class Code:
     def grammar(self, uri: str) -> Grammar:
         return GRAMMARS[self.request.documents[uri].language]
 
-    def tokens(self, word: str, origin: str) -> Iterator[tuple[str, Place]]:
-        """Where a word is a token in `origin` and in the documents that could import it."""
+    def tokens(self, word: str, origin: str, beside: str = "") -> Iterator[tuple[str, Place]]:
+        """Where a word is a token in `origin` and in the documents that could import it.
+
+        A place that does not have the start of `beside` near it is passed over without parsing.
+        """
+        beside = beside.partition(" ")[0][: _NEAR // 2]
         syntaxes, family = self._documents.syntaxes, self._documents.table(origin).family
         relatives = [
             uri
@@ -49,12 +55,14 @@ class Code:
         for uri in within_budget(self.request, word, relatives):
             token = None
             for offset in syntaxes[uri].offsets(word):
+                if syntaxes[uri].text.find(beside, max(offset - _NEAR, 0), offset + _NEAR) < 0:
+                    continue
                 token = (token or syntaxes[uri].root).leaf_at(offset)
                 if (token.start, token.end) == (offset, offset + len(word)):
                     yield uri, token
 
-    def declarations(self, word: str, origin: str) -> Iterator[Declared]:
-        for uri, token in self.tokens(word, origin):
+    def declarations(self, word: str, origin: str, beside: str = "") -> Iterator[Declared]:
+        for uri, token in self.tokens(word, origin, beside):
             if (found := declared_by(self.grammar(uri), token)) and not found.is_garbled:
                 yield Declared(uri, found)
 

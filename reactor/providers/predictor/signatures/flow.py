@@ -1,12 +1,16 @@
 """The declarations that a value passes to or comes from, one step away."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from reactor.providers.predictor.signatures.callers import callers_of
 from reactor.providers.predictor.signatures.code import Code, Declared
+from reactor.syntax.names import offsets_of
 from reactor.syntax.places import Place
 from reactor.syntax.signatures.calls import call_at, call_of
 from reactor.syntax.signatures.declarations import Declaration, declarations_around
+
+_MOST_USES = 16
 
 
 def neighbours(
@@ -16,17 +20,25 @@ def neighbours(
     uri, declaration = origin
     found = [] if declaration.is_function else [_source(code, uri, declaration.value)]
     targets = {origin.key, code.definition(uri, declaration.name)}
-    for other, token in code.tokens(declaration.name.text, uri):
-        is_in_reach = function is None or (
-            other == uri and function.place.start <= token.start < function.place.end
-        )
-        if is_in_reach and (other, token.start) != origin.key:
+    most = None if code.request.exhaustive else _MOST_USES
+    for other, token in islice(_mentions(code, origin, function), most):
+        if (other, token.start) != origin.key:
             value = _value_of(code, other, token, is_called=declaration.is_function)
             if value and code.definition(other, token) in targets:
                 found += _partners(code, other, value)
     if function and not is_wider:
-        found += _arguments(code, uri, function, declaration)
+        found += islice(_arguments(code, uri, function, declaration), most)
     return filter(None, found)
+
+
+def _mentions(
+    code: Code, origin: Declared, function: Declaration | None
+) -> Iterable[tuple[str, Place]]:
+    word = origin.declaration.name.text
+    if function is None:
+        return code.tokens(word, origin.uri)
+    place = function.place
+    return ((origin.uri, place.leaf_at(place.start + at)) for at in offsets_of(word, place.text))
 
 
 def _value_of(code: Code, uri: str, token: Place, *, is_called: bool) -> Place | None:

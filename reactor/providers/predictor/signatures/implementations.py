@@ -9,18 +9,18 @@ from reactor.providers.predictor.signatures.code import Code
 from reactor.providers.predictor.signatures.heirs import Heir, heirs_of, lookalikes_of, methods_of
 from reactor.providers.predictor.signatures.lists import relisted
 from reactor.providers.predictor.signatures.recall import IMPLEMENTATIONS
-from reactor.providers.predictor.signatures.stubs import is_abstract, stub_for
+from reactor.providers.predictor.signatures.stubs import stub_for
 from reactor.syntax.places import Place
 from reactor.syntax.signatures.declarations import Declaration, Entry, Parameter, Signature
 from reactor.text import Edit, Replacement
 
-_DECLARED, _LOOKALIKE, _OPTIONAL, _STUB = 0.92, 0.8, 0.65, 0.6
+_DECLARED, _LOOKALIKE, _OPTIONAL, _STUB = 0.92, 0.8, 0.65, 0.55
 
 
 def follow_method(code: Code, change: Change) -> Iterator[Candidate]:
     method = change.declaration
     owner, name = method.owner, method.name.text
-    if owner is None or method.is_constructor or (change.is_new and not is_abstract(method)):
+    if owner is None or method.is_constructor:
         return
     for uri, edit, is_certain, is_stub in _edits(code, change, owner):
         if edit and code.request.may_edit(uri):

@@ -5,22 +5,11 @@ import re
 from reactor.providers.predictor.signatures.changes import Change
 from reactor.providers.predictor.signatures.code import Code
 from reactor.providers.predictor.signatures.heirs import Heir
-from reactor.syntax.signatures.declarations import Declaration
 from reactor.text import Edit
 
 _INDENT = re.compile(r"[ \t]*")
 _FIRST_INDENT = re.compile(r"[\r\n]([ \t]+)[^\s*]")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
-
-
-def is_abstract(method: Declaration) -> bool:
-    """Whether every implementation of its owner has to have it."""
-    if method.body is None:
-        return not method.place.first("?")
-    parent = method.place.parent
-    whole = parent if parent and parent.first("definition") else method.place
-    pattern = method.grammar.abstract_method
-    return bool(pattern and re.match(pattern, whole.text))
 
 
 def stub_for(code: Code, change: Change, heir: Heir) -> Edit:

@@ -12,9 +12,9 @@ from reactor.providers.predictor.signatures.flow import neighbours
 from reactor.syntax.signatures.declarations import Declaration, spelling
 from reactor.text import Edit
 
-_FLOWS, _NAMESAKE, _NAMESAKE_ELSEWHERE, _EACH_EXAMPLE, _MOST = 0.72, 0.56, 0.42, 0.06, 0.9
+_FLOWS, _NAMESAKE, _NAMESAKE_ELSEWHERE, _EACH_EXAMPLE, _MOST = 0.62, 0.56, 0.42, 0.06, 0.9
 _OTHER_DEFAULT = 0.15
-_MOST_FOLLOWED = 4
+_MOST_FOLLOWED = 3
 _UNION = re.compile(r"\||\b(Union|Optional)\[")
 
 
@@ -30,8 +30,11 @@ def follow_types(code: Code, changes: Sequence[Change]) -> Iterator[Candidate]:
     for change in changes:
         for old, retyped in _retyped(change):
             rules[old, spelling(retyped.site.declaration.type)].append(retyped)
-    for (old, new), examples in rules.items():
-        yield from _candidates(code, old, new, examples)
+    for (old, new), examples in list(rules.items())[
+        : None if code.request.exhaustive else _MOST_FOLLOWED
+    ]:
+        if any(old in document.text.value for document in code.request.documents.values()):
+            yield from _candidates(code, old, new, examples)
 
 
 def _retyped(change: Change) -> Iterator[tuple[str, _Retyped]]:
@@ -61,7 +64,7 @@ def _candidates(code: Code, old: str, new: str, examples: list[_Retyped]) -> Ite
     namesakes = {
         found.key: found
         for word, uri in words.items()
-        for found in code.declarations(word, uri)
+        for found in code.declarations(word, uri, beside=old)
         if not found.declaration.is_function
     }
     sites, model = [example.site for example in examples], examples[0].site.declaration
@@ -69,11 +72,13 @@ def _candidates(code: Code, old: str, new: str, examples: list[_Retyped]) -> Ite
         type = target.type
         if not (type and model.type and spelling(type) == old and code.request.may_edit(uri)):
             continue
+        if model.is_function and not target.is_function and new[0] == "(" != old[0]:
+            continue  # One result became several, and a variable still takes one of them.
         is_near = any(site.uri == uri and _are_near(site.declaration, target) for site in sites)
         same_default = spelling(target.value) in {spelling(it.value) for _, it in sites}
         is_shared = len(target.place.follow("name")) > 1
         confidence = _FLOWS if key in flows else _NAMESAKE if is_near else _NAMESAKE_ELSEWHERE
-        confidence += _EACH_EXAMPLE * (min(len(examples), 3) - 1 - 2 * is_shared)
+        confidence += _EACH_EXAMPLE * (min(len(examples), 3) - 1 - 3 * is_shared)
         confidence -= 0 if same_default or key in flows else _OTHER_DEFAULT
         evidence = {
             "near": float(is_near),

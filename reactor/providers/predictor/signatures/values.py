@@ -11,6 +11,11 @@ from reactor.syntax.signatures.calls import Argument, CallSite
 from reactor.syntax.signatures.declarations import Parameter, declarations_around, declared_by
 from reactor.syntax.table import Role
 
+_LOCAL, _FIELD, _GLOBAL, _MISTYPED = 0.88, 0.68, 0.55, 0.35
+_TYPED, _PLAIN = 0.78, 0.3
+_TAUGHT, _TAUGHT_AGAIN = 0.72, 0.82
+_OPTIONAL = 0.72
+
 _VARIABLE = re.compile(r"(?<![\w.$\"'])[A-Za-z_$][\w$]*")
 _PLAIN_TYPE = re.compile(r"[&*\[\]]*([a-z]\w*|String|Object|Any)?[\[\]]*")
 
@@ -47,7 +52,7 @@ def value_for(
         return None
     text, confidence, source = max(found, key=lambda option: option[1])
     if parameter.is_optional:
-        confidence = min(confidence - 0.2, 0.65)
+        confidence = confidence * _OPTIONAL
     return Value(text, is_keyword, confidence, source)
 
 
@@ -60,7 +65,7 @@ def _taught(code: Code, uri: str, call: Place, lessons: Sequence[Lesson]) -> Ite
     if usable:
         text = max((each.argument.value.text for each in usable), key=texts.count)
         share = texts.count(text) / len(texts)
-        yield text, (0.75 if len(texts) == 1 else 0.2 + 0.7 * share**2), "taught"
+        yield text, _TAUGHT if len(texts) == 1 else _TAUGHT_AGAIN * share, "taught"
 
 
 def _means_as_much(code: Code, lesson: Lesson, uri: str, call: Place) -> bool:
@@ -84,11 +89,11 @@ def _named(code: Code, uri: str, call: Place, parameter: Parameter) -> Iterator[
         type = declared.signature.type if declared and not declared.is_function else ""
         is_local = name.scope is not None and name.scope.parent is not None
         differs = type and parameter.type and type != parameter.type
-        yield word, 0.55 if differs else 0.88 if is_local else 0.6, "named"
+        yield word, _MISTYPED if differs else _LOCAL if is_local else _GLOBAL, "named"
     owner = next((at for at in call.upwards() if at.type in grammar.classes), None)
     for field in (grammar.own + prefix + word for prefix in ("", "_", "#")):
         if owner and grammar.own and any(True for _ in offsets_of(field, owner.text)):
-            yield field, 0.7, "named"
+            yield field, _FIELD, "named"
 
 
 def _typed(
@@ -101,7 +106,7 @@ def _typed(
         if parameter.type and each.type == parameter.type and each.name.strip("_").isidentifier()
     } - given
     if len(names) == 1:
-        yield names.pop(), 0.35 if _PLAIN_TYPE.fullmatch(parameter.type) else 0.78, "typed"
+        yield names.pop(), _PLAIN if _PLAIN_TYPE.fullmatch(parameter.type) else _TYPED, "typed"
 
 
 def _visible(code: Code, uri: str, call: Place, word: str) -> Name | None:
