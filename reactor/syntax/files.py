@@ -15,7 +15,13 @@ def path_of(uri: str) -> str:
 
 
 class Files:
-    def __init__(self, uris: Iterable[str], read: Callable[[str], str]) -> None:
+    def __init__(
+        self,
+        uris: Iterable[str],
+        read: Callable[[str], str],
+        package_of: Callable[[str], str | None] = lambda uri: None,
+    ) -> None:
+        self._package_of = package_of
         self.uris = {path_of(uri): uri for uri in uris}
         self._read = read
 
@@ -27,6 +33,9 @@ class Files:
 
     def inside(self, folder: str) -> Sequence[str]:
         return self._by_folder.get(folder, ())
+
+    def of_package(self, name: str) -> Sequence[str]:
+        return self._by_package.get(name, ())
 
     def ending_in(self, tail: str) -> list[str]:
         """The files whose last segments are `tail`."""
@@ -43,6 +52,10 @@ class Files:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         return self._grouped(basename)
+
+    @cached_property
+    def _by_package(self) -> dict[str, list[str]]:
+        return self._grouped(lambda path: self._package_of(self.uris[path]) or "")
 
     def _grouped(self, key: Callable[[str], str]) -> dict[str, list[str]]:
         groups = defaultdict(list)

@@ -18,6 +18,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from reactor.syntax.effort import spend
+
 MAX_DEPTH = 400
 
 
@@ -48,7 +50,8 @@ class Place:
         return self.start, self.depth
 
     def is_preceded_by(self, pattern: str) -> bool:
-        return is_preceded(self._source, self.start, pattern)
+        ending = re.compile(rf"(?:{pattern})\Z")
+        return ending.search(self._source, max(self.start - 60, 0), self.start) is not None
 
     def is_followed_by(self, pattern: str) -> bool:
         return re.compile(pattern).match(self._source, self.end) is not None
@@ -70,8 +73,15 @@ class Place:
             node = cursor.node
             if node is None or node.start_byte > offset:
                 break
+            spend(2)
             place = Place(self._source, node, place, cursor.field_name)
         return place
+
+    def children(self) -> list["Place"]:
+        return [
+            Place(self._source, node, self, self.node.field_name_for_child(index))
+            for index, node in enumerate(self.node.children)
+        ]
 
     def follow(self, path: str) -> list["Place"]:
         places = [self]
@@ -104,6 +114,7 @@ class Place:
         if step.startswith("^"):
             return [place for place in self.upwards() if place.type == step[1:]][:1]
         name, pattern = _split_step(step)
+        spend(4 + self.node.child_count)
         if name in ("<", ">"):
             node = self.node.prev_named_sibling if name == "<" else self.node.next_named_sibling
             found = [Place(self._source, node, self.parent)] if node else []
@@ -116,10 +127,6 @@ class Place:
                 if (node.is_named and not node.is_extra if name == "*" else node.type == name)
             ]
         return [place for place in found if pattern is None or pattern.fullmatch(place.text)]
-
-
-def is_preceded(text: str, offset: int, pattern: str) -> bool:
-    return re.compile(rf"(?:{pattern})\Z").search(text, max(offset - 60, 0), offset) is not None
 
 
 class Edge(NamedTuple):

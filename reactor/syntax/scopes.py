@@ -6,6 +6,7 @@ from functools import cached_property
 from posixpath import dirname
 from typing import NamedTuple, TypeVar, cast
 
+from reactor.syntax.effort import spend
 from reactor.syntax.files import Files, path_of
 from reactor.syntax.names import BORROWED, Name
 from reactor.syntax.places import Place
@@ -46,6 +47,7 @@ class Documents:
     def __init__(self, syntaxes: Mapping[str, Syntax]) -> None:
         self.syntaxes = syntaxes
         self._located: dict[Module, list[str]] = {}
+        self._packages: dict[str, list[str]] = {}
 
     def table(self, uri: str) -> Language:
         table = self.syntaxes[uri].table
@@ -55,6 +57,7 @@ class Documents:
     def of_module(self, module: Module) -> list[str]:
         if module not in self._located:
             table = self.table(module.importer)
+            spend(20 + len(self.syntaxes))
             paths = table.locate(self._files, path_of(module.importer), module.specifier)
             uris = [self._files.uris[path] for path in paths]
             self._located[module] = [uri for uri in uris if self.syntaxes[uri].has_grammar]
@@ -65,14 +68,18 @@ class Documents:
         package = self.syntaxes[uri].package
         if package is None:
             return [uri]
-        files, is_spread = self._files, self.table(uri).package_spans_folders
-        paths = files.uris if is_spread else files.inside(dirname(path_of(uri)))
-        siblings = (files.uris[path] for path in paths)
-        return [sibling for sibling in siblings if self.syntaxes[sibling].package == package]
+        if uri not in self._packages:
+            files, is_spread = self._files, self.table(uri).package_spans_folders
+            paths = files.uris if is_spread else files.inside(dirname(path_of(uri)))
+            siblings = (files.uris[path] for path in paths)
+            members = [other for other in siblings if self.syntaxes[other].package == package]
+            self._packages.update(dict.fromkeys(members, members))
+        return self._packages.get(uri, [uri])
 
     @cached_property
     def _files(self) -> Files:
-        return Files(self.syntaxes, lambda uri: self.syntaxes[uri].text)
+        syntaxes = self.syntaxes
+        return Files(syntaxes, lambda uri: syntaxes[uri].text, lambda uri: syntaxes[uri].package)
 
 
 class Scopes:
@@ -97,33 +104,41 @@ class Scopes:
         self._answers: dict[Hashable, object] = {}
         self._nesting = 0
 
-    def names(self, uri: str, word: str) -> Iterator[Name]:
+    def names(self, uri: str, word: str, within: Place | None = None) -> Iterator[Name]:
         """Where `word` or a synonym stands in a document, `word` first."""
-        yield from self.documents.syntaxes[uri].names(word)
-        if word in self._synonyms:
-            for synonym in self._synonyms:
-                if synonym != word:
-                    yield from self.documents.syntaxes[uri].names(synonym)
+        for spelling in self._spellings(word):
+            yield from self.documents.syntaxes[uri].names(spelling, within)
 
-    def shared_names(self, uri: str, word: str) -> Iterator[Occurrence]:
+    def declaring_names(self, uri: str, word: str, *, top_level: bool = False) -> Iterator[Name]:
+        for spelling in self._spellings(word):
+            yield from self.documents.syntaxes[uri].declaring_names(spelling, top_level=top_level)
+
+    def shared_names(self, uri: str, word: str, *, top_level: bool = False) -> Iterator[Occurrence]:
         """The same, and in those files of its package that may declare it."""
-        words = self._synonyms if word in self._synonyms else (word,)
-        for sibling in self.documents.of_package(uri):
-            if sibling == uri or any(map(self.documents.syntaxes[sibling].may_share, words)):
-                yield from (Occurrence(sibling, name) for name in self.names(sibling, word))
+        package = self.documents.of_package(uri)
+
+        def sharing() -> set[str]:
+            spend(len(package))
+            return {sibling for sibling in package if self._may_export(sibling, word)}
+
+        others = self.once(("sharing", package[0], word), sharing, set[str]())
+        for sibling in sorted({uri, *others}):
+            for name in self.declaring_names(sibling, word, top_level=top_level):
+                yield Occurrence(sibling, name)
 
     def variable(self, uri: str, name: Name) -> Trail:
         """What a use or a declaration of a variable, function or type refers to."""
         return self.local(uri, name) or self.top_level(uri, name.word)
 
     def local(self, uri: str, name: Name) -> Trail:
-        table, declared = self.documents.table(uri), self._declared(uri, name.word)
+        table = self.documents.table(uri)
+        spend(10 + name.token.depth)
         is_nested, field = False, None
-        for place in name.scope.upwards() if name.scope else name.token.upwards():
+        for place in (name.scope or name.token).upwards():
             kind = table.scopes.get(place.type)
-            names = declared.get(place.key, ()) if kind and place.parent else ()
-            is_blind = (is_nested and kind == "class") or f"{place.type}.{field}" in table.unscoped
-            if names and not is_blind and _is_visible(names, name):
+            is_blind = not (kind and place.parent) or (is_nested and kind == "class")
+            names = () if is_blind else self._declared(uri, place, name.word)
+            if names and f"{place.type}.{field}" not in table.unscoped and _is_visible(names, name):
                 if table.rebinds and (latest := _latest(names, name)):
                     return (Binding((uri, latest.start), [Occurrence(uri, latest)]),)
                 return self.in_scope(uri, place, name.word)
@@ -135,7 +150,7 @@ class Scopes:
 
     def in_scope(self, uri: str, scope: Place, word: str) -> Trail:
         def find() -> Trail:
-            names = self._declared(uri, word).get(scope.key, ())
+            names = self._declared(uri, scope, word)
             return self._onwards((uri, scope.key), [Occurrence(uri, name) for name in names])
 
         return self.once(("scope", uri, scope.key, word), find, ())
@@ -148,7 +163,7 @@ class Scopes:
 
     def export(self, uri: str, word: str) -> Trail:
         def find() -> Trail:
-            names = [name for name in self.names(uri, word) if name.role & Role.EXPORT]
+            names = [name for name in self.declaring_names(uri, word) if name.role & Role.EXPORT]
             if self.documents.table(uri).package:
                 names = [name for name in names if not name.role & BORROWED]
             if not names:
@@ -163,6 +178,7 @@ class Scopes:
 
     def once(self, question: Hashable, answer: Callable[[], T], unknown: T) -> T:
         """Remembers an answer. One that depends on itself, or lies too deep, is `unknown`."""
+        spend(2 if question in self._answers else 12)
         if question not in self._answers:
             if self._nesting >= _MAX_NESTING:
                 return unknown
@@ -172,26 +188,28 @@ class Scopes:
             self._nesting -= 1
         return cast(T, self._answers[question])
 
+    def _spellings(self, word: str) -> Sequence[str]:
+        if word not in self._synonyms:
+            return (word,)
+        return (word, *(synonym for synonym in self._synonyms if synonym != word))
+
     def _may_export(self, uri: str, word: str) -> bool:
         syntax = self.documents.syntaxes[uri]
-        words = self._synonyms if word in self._synonyms else (word,)
+        words = self._spellings(word)
         return not self.documents.table(uri).package or any(map(syntax.may_share, words))
 
-    def _declared(self, uri: str, word: str) -> Mapping[Hashable, Sequence[Name]]:
-        def by_scope() -> Mapping[Hashable, Sequence[Name]]:
-            scopes: dict[Hashable, list[Name]] = {}
-            for name in self.names(uri, word):
-                if name.scope:
-                    scopes.setdefault(name.scope.key, []).append(name)
-            return scopes
+    def _declared(self, uri: str, scope: Place, word: str) -> Sequence[Name]:
+        def find() -> Sequence[Name]:
+            names = self.names(uri, word, scope)
+            return [name for name in names if name.scope and name.scope.key == scope.key]
 
-        return self.once(("declared", uri, word), by_scope, {})
+        return self.once(("declared", uri, scope.key, word), find, ())
 
     def top_level(self, uri: str, word: str) -> Trail:
         def find() -> Trail:
             declarations = [
                 Occurrence(sibling, name)
-                for sibling, name in self.shared_names(uri, word)
+                for sibling, name in self.shared_names(uri, word, top_level=True)
                 if name.scope and name.scope.parent is None and name.role & Role.DECLARATION
                 if sibling == uri or not name.role & BORROWED
             ]
@@ -236,6 +254,7 @@ def _latest(declarations: Sequence[Name], name: Name) -> Name | None:
 
 
 def _is_visible(declarations: Sequence[Name], name: Name) -> bool:
+    spend(2 * len(declarations))
     if not declarations or any(found.role & Role.OUTER for found in declarations):
         return False
     return name.scope is not None or any(name.start not in found.hidden for found in declarations)

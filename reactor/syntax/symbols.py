@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from reactor.syntax.effort import spend
 from reactor.syntax.names import Name
 from reactor.syntax.places import Place
 from reactor.syntax.scopes import Binding, Documents, Module, Occurrence, Scopes, Trail, module_at
@@ -147,7 +148,7 @@ class Symbols:
     def _members(self, owner: Owner, word: str, space: str = "") -> Trail:
         def find() -> Trail:
             own = self._by_owner(owner.uri, word).get((owner.key, space))
-            sources = (*self._extensions(owner), *self._bases(owner))
+            sources = (*self._extensions(owner, word), *self._bases(owner))
             inherited = {b.key: b for base in sources for b in self._members(base, word, space)}
             return (*([Binding((owner.key, space), own)] if own else ()), *inherited.values())
 
@@ -170,22 +171,19 @@ class Symbols:
                 if isinstance(base := self.type_of(owner.uri, place), Owner):
                     yield base
 
-    def _extensions(self, owner: Owner) -> Sequence[Owner]:
-        """The blocks that add members to a type, in any document."""
-
-        def find(how: tuple[str, str, str], name: str) -> Iterator[Owner]:
-            for uri, syntax in self._documents.syntaxes.items():
-                for start in syntax.extension_heads.get(name, ()):
-                    block = syntax.root.leaf_at(start).parent
-                    if block and block.type == how[1]:
-                        extended = self._type_along(uri, block, how[2:])
-                        if isinstance(extended, Owner) and extended.key == owner.key:
-                            yield Owner(uri, block)
-
+    def _extensions(self, owner: Owner, word: str) -> Iterator[Owner]:
+        """The blocks that add members to a type: in its own document, and any that says `word`."""
         how = self._documents.table(owner.uri).extension
         if how is None or (name := owner.place.first("name")) is None:
-            return ()
-        return self._scopes.once(("extensions", owner.key), lambda: [*find(how, name.text)], [])
+            return
+        spend(len(self._documents.syntaxes))
+        for uri, syntax in self._documents.syntaxes.items():
+            starts = syntax.extension_heads.get(name.text, ()) if syntax.offsets(name.text) else ()
+            if starts and (uri == owner.uri or any(self._scopes.declaring_names(uri, word))):
+                for block in filter(None, (syntax.root.leaf_at(at).parent for at in starts)):
+                    extended = block.type == how[1] and self._type_along(uri, block, how[2:])
+                    if isinstance(extended, Owner) and extended.key == owner.key:
+                        yield Owner(uri, block)
 
     def _parameter(self, uri: str, keyword: Name) -> Trail:
         table, callee = self._documents.table(uri), keyword.of

@@ -127,6 +127,8 @@ class Language(Struct, frozen=True, kw_only=True):
     package: str = ""
     """A regex for the package's name, if files in a folder that agree on it share a scope."""
     package_spans_folders: bool = False
+    mere_use: str = ""
+    """A regex that matches at § only where it declares no member and nothing at the top level."""
     declaring: str = ""
     """A regex for what precedes a declaration that the package shares. It saves parsing."""
 

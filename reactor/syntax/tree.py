@@ -1,16 +1,21 @@
 """One version of a document, and the questions that its tree answers."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import count
 from typing import Literal
 
+from reactor.syntax.effort import spend
 from reactor.syntax.languages import TABLES
 from reactor.syntax.names import Classifier, Name, offsets_of
 from reactor.syntax.parsing import Parsed, parse
-from reactor.syntax.places import Place, is_preceded
+from reactor.syntax.places import Place
 
 _REMEMBERED_WORDS = 512
+_DEAREST_PARSE = 25_000
+_parses = count(1)
 
 
 class Syntax:
@@ -21,7 +26,9 @@ class Syntax:
         self.text = text
         self.table = TABLES.get(language)
         self._parsed: Parsed | None = None
-        self._names: dict[str, Sequence[Name]] = {}
+        self.parse_number = 0
+        """Orders the trees that are held by when they were parsed. It is 0 if none is held."""
+        self._names: dict[str, dict[int, Sequence[Name]]] = {}
         self._offsets: dict[str, Sequence[int]] = {}
 
     def edited(self, text: str) -> "Syntax":
@@ -29,8 +36,14 @@ class Syntax:
         if text == self.text:
             return self
         later = Syntax(self.language, text)
-        later._parsed = self._parsed
+        later._parsed, later.parse_number = self._parsed, self.parse_number
         return later
+
+    def release(self) -> None:
+        """Frees the tree, which takes some thirty times the memory of the text."""
+        self._parsed, self.parse_number, self._names = None, 0, {}
+        for answer in ("root", "star_imports", "whole_export"):
+            vars(self).pop(answer, None)
 
     @property
     def has_grammar(self) -> bool:
@@ -44,7 +57,8 @@ class Syntax:
     def root(self) -> Place:
         if self.table is None:
             raise LookupError(f"there is no grammar for {self.language}")
-        self._parsed = parse(self.table, self.text, self._parsed)
+        spend(len(self.text) // 50 if self._parsed else min(len(self.text) // 4, _DEAREST_PARSE))
+        self._parsed, self.parse_number = parse(self.table, self.text, self._parsed), next(_parses)
         return Place(self.text, self._parsed.tree.root_node)
 
     def context_at(self, offset: int) -> Literal["code", "string", "comment"]:
@@ -64,16 +78,41 @@ class Syntax:
         if word not in self._offsets:
             if len(self._offsets) >= _REMEMBERED_WORDS:
                 self._offsets.clear()
-            self._offsets[word] = tuple(offsets_of(word, self.text))
+            self._offsets[word] = found = tuple(offsets_of(word, self.text))
+            spend(len(self.text) // 2000 + len(found))
         return self._offsets[word]
 
-    def names(self, word: str) -> Sequence[Name]:
+    def names(self, word: str, within: Place | None = None) -> Sequence[Name]:
         """Every place where `word` is a name, in order. A text that lacks it is not parsed."""
-        if word not in self._names:
-            if len(self._names) >= _REMEMBERED_WORDS:
-                self._names.clear()
-            self._names[word] = tuple(self._classify(word)) if self.table else ()
-        return self._names[word]
+        offsets = self.offsets(word)
+        if within:
+            offsets = offsets[bisect_left(offsets, within.start) : bisect_left(offsets, within.end)]
+        return tuple(self.names_among(word, offsets, within))
+
+    def declaring_names(self, word: str, *, top_level: bool = False) -> Iterator[Name]:
+        """The names, less those that plainly declare no member and nothing at the top level."""
+        offsets = self.offsets(word)
+        if offsets and self.table and self.table.mere_use:
+            spend(len(offsets))
+            mere_use = re.compile(self.table.mere_use.replace("§", r"[\w$#]++"))
+            offsets = [at for at in offsets if not mere_use.match(self.text, at)]
+        if top_level:
+            offsets = [at for at in offsets if not self._is_in_a_body(at)]
+        return self.names_among(word, offsets)
+
+    def names_among(
+        self, word: str, offsets: Iterable[int], near: Place | None = None
+    ) -> Iterator[Name]:
+        """The names at some of the offsets of `word`."""
+        if self.table is None:
+            return
+        known = self._known(word)
+        for offset in offsets:
+            spend(1)
+            if offset not in known:
+                near = (near or self.root).leaf_at(offset)
+                known[offset] = self._classify(near, word, offset)
+            yield from known[offset]
 
     def names_at(self, offset: int) -> Sequence[Name]:
         """The roles of the token that holds the character at `offset`."""
@@ -83,7 +122,7 @@ class Syntax:
         return () if token.node.child_count else self.names_of(token)
 
     def names_of(self, token: Place) -> Sequence[Name]:
-        return tuple(_classifier(self.language).names(token, token.text, token.start))
+        return self._classify(token, token.text, token.start)
 
     def documentation(self, definition: Place) -> Iterator[range]:
         """The comments right above a definition, and its docstring."""
@@ -118,14 +157,22 @@ class Syntax:
 
     def may_share(self, word: str) -> bool:
         """Whether it may declare `word` for its package. It takes no parsing."""
-        pattern = self.table.declaring if self.table else ""
-        return any(not pattern or is_preceded(self.text, at, pattern) for at in self.offsets(word))
+        if self.table and self.table.declaring:
+            return word in self._shared
+        return bool(self.offsets(word))
+
+    @cached_property
+    def _shared(self) -> frozenset[str]:
+        assert self.table is not None
+        spend(len(self.text) // 200)
+        return frozenset(re.findall(rf"{self.table.declaring}([\w$]+)", self.text))
 
     @cached_property
     def extension_heads(self) -> Mapping[str, Sequence[int]]:
         """For each word in the head of an extension, where those begin. It takes no parsing."""
         heads: dict[str, list[int]] = {}
         if self.table and self.table.extension:
+            spend(len(self.text) // 100)
             for head in re.finditer(self.table.extension[0], self.text):
                 for word in set(re.findall(r"\w+", head[0])):
                     heads.setdefault(word, []).append(head.start())
@@ -139,12 +186,23 @@ class Syntax:
         after_feed = self.text.rfind("\n", 0, offset) + 1
         return max(after_feed, self.text.rfind("\r", after_feed, offset) + 1)
 
-    def _classify(self, word: str) -> Iterator[Name]:
-        if offsets := self.offsets(word):
-            classifier, token = _classifier(self.language), self.root
-            for offset in offsets:
-                token = token.leaf_at(offset)
-                yield from classifier.names(token, word, offset)
+    def _is_in_a_body(self, offset: int) -> bool:
+        """Whether an offset lies in the body of a top-level function or class."""
+        spend(3)
+        top = self.root.node.first_child_for_byte(offset)
+        if top is None or self.table is None or self.table.scopes.get(top.type, "block") == "block":
+            return False
+        body = top.child_by_field_name("body")
+        return body is not None and body.start_byte <= offset
+
+    def _known(self, word: str) -> dict[int, Sequence[Name]]:
+        if word not in self._names and len(self._names) >= _REMEMBERED_WORDS:
+            self._names.clear()
+        return self._names.setdefault(word, {})
+
+    def _classify(self, token: Place, word: str, offset: int) -> Sequence[Name]:
+        spend(15)
+        return tuple(_classifier(self.language).names(token, word, offset))
 
 
 @cache

@@ -3,6 +3,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from reactor.syntax import language_of
+from reactor.syntax.patterns import pattern_of
 from reactor.text import Edit, Text
 from reactor.text.tokens import without_blanks
 from reactor.workspace.events import Change
@@ -36,6 +38,11 @@ class MeantEdit(Struct, frozen=True, dict=True):
     def steps(self) -> tuple[Step, ...]:
         """The changed lines and blocks. Several cursors give several."""
         return steps_between(self.before, self.after, self.offset)
+
+    @cached_property
+    def pattern(self) -> str | None:
+        """`rename`, `typeChange`, `nullCheck`, `addParameter`, or None for any other edit."""
+        return pattern_of(language_of(self.uri), self.before, self.after)
 
     @cached_property
     def inverse(self) -> Edit:

@@ -1,5 +1,24 @@
 from support.desk import Desk
 
+from reactor.nes import Proposal, Provider
+from reactor.providers.predictor.examples import examples_in
+from reactor.providers.predictor.renames import follow_renames
+
+_LAST = []
+
+
+def propose_renames(request):
+    _LAST[:] = [request]
+    for found in follow_renames(request, examples_in(request)):
+        yield Proposal(found.uri, found.edit, confidence=found.confidence)
+
+
+RENAMES = Provider("renames", propose_renames, rebase=False)
+
+
+def trees_held():
+    return sum(bool(document.syntax.parse_number) for document in _LAST[0].documents.values())
+
 
 def test_a_very_common_name_is_left_alone_in_an_editor_and_found_when_all_are_wanted():
     desk = Desk()
@@ -18,3 +37,55 @@ def test_a_rename_goes_on_through_more_documents_than_one_request_looks_at():
     desk.type("clock.py", "tick", "tock")
     desk.accept_all()
     assert {desk.text(path) for path in users} == {"from clock import tock\n\ntock()\n"}
+
+
+def test_a_file_too_large_for_a_request_is_parsed_only_when_all_edits_are_wanted():
+    desk = Desk(providers=[RENAMES])
+    desk.open("a.py", "def tick():\n    pass\ntick()\n" + "x = f(1, 2)\n" * 20_000)
+    desk.type("a.py", "def tick", "def tock")
+    assert desk.ask() is None
+    assert trees_held() == 0
+    assert len(desk.ask_all()) == 1
+
+
+def test_a_local_variable_is_followed_however_often_other_functions_use_its_name():
+    desk = Desk(providers=[RENAMES])
+    others = "def g():\n    item = 1\n    return item\n" * 900
+    desk.open("a.py", "def f():\n    item = 2\n    return item\n" + others)
+    desk.type("a.py", "item = 2", "entry = 2")
+    desk.accept_all()
+    assert desk.text("a.py") == "def f():\n    entry = 2\n    return entry\n" + others
+
+
+def test_few_of_the_documents_that_share_a_word_are_parsed():
+    desk = Desk(providers=[RENAMES])
+    source = "class A:\n    size = 1\n    def f(self):\n        return self.size\n"
+    for n in range(100):
+        desk.open(f"m{n}.py", source + f"# {'.' * 65_000}\n")
+    desk.type("m0.py", "size = 1", "count = 1")
+    assert len(desk.accept_all()) == 1
+    assert trees_held() <= 3
+
+
+def test_old_trees_are_released_as_the_user_moves_on():
+    desk = Desk(providers=[RENAMES])
+    for n in range(30):
+        desk.open(f"m{n}.py", f"def f():\n    a{n} = 1\n    return a{n}\n# {'.' * 150_000}\n")
+        desk.type(f"m{n}.py", f"a{n} =", f"b{n} =")
+        assert len(desk.accept_all()) == 1
+    assert trees_held() <= 10
+
+
+def test_a_rename_tells_the_ranker_where_it_began():
+    found = []
+
+    def record(request):
+        found[:] = follow_renames(request, examples_in(request))
+        return iter(())
+
+    for old, new, at_declaration in [("a = 1", "b = 1", 1), ("g(a)", "g(b)", 0)]:
+        desk = Desk(providers=[Provider("renames", record)])
+        desk.open("a.py", "def f():\n    a = 1\n    g(a)\n")
+        desk.type("a.py", old, new)
+        desk.ask()
+        assert [c.evidence["begun_at_declaration"] for c in found] == [at_declaration]

@@ -168,6 +168,7 @@ GO = Language(
     subscripts=words("index_expression"),
     elements=("type element", "type value"),
     locate=_locate,
+    mere_use=r"(?<=\.)§",
     star=(r'\.[ \t]+"', "^import_spec path"),
     package=r"(?m)(?:^|[\r\ufeff])package[ \t]+(\w+)",
 )

@@ -1,6 +1,6 @@
 """Java."""
 
-import re
+from collections.abc import Sequence
 
 from reactor.syntax.files import Files
 from reactor.syntax.table import Language, Role, Rule, words
@@ -8,10 +8,8 @@ from reactor.syntax.table import Language, Role, Rule, words
 _PACKAGE = r"(?m)(?:(?:^|[\r\ufeff])package\s+|\Z)([\w.]*)"
 
 
-def _locate(files: Files, importer: str, specifier: str) -> list[str]:
-    sources = (path for path in files.uris if path.endswith(".java"))
-    packages = ((path, re.search(_PACKAGE, files.read(path))) for path in sources)
-    return [path for path, package in packages if package and package[1] == specifier]
+def _locate(files: Files, importer: str, specifier: str) -> Sequence[str]:
+    return files.of_package(specifier)
 
 
 _TYPES = words("""
@@ -143,5 +141,6 @@ JAVA = Language(
     star=(r"\.\*\s*;", r"^import_declaration *=\w.*"),
     package=_PACKAGE,
     package_spans_folders=True,
-    declaring=r"\b(class|interface|enum|record)\s+",
+    mere_use=r"(?<=\.)§(?!\s*;)|((?<=\()|(?<=new )|(?<=return ))§|§(\.|\s+(?!ext|imp|perm)\w)",
+    declaring=r"(?:class|interface|enum|record)\s+",
 )

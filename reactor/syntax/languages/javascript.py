@@ -200,5 +200,6 @@ JAVASCRIPT = Language(
     locate=_locate,
     exporter="export_statement",
     whole_export=(r"module\.exports\s*=", r".. .. left=module\.exports .. right"),
+    mere_use=r"(?<=[^.]\.)§(?!\s*=)",
     star=(r"export\s*(?:type\s*)?\*\s*from", ".. source"),
 )

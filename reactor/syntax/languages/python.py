@@ -208,5 +208,6 @@ PYTHON = Language(
     },
     locate=_locate,
     submodule=_submodule,
+    mere_use=r"(?<=\.)§(?!\s*[=:,])",
     star=(r"import[ \t]*\*", ".. module_name"),
 )

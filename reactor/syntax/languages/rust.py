@@ -219,7 +219,7 @@ RUST = Language(
         "impl_item": ("trait",),
         "type_parameter": ("bounds *",),
     },
-    extension=(r"\bimpl\b[^{};]{0,400}", "impl_item", "type"),
+    extension=(r"impl\b[^{};]{0,400}", "impl_item", "type"),
     selves=words("self Self"),
     types={
         **dict.fromkeys(
@@ -259,5 +259,6 @@ RUST = Language(
         "scoped_use_list.path",
         "use_wildcard",
     ),
+    mere_use=r"(?<=[.(&<])§|§(\.|::(?!\{))|(?<=::)§[(<]",
     star=(r"::\*", "^use_wildcard *"),
 )

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-from reactor.providers.predictor.examples import Example, Swap, examples_from
+from reactor.providers.predictor.examples import Example, Swap
+from reactor.syntax.effort import spend
 from reactor.syntax.names import offsets_of
 from reactor.syntax.scopes import Binding, Occurrence
 from reactor.syntax.symbols import Symbols
 from reactor.syntax.table import Role
 from reactor.workspace import Snapshot
+
+_LONGEST_STEP = 4_000
 
 
 class Clashes:
@@ -17,8 +20,8 @@ class Clashes:
     def __init__(self, snapshots: Mapping[str, Snapshot], symbols: Symbols) -> None:
         self._snapshots = snapshots
         self._symbols = symbols
-        self._examples = cache(lambda uri: examples_from(snapshots[uri]))
-        self._swaps = cache(lambda uri: _by_offset(self._examples(uri)))
+        self._examples = cache(lambda uri, word: list(_leading_to(word, snapshots[uri])))
+        self._swaps = cache(lambda uri, word: _by_offset(self._examples(uri, word)))
 
     def is_taken(self, site: Occurrence) -> bool:
         """Whether finishing the rename at `site` would make two things one."""
@@ -33,6 +36,7 @@ class Clashes:
         if not rivals:
             return False
         former = self._former_words(site)
+        spend(sum(10 + len(self._examples(rival.uri, rival.name.word)) for rival in rivals))
         return not all(self._is_renamed_too(rival, former) for rival in rivals)
 
     def _captives(self, site: Occurrence, binding: Binding) -> Iterator[Occurrence]:
@@ -42,9 +46,10 @@ class Clashes:
         if scope is None or syntax.table is None:
             return
         around = {place.key for place in scope.upwards()} - {scope.key}
-        names = syntax.names(word)
-        if word in syntax.table.builtins or any(n.scope and n.scope.key in around for n in names):
-            for name in names:
+        outside = [at for at in syntax.offsets(word) if not scope.start <= at < scope.end]
+        others = syntax.names_among(word, outside)
+        if word in syntax.table.builtins or any(n.scope and n.scope.key in around for n in others):
+            for name in syntax.names(word, scope):
                 trail = self._symbols.trail(uri, name) if name.role == Role.USE else ()
                 if trail and trail[0].key == binding.key:
                     yield Occurrence(uri, name)
@@ -56,18 +61,32 @@ class Clashes:
         return any(
             not _says(example.old, rival.name.word)
             and (rival.name.role == Role.USE or any(_says(example.old, word) for word in former))
-            for example in self._examples(rival.uri)
+            for example in self._examples(rival.uri, rival.name.word)
             if example.covers(rival.name.start)
         )
 
     def _former_words(self, found: Occurrence) -> set[str]:
         name = found.name
-        swaps = self._swaps(found.uri)
+        swaps = self._swaps(found.uri, name.word)
         return {
             name.word.replace(swap.new, swap.old, 1)
             for offset in range(name.start, name.end)
             for swap in swaps.get(offset, ())
         }
+
+
+def _leading_to(word: str, document: Snapshot) -> Iterator[Example]:
+    """The edits that wrote `word`, or a word that it replaced, newest first."""
+    words = {word}
+    for age, meant in enumerate(reversed(document.history.edits)):
+        for step in meant.steps if any(w in meant.after for w in words) else ():
+            if len(step.new) <= _LONGEST_STEP and any(w in step.new for w in words):
+                later = document.history.edits_after(meant)
+                spend(50 + 3 * len(later or ()))
+                example = Example(meant.uri, step, age, False, document, later)
+                if not (step.is_formatting or example.is_reverted):
+                    words |= {swap.old for swap in example.swaps if swap.new == word}
+                    yield example
 
 
 def _by_offset(examples: Iterable[Example]) -> dict[int | None, list[Swap]]:

@@ -7,9 +7,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from reactor.providers.predictor.examples import Example
+from reactor.providers.predictor.renames.audience import audience, is_in_scope, within_sight
 from reactor.providers.predictor.renames.clashes import Clashes
 from reactor.providers.predictor.renames.lookalikes import Lookalikes
 from reactor.providers.predictor.renames.redeclarations import is_copy, lives_on, reads_first
+from reactor.syntax.effort import spend
 from reactor.syntax.names import Name
 from reactor.syntax.scopes import Binding, Documents, Occurrence, Trail
 from reactor.syntax.symbols import Symbols
@@ -58,41 +60,67 @@ class Rename:
         self.documents, self.old, self.new = documents, old, new
         self._as_written = as_written
         self._as_meant = Symbols(documents, (old, new))
-        self._sites = sites
+        self.sites = sites
         self._edited = {(uri, name.start) for uri, name in sites}
         self._examples = examples
-        self._beliefs: dict[Hashable, _Belief] = {}
-        declared = [site for site in sites if site.name.role & _DECLARING]
-        taken = _keys(*(self._as_meant.trail(*s) for s in declared if clashes.is_taken(s)))
-        for site in sites:
-            for belief in self._learn(site):
-                if belief.binding.key in taken:
-                    belief = belief._replace(confidence=min(belief.confidence, _DOUBTFUL))
-                known = self._beliefs.get(belief.binding.key)
-                if known is None or known.confidence < belief.confidence:
-                    self._beliefs[belief.binding.key] = belief
+        self._clashes = clashes
+        self._learned: dict[Hashable, _Belief] = {}
+        for site in reversed(sites):
+            for belief in () if self._adds_nothing(site) else self._learn(site):
+                known = self._learned.get(belief.binding.key)
+                if known is None or known.confidence <= belief.confidence:
+                    self._learned[belief.binding.key] = belief
+
+    @cached_property
+    def _beliefs(self) -> dict[Hashable, _Belief]:
+        """What was learned, with doubt where the new name is taken."""
+        declared = [site for site in self.sites if site.name.role & _DECLARING]
+        taken = _keys(*(self._as_meant.trail(*s) for s in declared if self._clashes.is_taken(s)))
+        return {
+            key: belief._replace(confidence=min(belief.confidence, _DOUBTFUL))
+            if key in taken
+            else belief
+            for key, belief in self._learned.items()
+        }
+
+    @cached_property
+    def is_begun_at_declaration(self) -> bool:
+        return bool(self.sites[-1].name.role & _DECLARING)
+
+    def is_resolved(self, uri: str, name: Name) -> bool:
+        """Whether a name refers to what is renamed, and is not just spelled like it."""
+        return not _keys(self._as_meant.trail(uri, name)).isdisjoint(self._learned)
+
+    def is_meant(self, site: Occurrence) -> bool:
+        return any(b.site == site and b.confidence >= _LIKELY for b in self._beliefs.values())
 
     @property
     def declarations(self) -> list[Occurrence]:
-        """The sites that renamed a declaration."""
+        """The sites that renamed a declaration, unless `is_meant` denies it."""
         return [
             belief.site
-            for belief in self._beliefs.values()
+            for belief in self._learned.values()
             if belief.confidence >= _LIKELY and belief.site.name.role & _DECLARING
         ]
 
     @cached_property
     def reach(self) -> list[str]:
         """The documents that may refer to what is renamed, the edited ones first."""
-        uris = [belief.site.uri for belief in self._beliefs.values()]
+        uris = [belief.site.uri for belief in reversed(self._learned.values())]
         uris += sorted(self._garbled)
-        for belief in self._beliefs.values():
-            for uri, name in belief.binding.declarations:
-                uris += self._audience(uri, name)
+        uris += audience(self.documents, self._declared, (self.old, self.new))
         return self._narrow(list(dict.fromkeys(uris)))
 
-    def remaining(self, uri: str) -> Sequence[Name]:
-        return self.documents.syntaxes[uri].names(self.old)
+    def remaining(self, uri: str) -> Sequence[int]:
+        """The offsets at which the old name may refer to what is renamed."""
+        syntax = self.documents.syntaxes[uri]
+        if uri in self._garbled:
+            return syntax.offsets(self.old)
+        return within_sight(uri, syntax, self.old, self._declared)
+
+    @cached_property
+    def _declared(self) -> list[Occurrence]:
+        return [found for belief in self._learned.values() for found in belief.binding.declarations]
 
     def confidence(self, uri: str, name: Name) -> float:
         trail = self._as_meant.trail(uri, name)
@@ -100,9 +128,18 @@ class Rename:
         if not beliefs:
             return self._unrelated(uri, name, trail)
         belief = max(beliefs, key=lambda belief: belief.confidence)
+        spend(name.token.depth // 2 + 2 * sum(len(binding.declarations) for binding in trail))
         confidence = min([belief.confidence, *self._doubts(uri, name, trail, belief)])
         is_first = belief.is_begun_elsewhere and _first(belief.binding).name.token is name.token
         return confidence + _DECLARATION_FIRST * is_first
+
+    def _adds_nothing(self, site: Occurrence) -> bool:
+        """Whether it is a use of a local variable whose rename is beyond doubt already."""
+        return site.name.role == Role.USE and any(
+            belief.confidence == _ESTABLISHED
+            and is_in_scope(site.uri, site.name.start, belief.site)
+            for belief in self._learned.values()
+        )
 
     def _learn(self, site: Occurrence) -> Iterator[_Belief]:
         trail = self._as_meant.trail(*site)
@@ -128,12 +165,11 @@ class Rename:
             return _DOUBTFUL if is_data else _ESTABLISHED
         if any(uri != site.uri or lives_on(name, self.new) for uri, name in left):
             return 0.0
+        syntax = self.documents.syntaxes[site.uri]
         uses = [
             name
-            for name in (
-                *self.remaining(site.uri),
-                *self.documents.syntaxes[site.uri].names(self.new),
-            )
+            for word in (self.old, self.new)
+            for name in syntax.names(word, renamed.scope)
             if name.role & Role.USE and binding.key in _keys(self._as_meant.trail(site.uri, name))
         ]
         if any(
@@ -209,37 +245,12 @@ class Rename:
     def _is_edited(self, binding: Binding) -> bool:
         return any((uri, name.start) in self._edited for uri, name in binding.declarations)
 
-    def _audience(self, uri: str, declaration: Name) -> list[str]:
-        table = self.documents.table(uri)
-        if declaration.role & (Role.EXPORT | Role.MEMBER) or self._is_listed(uri, declaration):
-            return [uri, *self._relatives(table.family)]
-        function = declaration.scope if table.constructor and declaration.is_parameter else None
-        if function and (callee := function.first("name")):
-            # A constructor is called by the name of any subclass, so no name rules a file out.
-            needle = "" if callee.text == table.constructor else callee.text
-            syntaxes = self.documents.syntaxes
-            return [uri, *(u for u in self._relatives(table.family) if needle in syntaxes[u].text)]
-        return [uri]
-
-    def _is_listed(self, uri: str, declaration: Name) -> bool:
-        """Whether a list such as `export {a, b}` may export it."""
-        names = (*self.remaining(uri), *self.documents.syntaxes[uri].names(self.new))
-        is_top_level = declaration.scope is not None and declaration.scope.parent is None
-        return is_top_level and any(name.role & Role.EXPORT for name in names)
-
-    def _relatives(self, family: str) -> list[str]:
-        return [
-            uri
-            for uri, syntax in self.documents.syntaxes.items()
-            if syntax.table and syntax.table.family == family
-        ]
-
     @cached_property
     def _garbled(self) -> set[str]:
         """The documents where a declaration may have been renamed in code that does not parse."""
         return {
             uri
-            for uri, name in self._sites
+            for uri, name in self.sites
             if name.is_garbled and not self._as_meant.trail(uri, name)
             if self.old not in self.documents.table(uri).builtins
         }
@@ -250,7 +261,8 @@ class Rename:
         if not beliefs:
             return []
         belief = max(beliefs, key=lambda belief: belief.confidence)
-        others = (Occurrence(uri, name) for uri in self.reach for name in self.remaining(uri))
+        syntaxes = self.documents.syntaxes
+        others = (Occurrence(u, name) for u in self.reach for name in syntaxes[u].names(self.old))
         member = _first(belief.binding)
         trail = self._as_meant.trail(*member)
         return [
