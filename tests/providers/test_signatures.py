@@ -179,3 +179,17 @@ def test_a_parameter_that_gives_way_to_a_result_is_not_established():
     desk.type("a.py", ", into) -> bool", ") -> bytes")
     (drop,) = [each for each in desk.ask_all() if each.rule == "parameters of read"]
     assert drop.confidence < 0.95
+
+
+def test_many_calls_come_up_a_few_at_a_time():
+    desk = Desk()
+    desk.open("a.py", "def f(a, b):\n    pass\n" + "".join(f"f({n}, 0)\n" for n in range(70)))
+    desk.type("a.py", "a, b", "a")
+    desk.accept_all()
+    assert ", 0" not in desk.text("a.py")
+
+
+def test_a_new_call_does_not_teach_an_optional_parameter():
+    source = "def ship(a):\n    pass\n\nship(1)\nx = 0\n"
+    edits = ("a.py", "(a)", "(a, fast=False)"), ("a.py", "x = 0\n", "x = 0\nship(2, fast=True)\n")
+    assert "ship(1)" in followed({"a.py": source}, *edits)

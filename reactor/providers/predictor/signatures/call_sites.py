@@ -45,10 +45,11 @@ def _lessons(
     callers: Sequence[tuple[Caller, Example | None]], new: _Parameters
 ) -> Mapping[int, list[Lesson]]:
     lessons = defaultdict(list)
-    edited = [(edit.age, caller) for caller, edit in callers if edit and caller.call.fits(new)]
-    for _, (uri, call, _) in sorted(edited, key=lambda each: -each[0]):
+    edited = [(edit, caller) for caller, edit in callers if edit and caller.call.fits(new)]
+    for edit, (uri, call, _) in sorted(edited, key=lambda each: -each[0].age):
+        is_mend = call.callee.text in edit.old or not edit.covers(call.place.start)
         for index, argument in zip(call.bind(new) or (), call.arguments, strict=True):
-            lessons[index].append(Lesson(uri, argument))
+            lessons[index].append(Lesson(uri, argument, is_mend))
     return lessons
 
 
@@ -100,6 +101,7 @@ def _mended(
     if values:
         what = "pass " + ", ".join(new[index].name or new[index].type for index in values) + " to"
         confidence = min(value.confidence for value in values.values())
+        confidence = min(confidence, _HARMLESS) if "**" in given else confidence
     elif len(items) < len(spans):
         what = f"drop {', '.join(each.name or each.type for each in removed)} from"
         is_wrapped = grammar.wrapped and function.place.first(grammar.wrapped)

@@ -1,6 +1,6 @@
 """The calls that reach a function."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from reactor.providers.predictor.signatures.code import Code
@@ -28,10 +28,11 @@ def callers_of(code: Code, uri: str, function: Declaration) -> Iterator[Caller]:
         by_class = function.owner.follow("name")
         names = by_class + names if function.grammar.constructor else by_class
         yield from _super_calls(code, uri, function.owner)
-    rivals = _overloads(function)
     for name in names:
         targets = {(uri, name.start), (uri, function.name.start), code.definition(uri, name)}
-        for other, token in code.tokens(name.text, uri, beside="("):
+        tokens = list(code.tokens(name.text, uri, beside="("))
+        rivals = _overloads(function, (token for other, token in tokens if other == uri))
+        for other, token in tokens:
             call = call_of(code.grammar(other), token)
             if call is None or any(call.fits(rival.signature.parameters) for rival in rivals):
                 continue
@@ -43,18 +44,17 @@ def callers_of(code: Code, uri: str, function: Declaration) -> Iterator[Caller]:
                 yield Caller(other, call.as_call_of(function), certainty)
 
 
-def _overloads(function: Declaration) -> list[Declaration]:
+def _overloads(function: Declaration, tokens: Iterable[Place]) -> list[Declaration]:
+    """The other functions that some tokens declare beside it."""
     siblings = function.place.parent
-    tokens = (
-        siblings.leaf_at(siblings.start + offset)
-        for offset in (offsets_of(function.name.text, siblings.text) if siblings else ())
-        if siblings
-    )
+    if siblings is None or function.grammar.attached:
+        return []
     return [
         found
-        for found in (declared_by(function.grammar, token) for token in tokens)
-        if found and found.is_function and found.name.start != function.name.start
-        if found.place.depth == function.place.depth and not function.grammar.attached
+        for token in tokens
+        if token.depth == function.name.depth and siblings.start <= token.start < siblings.end
+        if (found := declared_by(function.grammar, token))
+        if found.is_function and found.name.start != function.name.start
     ]
 
 

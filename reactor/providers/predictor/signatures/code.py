@@ -1,5 +1,6 @@
 """The open documents, as the rules for signatures ask about them."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from reactor.syntax.signatures.table import Grammar
 from reactor.syntax.symbols import Symbols
 
 _NEAR = 80
+_FEW, _BEHIND = 60, 10
 
 
 class Declared(NamedTuple):
@@ -53,10 +55,13 @@ class Code:
         ]
         relatives.sort(key=lambda uri: uri != origin)
         for uri in within_budget(self.request, word, relatives):
-            token = None
-            for offset in syntaxes[uri].offsets(word):
-                if syntaxes[uri].text.find(beside, max(offset - _NEAR, 0), offset + _NEAR) < 0:
-                    continue
+            text, token = syntaxes[uri].text, None
+            offsets = [
+                at
+                for at in syntaxes[uri].offsets(word)
+                if text.find(beside, max(at - _NEAR, 0), at + _NEAR) >= 0
+            ]
+            for offset in self._next_few(uri, offsets):
                 token = (token or syntaxes[uri].root).leaf_at(offset)
                 if (token.start, token.end) == (offset, offset + len(word)):
                     yield uri, token
@@ -94,3 +99,11 @@ class Code:
                 if not times or example.new.count(place.text) > times:
                     return example
         return None
+
+    def _next_few(self, uri: str, offsets: list[int]) -> list[int]:
+        """Those from just above the document's last edit on, wrapping around."""
+        if self.request.exhaustive or len(offsets) <= _FEW:
+            return offsets
+        last = next((example.at for example in self._examples if example.uri == uri), None)
+        first = max(bisect(offsets, last or 0) - _BEHIND, 0)
+        return (offsets[first:] + offsets[:first])[:_FEW]

@@ -21,10 +21,12 @@ _PLAIN_TYPE = re.compile(r"[&*\[\]]*([a-z]\w*|String|Object|Any)?[\[\]]*")
 
 
 class Lesson(NamedTuple):
-    """The argument that a mended call gives."""
+    """The argument that an edited call gives."""
 
     uri: str
     argument: Argument
+    is_mend: bool
+    """Whether the call was there before. A new call says little about the old ones."""
 
 
 class Value(NamedTuple):
@@ -39,6 +41,8 @@ def value_for(
     code: Code, uri: str, call: CallSite, parameter: Parameter, lessons: Sequence[Lesson]
 ) -> Value | None:
     """`lessons` come oldest first."""
+    if parameter.is_optional:
+        lessons = [lesson for lesson in lessons if lesson.is_mend]
     if parameter.takes.endswith("rest") or (parameter.is_optional and not lessons):
         return None
     is_keyword = bool(lessons and lessons[0].argument.keyword)
