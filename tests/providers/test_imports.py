@@ -165,6 +165,10 @@ def test_go_knows_a_package_by_its_name_and_not_its_version(check):
 @pytest.mark.parametrize(
     ("without", "with_arc"),
     [
+        (
+            "use std::{\n    io::{Read, Write},\n    sync::Mutex,\n};\n",
+            "use std::{\n    io::{Read, Write},\n    sync::{Arc, Mutex},\n};\n",
+        ),
         ("use std::sync::Mutex;\n\n", "use std::sync::{Arc, Mutex};\n\n"),
         (
             "use std::fs;\n\nuse crate::a;\n\n",
@@ -184,3 +188,19 @@ def test_java_follows_both_ways(check):
     plain, listed = "class A { int x = f(1); }\n", "class A { int x = f(1, List.of()); }\n"
     check("a/A.java", without, plain, listed, with_list)
     check("a/A.java", with_list, listed, plain, without)
+
+
+def test_a_star_already_brings_the_name(check):
+    plain, listed = "class A { int x = f(1); }\n", "class A { int x = f(1, List.of()); }\n"
+    check("A.java", "import java.util.*;\n\n", plain, listed)
+
+
+def test_a_test_imports_the_package_by_its_name(check):
+    header, others = "from .util import a\n\n", {"shop/cart.py": "class Cart: ...\n"}
+    expected = "from shop.cart import Cart\n\n" + header
+    check("tests/test_a.py", header, "run(1)\n", "run(1, Cart())\n", expected, others)
+
+
+def test_a_long_block_takes_its_imports_with_it(check):
+    block = "".join(f"step_{n}(os.sep)\n" for n in range(300))
+    check("a.py", "import os\nimport sys\n\n", f"{block}go(sys)\n", "go(sys)\n", "import sys\n\n")

@@ -1,7 +1,7 @@
 """Reads the imports and exports of a text, without parsing it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -47,6 +47,12 @@ class Statement(NamedTuple):
         return self.match["indent"]
 
 
+class Imported(NamedTuple):
+    statement: Statement
+    specifier: str
+    item: str
+
+
 class Header:
     """`text` has the offsets of the source, but only LF ends a line, and a BOM is a line."""
 
@@ -68,13 +74,14 @@ class Header:
         return [found for found in self.statements if self.table.block or not found.indent]
 
     @cached_property
-    def imported(self) -> Mapping[str, list[tuple[Statement, str]]]:
-        """For each name that an import binds, the statements and their items."""
-        imported: dict[str, list[tuple[Statement, str]]] = {}
+    def imported(self) -> Mapping[str, list[Imported]]:
+        imported: dict[str, list[Imported]] = {}
         for statement in self.statements:
-            for item in (statement.whole, *statement.items):
+            for specifier, item in _leaves(
+                statement.specifier, (statement.whole, *statement.items)
+            ):
                 if name := _bound(self.table.bound, item):
-                    imported.setdefault(name, []).append((statement, item))
+                    imported.setdefault(name, []).append(Imported(statement, specifier, item))
         return imported
 
     @cached_property
@@ -87,7 +94,7 @@ class Header:
             name: shapes[line.lastindex - 1]
             for line in lines
             if line.lastindex
-            for name in re.findall(r"[\w$]+", line[line.lastindex])
+            for name in re.findall(r"([\w$]+)\s*(?:,|$)", line[line.lastindex])
         }
 
     @cached_property
@@ -120,6 +127,21 @@ def header_of(syntax: Syntax) -> Header | None:
 @cache
 def standard_library(table: Imports) -> Header:
     return Header(table, table.standard)
+
+
+def branch(item: str) -> tuple[str, tuple[str, ...]]:
+    """The path and the items of a nested one, such as `io::{Read, Write}`. Others have no path."""
+    head, brace, rest = item.partition("{")
+    path, _, last = head.rpartition("::")
+    return path, _items(last + brace + rest)
+
+
+def _leaves(specifier: str, items: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for item in items:
+        if "::" in item and (nested := branch(item))[0]:
+            yield from _leaves(f"{specifier}::{nested[0]}", nested[1])
+        else:
+            yield specifier, item
 
 
 @cache

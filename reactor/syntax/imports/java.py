@@ -1,4 +1,4 @@
-"""Java's imports: one name to a line, with the static ones first."""
+"""Java's imports: one name to a line, with the static ones last."""
 
 import re
 
@@ -17,6 +17,9 @@ _STANDARD = {
         LinkedHashMap LinkedHashSet LinkedList List Locale Map Objects Optional Properties Set
         TreeMap UUID
     """,
+    "java.util.concurrent": "CompletableFuture ConcurrentHashMap Executors TimeUnit",
+    "java.util.concurrent.atomic": "AtomicBoolean AtomicInteger AtomicLong AtomicReference",
+    "java.util.concurrent.locks": "ReentrantLock",
     "java.util.function": "BiConsumer BiFunction Consumer Function Predicate Supplier",
     "java.util.regex": "Matcher Pattern",
     "java.util.stream": "Collectors Stream",
@@ -39,7 +42,7 @@ JAVA = Imports(
     end=r"\n(?:public|final|abstract|class|interface|enum|record)\b",
     preamble=r"(?:(?s:.*?)(?m:^)package .*\n)?",
     group=lambda importer, specifier: (
-        0 if re.search(r"\.[A-Z]", specifier) else 1 if specifier.startswith("java") else 2
+        2 if re.search(r"\.[A-Z]", specifier) else int(specifier.startswith("java"))
     ),
     order=lambda form, specifier, item: (f"{specifier}.{item}",),
     standard="".join(

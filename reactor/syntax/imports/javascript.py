@@ -57,7 +57,13 @@ JAVASCRIPT = Imports(
             rf"import (?P<name>(?:type )?(?:\* as )?[\w$]+) from {_MODULE};?",
             "import $names from '$module';",
         ),
-        Form("names", rf"\w+ {_NAMES}{_REQUIRED}", "const $names = require('$module');", "require"),
+        Form(
+            "names",
+            rf"\w+ {_NAMES}{_REQUIRED}",
+            "const $names = require('$module');",
+            "require",
+            reflows=False,
+        ),
         Form(
             "whole",
             rf"\w+ (?P<name>[\w$]+){_REQUIRED}",
@@ -75,6 +81,8 @@ JAVASCRIPT = Imports(
     exports={
         r"export (?:declare )?(?:type|interface) ([\w$]+)": "types",
         r"export (?:abstract |async )?(?:const enum|const|let|class|enum|function\*?) ([\w$]+)": "names",  # noqa: E501
+        r"export (?:type )?\{([\w$,\s]+)\}": "names",
+        r"  ([A-Z]+_\w+): ": "names",
         r"export default (?:async )?(?:class |function )?([\w$]+)": "whole",
         r"(?:module\.)?exports\.([\w$]+) =": "names",
         r"module\.exports = \{([\w$,\s]+)\}": "names",
@@ -85,5 +93,5 @@ JAVASCRIPT = Imports(
     spell=_spell,
     ambient=frozenset({"vi", "jest", "expectTypeOf", "before", "after", "React", "JSX"}),
     type_tokens=frozenset({"type_identifier"}),
-    kept=r"x import (\* as )?React\b|\bjsx\b.* from ",
+    kept=r"\.[jt]sx ((\* as )?React|jsx|h|Fragment) ",
 )

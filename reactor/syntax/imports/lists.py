@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from string import Template
-from textwrap import wrap
 
-from reactor.syntax.imports.header import Header, Statement
+from reactor.syntax.imports.header import Header, Statement, branch
 from reactor.syntax.imports.table import Form
 
 _WIDTHS = (80, 88, 100, 120)
@@ -19,7 +18,7 @@ def rewritten(
 ) -> str:
     """The statement's lines, less some items and with others. Empty if it has none left."""
     match = statement.match
-    items = _merged(header, [item for item in statement.items if item not in gone], added)
+    items = _changed(header, statement.items, gone, added)
     keeps_whole = statement.whole and statement.whole not in gone
     if not items and not keeps_whole:
         return ""
@@ -33,7 +32,11 @@ def rewritten(
         if statement.whole and not keeps_whole:
             head = header.text[match.start() : match.start("name")]
         around = len(head) + match.end("code") - match.end("names")
-        text = head + _listed(header, items, match["names"], statement.indent, around) + tail
+        text = (
+            head
+            + _listed(header, statement.form, items, match["names"], statement.indent, around)
+            + tail
+        )
     return text.replace(" \n", "\n")
 
 
@@ -43,7 +46,7 @@ def written(header: Header, form: Form, specifier: str, items: Sequence[str]) ->
     if form.shape == "whole":
         return template.substitute(module=specifier, names=items[0])
     around = len(template.substitute(module=specifier, names=""))
-    names = _listed(header, _merged(header, [], items), "", "", around)
+    names = _listed(header, form, _merged(header, [], items), "", "", around)
     return template.substitute(module=specifier, names=names)
 
 
@@ -68,6 +71,31 @@ def _sort_name(item: str) -> str:
     return item.removeprefix("type ")
 
 
+def _changed(
+    header: Header, items: Sequence[str], gone: Collection[str], added: Sequence[str]
+) -> list[str]:
+    """Goes into nested lists. An added item has the path that leads there."""
+    kept, rest = [], list(added)
+    for item in items:
+        path, inner = branch(item)
+        if not path:
+            kept += [] if item in gone else [item]
+            continue
+        own = [new for new in rest if branch(new)[0] == path]
+        rest = [new for new in rest if new not in own]
+        names = _changed(header, inner, gone, [branch(new)[1][0] for new in own])
+        if names == list(inner):
+            kept.append(item)
+        elif names:
+            listed = ", ".join(names)
+            kept.append(f"{path}::{listed}" if _is_lone(names) else f"{path}::{{{listed}}}")
+    return _merged(header, kept, rest)
+
+
+def _is_lone(items: Sequence[str]) -> bool:
+    return len(items) == 1 and items[0] != "self"
+
+
 def _merged(header: Header, items: list[str], added: Sequence[str]) -> list[str]:
     order = _order_of(header, items) if added else None
     both = [*items, *added]
@@ -82,32 +110,43 @@ def _among_comments(names: str, gone: Collection[str], added: Sequence[str]) -> 
     return "\n".join([first, *(f"{indent}{item}," for item in added), rest])
 
 
-def _listed(header: Header, items: Sequence[str], before: str, margin: str, around: int) -> str:
+def _listed(
+    header: Header, form: Form, items: Sequence[str], before: str, margin: str, around: int
+) -> str:
     """`before` is the list as it was, and `around` the length of the rest of the line."""
     style = header.table.lists
     opening, closing = style.brackets
     line = ", ".join(items)
-    is_lone = len(items) == 1 and line != "self"
+    is_lone, is_nested = _is_lone(items), "{" in line
     if style.bracketed == "always" or (style.bracketed == "several" and not is_lone):
         padding = _padding(header, before)
         line = f"{opening}{padding}{line}{padding}{closing}"
     width, was_wrapped = _width(header), "\n" in before
     if was_wrapped:
-        # A list that would have fitted before was wrapped by hand.
-        stays = not style.collapses or around + len(" ".join(before.split())) <= width
-        if not stays and around + len(line) <= width:
+        by_hand = around + len(" ".join(before.split())) <= width and "::" not in before
+        may_collapse = style.collapses and form.reflows and not (by_hand or is_nested)
+        if may_collapse and around + len(line) <= width:
             return line
-    elif around + len(line) <= max(width, around + len(before)) or is_lone:
+    elif around + len(line) <= max(width, around + len(before)) or is_lone or not form.reflows:
         return line
     found = re.search(r"\n([ \t]+)\S", before) or _FIRST_INDENT.search(header.text)
     indent = found[1] if found and (was_wrapped or not margin) else margin + style.indent
+    fills = style.fills or (was_wrapped and re.search(r", *\w", before))
+    rows = _filled(items, width - len(indent)) if fills else items
     comma = "," if not was_wrapped or before[:-1].rstrip().endswith(",") else ""
-    body = ",\n".join(items) + comma
-    if style.fills or re.search(r", *\w", before if was_wrapped else ""):
-        glued = body.replace(" ", "\0")
-        lines = wrap(glued, width - len(indent), break_long_words=False)
-        body = body if style.fills and "{" in body else "\n".join(lines).replace("\0", " ")
-    return f"{opening}\n{indent}" + body.replace("\n", f"\n{indent}") + f"\n{margin}{closing}"
+    body = ",\n".join(indent + row for row in rows)
+    return f"{opening}\n{body}{comma}\n{margin}{closing}"
+
+
+def _filled(items: Sequence[str], room: int) -> list[str]:
+    """As many to a row as fit. A nested one has a row to itself."""
+    rows: list[str] = []
+    for item in items:
+        if rows and "::" not in rows[-1] + item and len(f"{rows[-1]}, {item},") < room:
+            rows[-1] += f", {item}"
+        else:
+            rows.append(item)
+    return rows
 
 
 def _padding(header: Header, before: str) -> str:

@@ -12,6 +12,7 @@ from reactor.syntax.imports.table import Form
 from reactor.text import Replacement
 
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
+_SORTED = 0.75
 _ATTACHED = ("#", "//")
 
 
@@ -41,6 +42,9 @@ def inserted(
     index = max(range(len(faults)), key=lambda n: (-faults[n], n))
     pairs = list(pairwise(run))
     in_order = (1 + sum(key(a) <= key(b) for a, b in pairs)) / (1 + len(pairs))
+
+    if peers and in_order < _SORTED:
+        index = max(n for n, found in enumerate(run, 1) if found in peers)
 
     neighbour = run[max(index - 1, 0)]
     is_spaced = table.spaced or len(_runs(header, staying)) > 1

@@ -76,7 +76,7 @@ def _spell(importer: str, module: str, known: Sequence[str]) -> str:
 
 
 PYTHON = Imports(
-    opening=r"[ \t]*(?:from|import) ",
+    opening=r"[ \t]*+(?:from|import) ",
     forms=(
         Form(
             "names",

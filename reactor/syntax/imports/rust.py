@@ -28,7 +28,8 @@ use std::{env, fmt, fs, io, iter, mem, process, thread};
 
 
 def _by_kind(name: str) -> tuple[int, str]:
-    return -1 if name == "self" else 2 if name.isupper() else int(name[0].isupper()), name
+    first = name.partition("::")[0]
+    return -1 if name == "self" else 2 if first.isupper() else int(name[0].isupper()), first
 
 
 def _group(importer: str, specifier: str) -> int:
@@ -41,6 +42,8 @@ def _home(path: str) -> str:
 
 
 def _crate(path: str) -> str:
+    if program := re.match(r".*/src/bin/[^/.]+", path):
+        return program[0]
     return f"{path.rpartition('/src/')[0]}/src" if "/src/" in path else path.rpartition("/")[0]
 
 
@@ -58,12 +61,17 @@ def _spell(importer: str, module: str, known: Sequence[str]) -> str:
     if not module.startswith("/"):
         return module
     crate = _crate(importer)
-    is_inside = f"{module}/".startswith(f"{crate}/")
-    return "crate" + module.removeprefix(crate).replace("/", "::") if is_inside else ""
+    if f"{module}/".startswith(f"{crate}/"):
+        return "crate" + module.removeprefix(crate).replace("/", "::")
+    # Another crate is named after its folder, which only an import of it can confirm.
+    root, _, inner = f"{module}/".rpartition("/src/")
+    name = root.rpartition("/")[2].replace("-", "_")
+    is_known = any(specifier.partition("::")[0] == name for specifier in known)
+    return f"{name}/{inner}".strip("/").replace("/", "::") if is_known else ""
 
 
 RUST = Imports(
-    opening=r"[ \t]*use ",
+    opening=r"[ \t]*+use ",
     forms=(
         Form(
             "names",
@@ -85,5 +93,5 @@ RUST = Imports(
     home=lambda path, text: _home(path),
     resolve=_resolve,
     spell=_spell,
-    kept=r"\b(Read|Write|BufRead|FromStr|\w+Ext)\b",
+    kept=r"\.rs (Read|Write|BufRead|FromStr|\w+Ext)\b",
 )

@@ -24,6 +24,8 @@ class Form(Struct, frozen=True, eq=False):
     """A new statement, with `$module` and `$names` to fill in."""
     dialect: str = ""
     """A file keeps to one: `import` or `require`."""
+    reflows: bool = True
+    """Whether a formatter can be expected to wrap its list, or put it back on one line."""
     joins: bool = True
     """Whether one statement can list several names."""
 
@@ -71,7 +73,7 @@ class Imports(Struct, frozen=True, kw_only=True, eq=False):
     """Whether quotes and semicolons are a matter of taste."""
 
     standard: str = ""
-    """Imports from the standard library, as source text."""
+    """Imports that everyone knows, chiefly from the standard library, as source text."""
     exports: Mapping[str, Shape] = {}
     """Regexes for lines that offer names to other files, which are in the first group."""
     home: Callable[[str, str], str]
@@ -86,7 +88,7 @@ class Imports(Struct, frozen=True, kw_only=True, eq=False):
     """Names that some files import, and that a test runner gives to others."""
     type_tokens: frozenset[str] = frozenset()
     kept: str = "(?!)"
-    """A regex for a path, then a space and a statement, that may be needed though unused."""
+    """A regex for `path item statement`, if the item may be needed though it is not named."""
 
 
 def ignoring_case(name: str) -> tuple[int, str]:

@@ -67,13 +67,22 @@ def _host(header: Header, missing: Missing) -> Statement | None:
     """The statement that a name can join."""
     if missing.form.shape == "whole" or not missing.form.joins:
         return None
-    hosts = (found for found in header.outermost if found.specifier == missing.specifier)
+    hosts = (
+        found
+        for found in header.outermost
+        if found.specifier == missing.specifier
+        or (missing.specifier.startswith(f"{found.specifier}::") and "::" in "".join(found.items))
+    )
     return next((host for host in hosts if host.form is missing.form), None)
 
 
 def _rewrite(header: Header, statement: Statement, why: Sequence[Missing | Needless]) -> _Change:
     gone = [reason.item for reason in why if isinstance(reason, Needless)]
-    added = [reason.item for reason in why if isinstance(reason, Missing)]
+    added = [
+        f"{reason.specifier}::{reason.item}".removeprefix(f"{statement.specifier}::")
+        for reason in why
+        if isinstance(reason, Missing)
+    ]
     text = rewritten(header, statement, gone, added)
     in_order = 1.0 if not added or is_sorted(header, statement.items) else 0.5
     return _Change(Replacement(statement.start, statement.end, text), why, in_order, not text)

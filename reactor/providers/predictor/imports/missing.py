@@ -24,7 +24,7 @@ _DOUBTS = {
     "is_declared_elsewhere": 0.5,
     "is_garbled": 0.5,
     "may_be_global": 0.4,
-    "has_star": 0.6,
+    "has_star": 0.75,
     "is_unfinished": 0.9,
 }
 
@@ -51,12 +51,13 @@ class Missing(NamedTuple):
 def missing_imports(request: Request, words: Words, header: Header) -> Iterator[Missing]:
     uri, syntax = words.document.uri, words.document.syntax
     assert syntax.table is not None
-    wanted = words.written.keys() - header.offered - syntax.table.builtins
+    wanted = words.written.keys() - header.imported.keys() - syntax.table.builtins
     offers: dict[str, list[tuple[str, Header]]] = defaultdict(list)
     for other, found in _headers(request, header) if wanted else ():
         for word in wanted & found.offered:
             offers[word].append((other, found))
-    newest = sorted(offers, key=lambda word: (words.written[word].age, word))
+    unknown = (word for word in offers if word not in header.exported)
+    newest = sorted(unknown, key=lambda word: (words.written[word].age, word))
     for word in newest[: None if request.exhaustive else _MOST_WORDS]:
         sources = _sources(word, path_of(uri), header, offers[word])
         if not sources or is_too_common(request, uri, word):
@@ -82,8 +83,8 @@ def _sources(
     nearest = sorted(offers, key=lambda offer: -agreement(path_of(offer[0]).split("/"), folders))
     sources: dict[Source, list[str]] = defaultdict(list)
     for uri, header in nearest[:_MOST_SOURCES]:
-        for statement, item in header.imported.get(word, ()):
-            module = table.resolve(path_of(uri), statement.specifier)
+        for statement, specifier, item in header.imported.get(word, ()):
+            module = table.resolve(path_of(uri), specifier)
             shape = "whole" if item == statement.whole else statement.form.shape
             source = Source(module, item, shape, statement.form.dialect)
             reason = "imported" if statement in header.outermost else "conditional"
@@ -145,7 +146,8 @@ def _best(
 
     source = max(sources, key=weight)
     specifier, form = spelled[source], _form(request, header, source, uses)
-    if not specifier or form is None:
+    stars = [] if table.type_tokens else [star.text for star in syntax.star_imports]
+    if not specifier or form is None or specifier in stars:
         return
     agreeing = [found for found in sources if spelled[found] == specifier]
     reasons = [reason for found in agreeing for reason in sources[found]]
@@ -159,7 +161,7 @@ def _best(
         "is_declared_elsewhere": any(name.role & Role.DECLARATION for name in syntax.names(word)),
         "is_garbled": all(name.is_garbled for name in uses),
         "may_be_global": word in table.ambient and specifier not in known.values(),
-        "has_star": bool(syntax.star_imports) and not table.type_tokens,
+        "has_star": bool(stars),
         "is_unfinished": is_unfinished,
     }
     confidence = 0.85 * (0.4 + 0.6 * evidence["agreement"])

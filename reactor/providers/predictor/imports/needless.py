@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import filterfalse
 from typing import NamedTuple
 
 from reactor.providers.predictor.imports.words import Words
+from reactor.syntax import Syntax
 from reactor.syntax.files import path_of
 from reactor.syntax.imports.header import Header, Statement
+from reactor.syntax.names import offsets_of
 from reactor.syntax.table import Role
 
+_NEEDS = Role.USE | Role.EXPORT
 _MOST_MENTIONS = 30
+_DOUBTS = {"mentions": 0.85, "may_be_kept": 0.4, "is_replaced_by_unknown": 0.8, "has_errors": 0.6}
 
 
 class Needless(NamedTuple):
@@ -24,27 +29,22 @@ class Needless(NamedTuple):
 def needless_imports(words: Words, header: Header) -> Iterator[Needless]:
     syntax = words.document.syntax
     for word in sorted(words.erased.keys() & header.imported.keys()):
-        example, offsets = words.erased[word], syntax.offsets(word)
-        if len(offsets) > _MOST_MENTIONS or example.at is None or words.may_come_back(word):
+        example = words.erased[word]
+        if example.at is None or words.may_come_back(word):
             continue
-        mentions = [at for at in offsets if not header.holds(at)]
-        names = (name for at in mentions for name in syntax.names_at(at))
-        if any(name.role & (Role.USE | Role.EXPORT) for name in names):
+        if (mentions := _idle_mentions(syntax, header, word)) is None:
             continue
         if _was_an_import(header, example.old) or (example.new and header.holds(example.at)):
             continue
-        for statement, item in header.imported[word]:
+        for statement, _, item in header.imported[word]:
             if syntax.context_at(statement.end - 1) != "code":
                 continue
-            described = f"{path_of(words.document.uri)} {statement.match[0]}"
-            replacement = words.replacement_of(word)
+            described = f"{path_of(words.document.uri)} {item} {statement.match[0]}"
             evidence = {
-                "mentions": len(mentions),
+                "mentions": mentions,
                 "may_be_kept": bool(re.search(header.table.kept, described)),
-                "is_replaced": bool(replacement),
-                "is_replaced_by_unknown": bool(replacement)
-                and replacement not in header.offered
-                and len(syntax.offsets(replacement)) == 1,
+                "is_replaced": bool(words.replacement_of(word)),
+                "is_replaced_by_unknown": words.is_replaced_by_unknown(word),
                 "has_errors": syntax.has_errors,
                 "erased_lines": example.old.count("\n"),
             }
@@ -54,7 +54,14 @@ def needless_imports(words: Words, header: Header) -> Iterator[Needless]:
             yield Needless(word, statement, item, example.age, confidence, evidence)
 
 
-_DOUBTS = {"mentions": 0.85, "may_be_kept": 0.4, "is_replaced_by_unknown": 0.8, "has_errors": 0.6}
+def _idle_mentions(syntax: Syntax, header: Header, word: str) -> int | None:
+    """How often it stands outside the imports. None if one of those may be a use."""
+    count = 0
+    for at in filterfalse(header.holds, offsets_of(word, syntax.text)):
+        count += 1
+        if count > _MOST_MENTIONS or any(name.role & _NEEDS for name in syntax.names_at(at)):
+            return None
+    return count
 
 
 def _was_an_import(header: Header, lines: str) -> bool:

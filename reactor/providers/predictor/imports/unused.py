@@ -1,8 +1,8 @@
 """Local and private declarations whose last use the user removed."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
 from posixpath import dirname
 
 from reactor.nes import Request
@@ -18,9 +18,16 @@ from reactor.syntax.table import Role
 from reactor.text import Edit
 
 _DECLARES = Role.DECLARATION | Role.MEMBER
-_MOST_WORDS = 24
+_MOST_WORDS = 16
+_SHORT = 3
 _LONGEST_LINE = 300
-_DOUBTS = {"calls": 0.85, "is_shared": 0.8, "is_replaced_by_unknown": 0.3, "has_errors": 0.5}
+_DOUBTS = {
+    "calls": 0.9,
+    "is_shared": 0.9,
+    "is_long": 0.6,
+    "is_replaced_by_unknown": 0.3,
+    "has_errors": 0.5,
+}
 
 
 def unused_declarations(request: Request, words: Words, header: Header) -> Iterator[Candidate]:
@@ -42,20 +49,19 @@ def unused_declarations(request: Request, words: Words, header: Header) -> Itera
             continue
         if (edit := _removal(words, header, table, name, statement, is_local)) is None:
             continue
-        replacement, example = words.replacement_of(word), words.erased[word]
+        example = words.erased[word]
         evidence = {
             "is_local": float(is_local),
             "is_shared": float(is_shared),
             "calls": float(is_local and "(" in statement.text),
-            "is_replaced": float(bool(replacement)),
-            "is_replaced_by_unknown": float(
-                bool(replacement) and not _is_known(words, replacement)
-            ),
+            "is_replaced": float(bool(words.replacement_of(word))),
+            "is_replaced_by_unknown": float(words.is_replaced_by_unknown(word)),
             "has_errors": float(syntax.has_errors),
+            "is_long": float(statement.text.count("\n") >= _SHORT),
             "lines": statement.text.count("\n") + 1,
             "erased_lines": example.old.count("\n"),
         }
-        confidence = 0.7
+        confidence = 0.6
         for doubt, factor in _DOUBTS.items():
             confidence *= factor if evidence[doubt] else 1
         rule = f"remove the unused {word}"
@@ -65,10 +71,8 @@ def unused_declarations(request: Request, words: Words, header: Header) -> Itera
 def _lone_declaration(words: Words, header: Header, table: Statements, word: str) -> Name | None:
     """The declaration that the erased use saw, if nothing else in its scope has that name."""
     syntax, example = words.document.syntax, words.erased[word]
-    offsets = syntax.offsets(word)
-    if not offsets or example.at is None:
+    if example.at is None or (at := _nearest(header.text, word, example.at)) is None:
         return None
-    at = offsets[max(bisect_left(offsets, example.at) - 1, 0)]
     start = header.text.rfind("\n", 0, at) + 1
     line = header.text[start : start + _LONGEST_LINE].lstrip()
     if not _declares(table, line, word):
@@ -79,8 +83,18 @@ def _lone_declaration(words: Words, header: Header, table: Statements, word: str
     if name is None:
         return None
     scope = name.scope or syntax.root
-    is_alone = sum(scope.start <= offset < scope.end for offset in offsets) == 1
-    return name if is_alone and scope.start <= example.at <= scope.end + 2 else None
+    if not scope.start <= example.at <= scope.end + 2:
+        return None
+    return None if any(islice(offsets_of(word, scope.text), 1, 2)) else name
+
+
+def _nearest(text: str, word: str, offset: int) -> int | None:
+    """The last place of a word above an offset, or else the first below."""
+    at = offset
+    while (at := text.rfind(word, 0, at)) >= 0:
+        if min(at, 1) in offsets_of(word, text[max(at - 1, 0) : at + len(word) + 1]):
+            return at
+    return next((offset + at for at in offsets_of(word, text[offset:])), None)
 
 
 def _declares(table: Statements, line: str, word: str) -> bool:
@@ -89,11 +103,6 @@ def _declares(table: Statements, line: str, word: str) -> bool:
     if at is None:
         return False
     return bool(naming(table.declaration, "__").match(f"{line[:at]}__{line[at + len(word) :]}"))
-
-
-def _is_known(words: Words, word: str) -> bool:
-    syntax = words.document.syntax
-    return not word.isidentifier() or any(n.role & Role.DECLARATION for n in syntax.names(word))
 
 
 def _is_used_nearby(request: Request, uri: str, word: str) -> bool:

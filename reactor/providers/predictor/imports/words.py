@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from reactor.nes import Request
 from reactor.providers.predictor.examples import Example
@@ -37,7 +37,12 @@ class Words:
     def replacement_of(self, word: str) -> str:
         return next((swap.new for swap in self.erased[word].swaps if swap.old == word), "")
 
-    @property
+    def is_replaced_by_unknown(self, word: str) -> bool:
+        """Whether a name that stands nowhere else took its place, as when a rename begins."""
+        new = self.replacement_of(word)
+        return new.isidentifier() and len(self.document.syntax.offsets(new)) == 1
+
+    @cached_property
     def _at_caret(self) -> str:
         edits = self.document.history.edits
         if self.examples[0].age or self.examples[0].accepted or not edits:
