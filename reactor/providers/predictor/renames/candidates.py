@@ -117,8 +117,14 @@ def _most_urgent_first(offsets: set[int], document: Snapshot) -> list[list[int]]
     text = document.text
     spend(3 * len(offsets))
 
-    def urgency(line: list[int]) -> tuple[bool, bool]:
-        is_above = text.line_span(line[0])[1] <= document.selection.start
-        return any(_AFTER_A_VALUE.match(text.value, at) for at in line), is_above
+    lines: dict[int, list[int]] = {}
+    end = 0
+    for at in sorted(offsets):
+        end = end if at < end else text.line_span(at)[1]
+        lines.setdefault(end, []).append(at)
 
-    return sorted(([*line] for _, line in groupby(sorted(offsets), text.line_span)), key=urgency)
+    def urgency(end: int) -> tuple[bool, bool]:
+        takes_inference = any(_AFTER_A_VALUE.match(text.value, at) for at in lines[end])
+        return takes_inference, end <= document.selection.start
+
+    return [lines[end] for end in sorted(lines, key=urgency)]
