@@ -8,6 +8,7 @@ from reactor.text.tokens import without_blanks
 from reactor.workspace import Step
 from reactor.workspace.steps import excerpts, steps_between
 
+_LONGEST_PARSED = 200_000
 _WORD = re.compile(r"\w+")
 _MARKER = re.compile(r"<\|\w+\|>|<\[fim-\w+\]>|<fim_\w+>|<{7} \w+|>{7} \w+|\bNO_EDITS\b")
 
@@ -80,6 +81,6 @@ def _breaks_syntax(suggestion: Suggestion, request: Request) -> bool:
     )
     if only_swaps_words and request.exhaustive:
         return False  # a large rename would cost a parse for each line
-    if not syntax.has_grammar or syntax.has_errors:
+    if not syntax.has_grammar or len(base) > _LONGEST_PARSED or syntax.has_errors:
         return False
     return syntax.edited(suggestion.edit.apply(base)).has_errors

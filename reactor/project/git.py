@@ -16,7 +16,7 @@ _UNMERGED, _UNTRACKED = "M", "?"
 def work_tree_of(path: Path) -> Path:
     folder = path if path.is_dir() else path.parent
     try:
-        top = _git(folder, "rev-parse", "--show-toplevel")
+        top = run_git(folder, "rev-parse", "--show-toplevel")
     except ProjectError as error:
         if "not a git repository" not in str(error):
             raise
@@ -29,7 +29,7 @@ def work_tree_of(path: Path) -> Path:
 
 def tree_of(root: Path, revision: str) -> str:
     try:
-        found = _git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+        found = run_git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     except ProjectError:
         found = b""
     if found.strip().isalnum():
@@ -41,7 +41,7 @@ def tree_of(root: Path, revision: str) -> str:
 
 def list_work_tree(root: Path, tree: str) -> Listing:
     """Tracked files, and untracked ones that are not ignored."""
-    entries = _fields(_git(root, "ls-files", "-zt", "--cached", "--others", "--exclude-standard"))
+    entries = _fields(run_git(root, "ls-files", "-zt", "--cached", "--others", "--exclude-standard"))
     states = {entry[2:].removesuffix("/"): entry[0] for entry in entries}
 
     @cache
@@ -55,22 +55,22 @@ def list_work_tree(root: Path, tree: str) -> Listing:
         and os.path.lexists(root / path)
     )
     conflicted = frozenset(path for path, state in states.items() if state == _UNMERGED)
-    return Listing(root, paths, _contents(root, dict(_edited_blobs(root, tree))), conflicted)
+    return Listing(root, paths, blob_contents(root, dict(_edited_blobs(root, tree))), conflicted)
 
 
 def _edited_blobs(root: Path, tree: str) -> Iterator[tuple[str, str]]:
     """Today's path and the earlier blob of each file that was modified or renamed."""
     options = ["--raw", "-z", "--no-abbrev", "-M", "--diff-filter=MR", "--ignore-submodules"]
-    fields = _fields(_git(root, "diff", *options, tree, "--"))
+    fields = _fields(run_git(root, "diff", *options, tree, "--"))
     for header in fields:
         _, _, blob, _, status = header.split()
         path = next(fields)
         yield (next(fields) if status.startswith("R") else path), blob
 
 
-def _contents(root: Path, blobs: Mapping[str, str]) -> dict[str, bytes]:
+def blob_contents(root: Path, blobs: Mapping[str, str]) -> dict[str, bytes]:
     wanted = "".join(f"{blob}\n" for blob in blobs.values())
-    answers = io.BytesIO(_git(root, "cat-file", "--batch", stdin=wanted.encode()))
+    answers = io.BytesIO(run_git(root, "cat-file", "--batch", stdin=wanted.encode()))
     contents = {}
     for path in blobs:
         size = answers.readline().split()[-1]
@@ -85,7 +85,7 @@ def _fields(output: bytes) -> Iterator[str]:
     return map(os.fsdecode, output.split(b"\0")[:-1])
 
 
-def _git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+def run_git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     english = os.environ | {"LC_ALL": "C"}
     try:
         done = subprocess.run(

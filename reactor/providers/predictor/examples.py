@@ -57,8 +57,10 @@ class Example(Struct, frozen=True, dict=True):
 
     @cached_property
     def swaps(self) -> tuple[Swap, ...]:
-        swaps = (self._as_it_stands(*found) for found in _swapped_words(self.old, self.new))
-        return tuple(swap for swap in swaps if swap.old != swap.new)
+        found = (self._as_it_stands(*words) for words in _swapped_words(self.old, self.new))
+        swaps = tuple(swap for swap in found if swap.old != swap.new)
+        is_reordering = {swap.old for swap in swaps} == {swap.new for swap in swaps}
+        return () if is_reordering else swaps
 
     @property
     def is_reverted(self) -> bool:
@@ -109,11 +111,6 @@ class Example(Struct, frozen=True, dict=True):
 def examples_in(request: Request) -> list[Example]:
     """Newest first."""
     return _examples(request.history, request.documents)
-
-
-def examples_from(document: Snapshot) -> list[Example]:
-    """Those in one document's own history, newest first."""
-    return _examples(document.history.edits, {document.uri: document})
 
 
 def _examples(history: Sequence[MeantEdit], documents: Mapping[str, Snapshot]) -> list[Example]:

@@ -16,7 +16,7 @@ from reactor.providers.predictor.budget import (
 from reactor.providers.predictor.candidate import ESTABLISHED, Candidate
 from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.renames.clashes import Clashes
-from reactor.providers.predictor.renames.evidence import evidence_for
+from reactor.providers.predictor.renames.evidence import evidence_for, plainness_of
 from reactor.providers.predictor.renames.mentions import mentions
 from reactor.providers.predictor.renames.rename import Rename
 from reactor.providers.predictor.renames.sites import renamed_sites
@@ -30,6 +30,7 @@ from reactor.workspace import Snapshot
 
 _WORTH_SHOWING = 0.25
 _LIKELY = 0.5
+_REWRITTEN = 0.8
 _INTERLEAVED = 4
 _AFTER_A_VALUE = re.compile(r"(?<=\.)(?<!self\.)(?<!this\.)")
 
@@ -64,14 +65,17 @@ def _candidates(request: Request, examples: Sequence[Example]) -> Iterator[Candi
         narrow = partial(within_budget, request, old)
         rename = Rename(documents, as_written, clashes, old, new, list(found), examples, narrow)
         rule, age = f"rename {old} to {new}", min(found.values())
+        plainness = plainness_of(found, old, examples)
+        ceiling = 1.0 if plainness == 1 else _REWRITTEN
         for uri in filter(request.may_edit, rename.reach):
             for changes in _by_line(rename, request.documents[uri]):
                 edit = Edit.of(change.replacement for change in changes)
                 weakest = min(changes, key=lambda change: change.confidence)
-                if weakest.confidence >= ESTABLISHED:
+                confidence = min(weakest.confidence, ceiling)
+                if confidence >= ESTABLISHED:
                     sure.append(age)
-                evidence = evidence_for(rename, uri, weakest.name)
-                yield Candidate(uri, edit, rule, rule, weakest.confidence, age, "rename", evidence)
+                evidence = evidence_for(rename, uri, weakest.name) | {"plainness": plainness}
+                yield Candidate(uri, edit, rule, rule, confidence, age, "rename", evidence)
 
 
 def _references(rename: Rename, uri: str, names: Iterable[Name]) -> Iterator[_Change]:

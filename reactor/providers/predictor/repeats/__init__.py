@@ -1,15 +1,30 @@
-"""Repeats what the user did, at similar places. It needs no grammar."""
+"""Repeats what the user did, at like places and with their own names. It needs no grammar."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from reactor.nes import Request
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.examples import Example
-from reactor.providers.predictor.repeats.blocks import repeat_deletions, repeat_insertions
-from reactor.providers.predictor.repeats.rewrites import repeat_rewrites
+from reactor.providers.predictor.repeats.insertions import clone_siblings, repeat_insertion
+from reactor.providers.predictor.repeats.lesson import Lesson, lessons_in
+from reactor.providers.predictor.repeats.removals import finish_move, remove_mentions, repeat_removal
+from reactor.providers.predictor.repeats.rewrites import repeat_rewrite
+from reactor.providers.predictor.repeats.shelf import Shelf
 
 
-def repeat_examples(request: Request, examples: list[Example]) -> Iterator[Candidate]:
-    documents = [document for uri, document in request.documents.items() if request.may_edit(uri)]
-    for repeat in (repeat_rewrites, repeat_insertions, repeat_deletions):
-        yield from repeat(examples, documents)
+def repeat_examples(request: Request, examples: Sequence[Example]) -> Iterator[Candidate]:
+    shelf = Shelf(request)
+    for lesson in lessons_in(request, examples):
+        yield from _candidates(lesson, shelf)
+
+
+def _candidates(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
+    if len(lesson.old) == len(lesson.new) == 1:
+        yield from repeat_rewrite(lesson, shelf)
+    elif lesson.old:
+        yield from repeat_removal(lesson, shelf)
+        yield from remove_mentions(lesson, shelf)
+    else:
+        yield from repeat_insertion(lesson, shelf)
+        yield from clone_siblings(lesson, shelf)
+        yield from finish_move(lesson, shelf)

@@ -1,116 +1,185 @@
-"""Repeats a change within a line."""
+"""Repeats a change within a line: by analogy, to the letter, or in another case."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
 
-from msgspec import Struct
-from rapidfuzz.distance import Indel, Postfix, Prefix
-
+from reactor.providers.predictor.budget import is_too_large
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.examples import Example
-from reactor.providers.predictor.repeats.odds import confidence
-from reactor.providers.predictor.repeats.search import LONGEST_LINE, places_of, quoted
+from reactor.providers.predictor.repeats import naming
+from reactor.providers.predictor.repeats.analogy import (
+    Part,
+    by_analogy,
+    call_around,
+    call_end,
+    is_made,
+    parts_of,
+)
+from reactor.providers.predictor.repeats.lesson import Lesson, likeness, quoted
+from reactor.providers.predictor.repeats.shelf import Line, Shelf
 from reactor.syntax.table import Role
 from reactor.text import Edit, Replacement
-from reactor.text.diff import differing_runs
-from reactor.text.text import split_lines
 from reactor.text.tokens import is_word, tokenize
-from reactor.workspace import Snapshot
 
-_MOST_PARTS = 4
-_WORTH_A_PARSE = 0.2
-
-
-class _Part(Struct, frozen=True):
-    """One of a line's changes, with the rest of the old line on each side."""
-
-    left: str
-    old: str
-    new: str
-    right: str
-
-    @property
-    def needle(self) -> tuple[str, int]:
-        """What to look for, and the offset of `old` in it. A mark needs its neighbours."""
-        if any(map(is_word, tokenize(self.old))):
-            return self.old, 0
-        left, right = tokenize(self.left.lstrip())[-1:], tokenize(self.right.rstrip())[:1]
-        return "".join([*left, self.old, *right]), sum(map(len, left))
-
-    def fit(self, line: str, at: int) -> int:
-        """How many characters around a place are as they were in the example."""
-        left = Postfix.similarity(self.left.lstrip(), line[:at])
-        return left + Prefix.similarity(self.right.rstrip(), line[at + len(self.old) :])
-
-    def is_made(self, line: str, at: int) -> bool:
-        starts = (n for n in range(len(self.new) + 1) if self.new.startswith(self.old, n))
-        return any(n <= at and line.startswith(self.new, at - n) for n in starts if self.new)
+_MOST_PARTS = 6
+_MOST_TRIED = 30
+_PLACES_PER_WAY = 4
+_COMMENT = re.compile(r"^\*|(?:^|\s)(?://|/\*|#\s)")
 
 
-def repeat_rewrites(examples: list[Example], documents: list[Snapshot]) -> Iterator[Candidate]:
-    rules = defaultdict[tuple[tuple[str, str], ...], list[Example]](list)
-    for example in examples:
-        if parts := _parts(example.old, example.new):
-            rules[tuple(dict.fromkeys((part.old, part.new) for part in parts))].append(example)
-    for changes, alike in rules.items():
-        yield from _repeat(", ".join(_describe(*change) for change in changes), alike, documents)
+class _Way(NamedTuple):
+    """One way to generalise a change. It is tried on the lines that hold `needle`, or else on like ones."""
+
+    kind: str
+    needle: str
+    rewrite: Callable[[str], Edit]
 
 
-def _repeat(rule: str, examples: list[Example], documents: list[Snapshot]) -> Iterator[Candidate]:
-    newest = examples[0]
-    parts = _parts(newest.old, newest.new)
-    needle = max((part.needle[0] for part in parts), key=len)
-    places = places_of(needle, documents, newest.uri) if needle.strip() else []
-    lines = {(d.uri, d.text.line_span(at)): d for d, at in places}
-    is_rename = len(parts) == 1 and any(map(_renames_declaration, examples))
-    written = {example.new for example in examples}
-    for (uri, (start, end)), document in lines.items():
-        line = document.text.value[start:end]
-        if len(line) > LONGEST_LINE or line in written:
-            continue
-        likeness, nearest = max(
-            (Indel.normalized_similarity(example.old.strip(), line.strip()), n)
-            for n, example in enumerate(examples[:8])
-        )
-        sure = confidence(likeness**2, examples, uri, len(lines))
-        model = examples[nearest]
-        edit = _transfer(_parts(model.old, model.new), line).shifted(start)
-        if (
-            not edit
-            or sure < _WORTH_A_PARSE
-            or (is_rename and _is_another_symbol(document, edit.start))
-        ):
-            continue
-        if _is_same_kind_of_place(model, document, edit.start):
-            yield Candidate(uri, edit, rule, rule, sure, newest.age)
+def repeat_rewrite(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
+    old, new = lesson.old[0].strip(), lesson.new[0].strip()
+    parts = parts_of(old, new)
+    if not 0 < len(parts) <= _MOST_PARTS:
+        return
+    rule = ", ".join(dict.fromkeys(map(_describe, parts)))
+    parsed = (e for e in lesson.examples if e.document and not is_too_large(shelf.request, e.uri))
+    is_rename = len(lesson.newest.swaps) == len(parts) and any(map(_renames_declaration, parsed))
+    for index, way in enumerate(_ways(old, new)):
+        lines = shelf.holding(way.needle) if way.needle else shelf.like(old)
+        tried = ((line, _tried(old, new, index, line.content)) for line in lines[: shelf.limit(_MOST_TRIED)])
+        found = [(line, result) for line, result in tried if result]
+        for rank, (line, (edit, evidence)) in enumerate(islice(found, shelf.limit(_PLACES_PER_WAY))):
+            placed = edit.shifted(line.start() + len(line.indent))
+            if is_rename and way.kind != "case variant" and (is_too_large(shelf.request, line.page.uri) or _is_another_symbol(line, placed.start)):
+                continue
+            yield lesson.candidate(
+                way.kind,
+                rule,
+                line,
+                range(line.number, line.number + 1),
+                placed,
+                places=len(found),
+                rank=rank,
+                is_rename=is_rename,
+                results_in_sight=len(line.page.numbers.get(edit.apply(line.content), ())),
+                is_same_indent=lesson.old[0].startswith(line.indent + old[:1]),
+                **evidence,
+            )
 
 
-def _transfer(parts: tuple[_Part, ...], line: str) -> Edit:
-    """Make each of the example's changes where it fits best, in order, or none of them."""
-    made: list[Replacement] = []
+@lru_cache(maxsize=1024)
+def _ways(old: str, new: str) -> Sequence[_Way]:
+    parts = parts_of(old, new)
+    ways = [_Way("analogy", "", lambda target: by_analogy(old, new, target))]
+    if call := call_around(old, new):
+        ways.append(_Way("call", call[0], _in_calls(*call)))
+    for needle in dict.fromkeys(needle for part in parts for needle, _ in _needles(part)):
+        ways.append(_Way("replacement", needle, lambda target: _to_the_letter(parts, target)))
+    for part in dict.fromkeys(Part("", part.old, part.new, "") for part in parts):
+        stems = naming.stem_spellings(part.old, part.new)
+        ways += (_Way("case variant", stem[0], _respelling(stem)) for stem in stems)
+    return ways
+
+
+@lru_cache(maxsize=8192)
+def _tried(old: str, new: str, way: int, target: str) -> tuple[Edit, dict[str, float]] | None:
+    edit = _ways(old, new)[way].rewrite(target) if target != new else Edit()
+    if not edit or edit.apply(target) == target:
+        return None
+    parts, first = parts_of(old, new), edit.replacements[0]
+    fits = [part.fit(target, first.start, first.end) for part in parts]
+    part, (left, right) = max(zip(parts, fits, strict=True), key=lambda pair: sum(pair[1]))
+    changes = {(target[made.start : made.end], made.text) for made in edit.replacements}
+    wanted = {(part.old, part.new) for part in parts}
+    return edit, {
+        "likeness": likeness(old, target),
+        "token_likeness": likeness(tokenize(old), tokenize(target)),
+        "shape_likeness": likeness(_shape(old), _shape(target)),
+        "left_fit": left,
+        "right_fit": right,
+        "least_fit": min(left if part.left[: len(part.left) - left] else 99, right if part.right[right:] else 99),
+        "parts": len(wanted),
+        "share_of_parts": len(changes) / len(wanted),
+        "is_literal": changes <= wanted,
+        "removed_length": sum(len(old) for old, _ in changes),
+        "added_length": sum(len(new) for _, new in changes),
+        "removed_words": sum(len(naming.WORD.findall(old)) for old, _ in changes),
+        "added_words": sum(len(naming.WORD.findall(new)) for _, new in changes),
+        "share_changed": 1 - likeness(old, new),
+        "old_and_new_likeness": likeness(part.old, part.new),
+        "line_length": len(target),
+        "example_context": _context(part.left),
+        "is_same_context": _context(part.left) == _context(target[: first.start]),
+        "is_number": part.old[:1].isdigit(),
+        "keeps_old": bool(part.old.strip()) and part.old in part.left + part.right,
+        "has_new": any(new.strip() in target for _, new in changes if new.strip()),
+    }
+
+
+def _needles(part: Part) -> list[tuple[str, int]]:
+    """What to look for, and the offset of `old` in it. Marks alone need a neighbouring word."""
+    if any(map(is_word, tokenize(part.old))):
+        return [(part.old, 0)]
+    left, right = re.search(r"\w+\W{0,3}$", part.left), re.match(r"\W{0,3}\w+", part.right)
+    needles = [(left[0] + part.old + part.right[:1], len(left[0]))] if left else []
+    return needles + ([(part.old + right[0], 0)] if right else [])
+
+
+def _to_the_letter(parts: tuple[Part, ...], target: str) -> Edit:
+    """Make each change wherever it fits. Opening a bracket takes closing it, or neither is made."""
+    made: dict[int, Replacement] = {}
     for part in parts:
-        needle, lead = part.needle
-        tokens, at, fits = tokenize(line), 0, []
-        for token in tokens:
-            ends_well = not (is_word(needle[-1:]) and is_word(line[at + len(needle) :][:1]))
-            if line.startswith(needle, at) and ends_well and (not made or at + lead > made[-1].end):
-                fits.append((part.fit(line, at + lead), -(at + lead)))
-            at += len(token)
-        if not fits or part.is_made(line, start := -max(fits)[1]):
-            return Edit()
-        made.append(Replacement(start, start + len(part.old), part.new))
-    return Edit(tuple(made))
+        for needle, lead in _needles(part):
+            for at in _offsets(needle, target):
+                start, end = at + lead, at + lead + len(part.old)
+                is_free = all(end < other.start or other.end < start for other in made.values())
+                if is_free and not is_made(part.new, target, start, end):
+                    made[start] = Replacement(start, end, part.new)
+    edit = Edit.of(made.values())
+    return edit if naming.imbalance(edit.apply(target)) == naming.imbalance(target) else Edit()
 
 
-def _is_same_kind_of_place(example: Example, document: Snapshot, offset: int) -> bool:
-    """A change in code says nothing about strings and comments, nor the other way round."""
-    if example.document is None or example.at is None or not document.syntax.has_grammar:
-        return True
-    column = len(_parts(example.old, example.new)[0].left)
-    return example.document.syntax.context_at(example.at + column) == document.syntax.context_at(
-        offset
-    )
+def _in_calls(opening: str, old: str, new: str) -> Callable[[str], Edit]:
+    def rewrite(target: str) -> Edit:
+        made: list[Replacement] = []
+        for start in _offsets(opening, target):
+            if not made or start >= made[-1].end:
+                call = target[start : call_end(target, start + len(opening))]
+                made += by_analogy(old, new, call).shifted(start).replacements
+        return Edit(tuple(made))
+
+    return rewrite
+
+
+def _respelling(stem: tuple[str, str]) -> Callable[[str], Edit]:
+    def rewrite(target: str) -> Edit:
+        words = (word for word in re.finditer(r"[\w-]+" if "-" in stem[0] else r"\w+", target) if stem[1] not in word[0])
+        made = (Replacement(*word.span(), naming.respelled(word[0], [stem])) for word in words)
+        return Edit(tuple(part for part in made if part.text != target[part.start : part.end]))
+
+    return rewrite
+
+
+def _offsets(needle: str, line: str) -> Iterator[int]:
+    """Where `needle` stands, not as part of a longer word."""
+    at = line.find(needle)
+    while at >= 0:
+        end = at + len(needle)
+        is_glued = is_word(needle) and at > 0 and is_word(line[at - 1])
+        if not is_glued and not (is_word(needle[-1]) and is_word(line[end : end + 1])):
+            yield at
+        at = line.find(needle, end)
+
+
+def _shape(line: str) -> str:
+    return re.sub(r"\w+", "w", line)
+
+
+def _context(left: str) -> int:
+    """0 in code, 1 in a string and 2 in a comment, as far as one line tells."""
+    return 2 if _COMMENT.search(left) else int(any(left.count(quote) % 2 for quote in "\"'`"))
 
 
 def _renames_declaration(example: Example) -> bool:
@@ -122,31 +191,15 @@ def _renames_declaration(example: Example) -> bool:
     )
 
 
-def _is_another_symbol(document: Snapshot, offset: int) -> bool:
+def _is_another_symbol(line: Line, offset: int) -> bool:
     """Scopes find a renamed symbol's own uses. Only a like local declaration may follow suit."""
-    names = document.syntax.names_at(offset)
+    names = line.document.syntax.names_at(offset)
     return bool(names) and not any(name.scope and name.scope.parent for name in names)
 
 
-@lru_cache(maxsize=1024)
-def _parts(old: str, new: str) -> tuple[_Part, ...]:
-    if len(split_lines(old)) != 1 or len(split_lines(new)) != 1:
-        return ()
-    indent = old[: len(old) - len(old.lstrip())]
-    before, after = tokenize(old.strip()), tokenize(new.strip())
-    parts = tuple(
-        _Part(
-            indent + "".join(before[:i]),
-            "".join(before[i:j]),
-            "".join(after[k:m]),
-            "".join(before[j:]),
-        )
-        for i, j, k, m in differing_runs(before, after)
-    )
-    return parts if len(parts) <= _MOST_PARTS else ()
-
-
-def _describe(old: str, new: str) -> str:
-    if not old.strip():
-        return f"insert {quoted(new)}"
-    return f"change {quoted(old)} to {quoted(new)}" if new.strip() else f"remove {quoted(old)}"
+def _describe(part: Part) -> str:
+    if not part.old.strip():
+        return f"insert {quoted(part.new)}"
+    if not part.new.strip():
+        return f"remove {quoted(part.old)}"
+    return f"change {quoted(part.old)} to {quoted(part.new)}"

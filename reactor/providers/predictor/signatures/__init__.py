@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from reactor.nes import Request
+from reactor.providers.predictor.budget import is_too_large
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.signatures.call_sites import follow_parameters
@@ -16,7 +17,7 @@ from reactor.providers.predictor.signatures.types import follow_types
 
 
 def follow_signatures(request: Request, examples: Sequence[Example]) -> Iterator[Candidate]:
-    examples = recalled(request, examples)
+    examples = [e for e in recalled(request, examples) if e.document and not is_too_large(request, e.uri)]
     if changes := changes_in(examples):
         for candidate in _follow(Code(request, examples), changes):
             yield replace(candidate, age=min(candidate.age, len(request.history) - 1))

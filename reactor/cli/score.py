@@ -1,0 +1,63 @@
+"""`reactor score`: how much reactor would have helped with a repository's past commits."""
+
+import json
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from reactor.cli.output import Failure, counted
+
+if TYPE_CHECKING:
+    from reactor.scoring import Tally
+
+
+@click.command("score")
+@click.argument("repo", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--commits", default=50, type=click.IntRange(1), help="How many to replay: 50.")
+@click.option("--revision", default="HEAD", metavar="REV", help="The newest commit to look at.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+def command(repo: Path, commits: int, revision: str, as_json: bool) -> None:
+    """Measure what reactor would have saved on past commits."""
+    from reactor.project import ProjectError
+    from reactor.project.commits import commits_of
+    from reactor.scoring import SUFFIXES, Programmer, Tally, is_fair_size
+
+    total = Tally()
+    chosen = islice(filter(is_fair_size, commits_of(repo, revision, SUFFIXES)), commits)
+    try:
+        with click.progressbar(
+            chosen, commits, "Replaying", file=sys.stderr, hidden=not sys.stderr.isatty()
+        ) as progress:
+            for commit in progress:
+                total.add(Programmer(commit).play())
+    except ProjectError as error:
+        raise Failure(str(error)) from None
+    if not total.commits:
+        raise Failure(
+            "no commit changes 3 to 40 places in a few files of "
+            "Python, TypeScript, JavaScript, Go, Rust or Java"
+        )
+    click.echo(_as_json(total) if as_json else _as_text(total))
+
+
+def _as_text(total: "Tally") -> str:
+    saved, shown = total.steps - total.typed, total.shown.total()
+    lines = [
+        f"In {counted(total.commits, 'commit')}, reactor would have made "
+        f"{saved:,} of {counted(total.steps, 'edit')} for you ({total.saved:.1%}).",
+        f"It would have shown {counted(shown, 'suggestion')}"
+        + (f", and {total.precision:.0%} were right." if shown else "."),
+    ]
+    if shown:
+        lines += ["", f"{'Kind':<16}{'Shown':>7}{'Right':>7}"]
+        lines += [f"{kind:<16}{n:>7,}{total.right[kind]:>7,}" for kind, n in total.shown.most_common()]
+    return "\n".join(lines)
+
+
+def _as_json(total: "Tally") -> str:
+    kinds = {kind: {"shown": n, "right": total.right[kind]} for kind, n in total.shown.most_common()}
+    figures = {"commits": total.commits, "steps": total.steps, "saved": round(total.saved, 4)}
+    return json.dumps({"version": 1, **figures, "precision": round(total.precision, 4), "kinds": kinds})

@@ -1,0 +1,49 @@
+import json
+
+import pytest
+from support.command import piped
+
+SOURCE = "def f(rows):\n    total = 0\n    total += 1\n    show(total)\n    return total\n"
+
+
+@pytest.fixture
+def renamed(repository):
+    repository.commit({"año.py": SOURCE, "other.py": "x = 1\n"})
+    repository.commit({"año.py": SOURCE.replace("total", "amount")})
+    repository.commit({"other.py": "x = 2\n"})
+    return repository
+
+
+def test_it_tells_what_would_have_been_saved_and_on_which_edits(renamed):
+    report = piped("score", renamed.root).stdout
+    assert "In 1 commit, reactor would have made" in report
+    assert "100% were right" in report
+    assert "rename" in report
+
+
+def test_json_has_the_same_figures(renamed):
+    figures = json.loads(piped("score", "--json").stdout)
+    right = sum(kind["right"] for kind in figures["kinds"].values())
+    assert (figures["commits"], figures["steps"], figures["precision"]) == (1, 4, 1)
+    assert figures["saved"] == right / 4 >= 0.5
+
+
+def test_a_suggestion_that_the_commit_did_not_take_counts_as_wrong(repository):
+    rows = "".join(f"register(handler_{n}, retries=1, timeout=30)\n" for n in range(9))
+    repository.commit({"a.py": rows})
+    repository.commit({"a.py": rows.replace("retries=1", "retries=5", 5)})
+    assert 0 < json.loads(piped("score", "--json").stdout)["precision"] < 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--revision", "nowhere"], "unknown revision: 'nowhere'"),
+        (["--revision", "HEAD~2"], "no commit changes 3 to 40 places"),
+        ([".."], "not in a git repository"),
+    ],
+)
+def test_bad_input_gets_one_clear_line(renamed, arguments, message):
+    result = piped("score", *arguments)
+    assert (result.exit_code, len(result.stderr.splitlines())) == (2, 1)
+    assert message in result.stderr

@@ -1,0 +1,36 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reactor.providers.predictor.forest import Forest, Tree
+
+values = st.integers(-3, 3)
+names = st.sampled_from("abc")
+nodes = st.recursive(values, lambda node: st.tuples(names, values, node, node), max_leaves=8)
+
+
+def flattened(root):
+    splits, leaves = [], []
+
+    def visit(node):
+        if isinstance(node, int):
+            leaves.append(node)
+            return 1 << len(leaves) - 1
+        low = visit(node[2])
+        splits.append((*node[:2], low))
+        return low | visit(node[3])
+
+    visit(root)
+    return Tree(splits, leaves)
+
+
+def walked(node, features):
+    while not isinstance(node, int):
+        name, threshold, low, high = node
+        node = low if features.get(name, -99) <= threshold else high
+    return node
+
+
+@given(st.lists(nodes, max_size=5), st.dictionaries(names, values))
+def test_the_forest_scores_as_walking_each_tree_does(roots, features):
+    forest = Forest([flattened(root) for root in roots])
+    assert forest.score(features) == sum(walked(root, features) for root in roots)
