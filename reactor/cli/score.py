@@ -53,11 +53,17 @@ def _as_text(total: "Tally") -> str:
     ]
     if shown:
         lines += ["", f"{'Kind':<16}{'Shown':>7}{'Right':>7}"]
-        lines += [f"{kind:<16}{n:>7,}{total.right[kind]:>7,}" for kind, n in total.shown.most_common()]
+        lines += [
+            f"{kind:<16}{n:>7,}{total.right[kind]:>7,}" for kind, n in total.shown.most_common()
+        ]
     return "\n".join(lines)
 
 
 def _as_json(total: "Tally") -> str:
-    kinds = {kind: {"shown": n, "right": total.right[kind]} for kind, n in total.shown.most_common()}
+    kinds = {
+        kind: {"shown": n, "right": total.right[kind]} for kind, n in total.shown.most_common()
+    }
     figures = {"commits": total.commits, "steps": total.steps, "saved": round(total.saved, 4)}
-    return json.dumps({"version": 1, **figures, "precision": round(total.precision, 4), "kinds": kinds})
+    return json.dumps(
+        {"version": 1, **figures, "precision": round(total.precision, 4), "kinds": kinds}
+    )

@@ -130,7 +130,9 @@ class Feedback:
             self._record("rejected", suggestion)
 
     def _record(self, kind: Literal["accepted", "rejected"], suggestion: Suggestion) -> None:
-        self._verdicts.append(Verdict(suggestion.rule, kind == "accepted", self._workspace.serial))
+        self._verdicts.append(
+            Verdict(suggestion.rule, kind == "accepted", self._workspace.serial, suggestion.pattern)
+        )
         self._note(kind, suggestion)
 
     def _note(self, kind: Kind, suggestion: Suggestion, since: float | None = None) -> None:

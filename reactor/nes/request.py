@@ -13,6 +13,7 @@ class Verdict(Struct, frozen=True):
     rule: str
     accepted: bool
     serial: int
+    pattern: str = ""
 
 
 class Request(Struct, frozen=True, kw_only=True):

@@ -41,7 +41,9 @@ def tree_of(root: Path, revision: str) -> str:
 
 def list_work_tree(root: Path, tree: str) -> Listing:
     """Tracked files, and untracked ones that are not ignored."""
-    entries = _fields(run_git(root, "ls-files", "-zt", "--cached", "--others", "--exclude-standard"))
+    entries = _fields(
+        run_git(root, "ls-files", "-zt", "--cached", "--others", "--exclude-standard")
+    )
     states = {entry[2:].removesuffix("/"): entry[0] for entry in entries}
 
     @cache

@@ -30,9 +30,12 @@ class Programmer:
 
     def __init__(self, commit: Commit) -> None:
         self._commit = commit
-        self._goals = {_uri(path): commit.after.get(path, text) for path, text in commit.before.items()}
+        self._goals = {
+            _uri(path): commit.after.get(path, text) for path, text in commit.before.items()
+        }
         self._remainders = {
-            _uri(path): Remainder(Text(text), self._goals[_uri(path)]) for path, text in commit.before.items()
+            _uri(path): Remainder(Text(text), self._goals[_uri(path)])
+            for path, text in commit.before.items()
         }
         chance = random.Random(commit.id)
         self._order = [uri for uri, remainder in self._remainders.items() if remainder.steps]
@@ -40,8 +43,12 @@ class Programmer:
         self._uri = self._order[0]
         self._offset = chance.choice(self._remainders[self._uri].steps).start
 
-    def play(self, providers: Iterable[Provider] = (PREDICTOR,), settings: Settings = _DEFAULTS) -> Tally:
-        steps = sum(not r.is_formatting(step) for r in self._remainders.values() for step in r.steps)
+    def play(
+        self, providers: Iterable[Provider] = (PREDICTOR,), settings: Settings = _DEFAULTS
+    ) -> Tally:
+        steps = sum(
+            not r.is_formatting(step) for r in self._remainders.values() for step in r.steps
+        )
         tally = Tally(commits=1, steps=steps)
         with (
             VirtualScheduler() as self._clock,

@@ -52,7 +52,9 @@ class Remainder:
     def _mends_lines(self, whole: Replacement) -> bool:
         text, (lines, goal) = self.text, self._lines
         first, last = text.line_at(whole.start), text.line_at(whole.end) + 1
-        new = split_lines(Edit((whole,)).shifted(-text.line_start(first)).apply(text.lines(first, last)))
+        new = split_lines(
+            Edit((whole,)).shifted(-text.line_start(first)).apply(text.lines(first, last))
+        )
         if not Counter(new) - Counter(lines[first:last]) <= self._wanted_lines:
             return False
         return _is_on_the_way(lines, [*lines[:first], *new, *lines[last:]], goal)
@@ -69,7 +71,9 @@ class Remainder:
     def _runs(self) -> list[tuple[int, int, str]]:
         lines, goal = self._lines
         starts = list(accumulate(map(len, lines), initial=0))
-        return [(starts[i], starts[j], "".join(goal[k:m])) for i, j, k, m in differing_runs(lines, goal)]
+        return [
+            (starts[i], starts[j], "".join(goal[k:m])) for i, j, k, m in differing_runs(lines, goal)
+        ]
 
     @cached_property
     def _wanted_lines(self) -> Counter[str]:

@@ -1,12 +1,15 @@
 import pytest
+from reactivex import operators as ops
 from support.desk import Desk
+
+from reactor import Settings
 
 AS_SAVED = {
     "clean": lambda text: text,
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),
     "tabs": lambda text: text.replace("  ", "\t"),
-    "accents": lambda text: text.replace("a", "á🎉"),
+    "accents": lambda text: text.replace("a", "á").replace(":", "🎉:"),
 }
 
 
@@ -57,8 +60,9 @@ def test_a_deleted_line_is_repeated(check):
 
 def test_the_last_line_needs_no_line_end(check):
     old, new = "  image: base\n", "  image: base\n  user: app\n"
-    edits = [(f"{n}:\n{old}", f"{n}:\n{new}") for n in ("web", "db")]
-    check(services(old).rstrip(), edits, services(new).rstrip())
+    edits = [(f"{n}:\n{old}", f"{n}:\n{new}") for n in ("job1", "job2")]
+    names = "job1 job2 job3 job4"
+    check(services(old, names).rstrip(), edits, services(new, names).rstrip())
 
 
 def test_part_of_a_longer_word_is_left_alone(check):
@@ -104,3 +108,77 @@ def test_a_renamed_function_is_not_repeated_on_its_namesake():
     desk.type("a.py", "size", "count")
     desk.accept_all()
     assert (desk.text("a.py"), desk.text("b.py")) == (source.replace("size", "count"), source)
+
+
+def offered(source, edits, path="a.py"):
+    """Every result that a rule proposes after the edits, however unsure the ranker is."""
+    desk = Desk(settings=Settings(min_confidence=0), refine=ops.do_action((found := []).append))
+    desk.open(path, source)
+    for old, new in edits:
+        desk.type(path, old, new)
+    desk.ask_all()
+    return [suggestion.edit.apply(suggestion.base.value) for suggestion in found]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "other", "expected"),
+    [
+        ("check(a, b)", "verify(a == b)", "check(f(x, y), [1, 2])", "verify(f(x, y) == [1, 2])"),
+        (
+            "user = load(uid)",
+            "user = load(uid) or guest(uid)",
+            "team = load(tid)",
+            "team = load(tid) or guest(tid)",
+        ),
+        (
+            "x = send(to)",
+            "x = send(to, now)",
+            "return [send(a.b), 1]",
+            "return [send(a.b, now), 1]",
+        ),
+        ("get(userId)", "get(accountId)", "USER_ID = findUserId()", "ACCOUNT_ID = findAccountId()"),
+        (
+            "size: Optional[int]",
+            "size: int | None",
+            "name: Optional[list[str]]",
+            "name: list[str] | None",
+        ),
+    ],
+    ids=["holes", "own names", "same call", "case variants", "brackets"],
+)
+def test_a_change_is_generalised(old, new, other, expected):
+    assert f"{new}\n{expected}\n" in offered(f"{old}\n{other}\n", [(old, new)], "a.txt")
+
+
+def test_an_inserted_line_takes_the_names_of_its_new_place():
+    source = "book = fetch(1)\nshow(book)\n\nfilm = fetch(2)\nshow(film)\n"
+    results = offered(source, [("show(book)", "validate(book)\nshow(book)")])
+    assert any(result.endswith("validate(film)\nshow(film)\n") for result in results)
+
+
+def test_a_new_name_joins_its_sibling_in_other_lists():
+    source = "def f(\n    width=0,\n):\n    return g(\n        width=width,\n    )\n"
+    results = offered(source, [("):", "    depth=0,\n):")])
+    assert any("        width=width,\n        depth=depth,\n" in result for result in results)
+
+
+def test_what_mentions_a_removed_name_may_go_too():
+    source = "LEGACY_MODE = True\nif LEGACY_MODE:\n    patch()\nrun()\n"
+    assert "run()\n" in offered(source, [("LEGACY_MODE = True\n", "")])
+
+
+def test_a_block_is_replaced_like_another():
+    source = "f = open(a)\nf.read()\n\ng = open(b)\ng.read()\n"
+    results = offered(source, [("f = open(a)\nf.read()\n", "slurp_whole(a)\n")])
+    assert "slurp_whole(a)\n\nslurp_whole(b)\n" in results
+
+
+def test_rejects_make_a_rule_less_sure_and_accepts_surer():
+    def confidence_after(verdict):
+        desk = Desk(settings=Settings(min_confidence=0))
+        desk.open("a.txt", "".join(f"host {n}: plain\n" for n in range(9)))
+        desk.type("a.txt", "plain", "encrypted")
+        getattr(desk.session, verdict)(desk.ask())
+        return desk.ask().confidence
+
+    assert confidence_after("reject") + 0.1 < confidence_after("accept")

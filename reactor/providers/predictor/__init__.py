@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from reactor.nes import Proposal, Provider, Request
 from reactor.providers.predictor.brackets import follow_brackets
-from reactor.providers.predictor.candidate import ESTABLISHED, Candidate
+from reactor.providers.predictor.candidate import ESTABLISHED, REFACTORINGS, Candidate
 from reactor.providers.predictor.examples import examples_in
 from reactor.providers.predictor.features import Features, described
 from reactor.providers.predictor.guards import follow_guards
@@ -15,8 +15,14 @@ from reactor.providers.predictor.renames import follow_renames
 from reactor.providers.predictor.repeats import repeat_examples
 from reactor.providers.predictor.signatures import follow_signatures
 
-_RULES = (follow_renames, follow_signatures, follow_guards, follow_imports, follow_brackets, repeat_examples)
-_PATTERNS = {"type": "typeChange", "null check": "nullCheck", "parameter": "addParameter"}
+_RULES = (
+    follow_renames,
+    follow_signatures,
+    follow_guards,
+    follow_imports,
+    follow_brackets,
+    repeat_examples,
+)
 _LIKELY = 0.5
 
 
@@ -27,26 +33,30 @@ def predict(request: Request) -> Iterator[Proposal]:
 def candidates_for(request: Request) -> list[tuple[Candidate, Features]]:
     examples = examples_in(request)
     found = (candidate for rule in _RULES for candidate in rule(request, examples))
-    return list(described(found, request, examples)) if examples else []
+    return list(described(found, request, examples)) if request.history else []
 
 
-def ranked(request: Request, candidates: Iterable[tuple[Candidate, Features]]) -> Iterator[Proposal]:
+def ranked(
+    request: Request, candidates: Iterable[tuple[Candidate, Features]]
+) -> Iterator[Proposal]:
     rated = [(confidence(candidate, features), candidate) for candidate, features in candidates]
     places = Counter(candidate.rule for sure, candidate in rated if sure >= _LIKELY)
-    for sure, candidate in sorted(rated, key=lambda each: _order(*each, request)):
+    for sure, candidate in sorted(rated, key=lambda each: _order(each[0], each[1], request)):
         more = 0 if request.exhaustive else places[candidate.rule] - 1
         yield Proposal(
             candidate.uri,
             candidate.edit,
             confidence=sure,
             explanation=candidate.explanation + (f", {more} more" if more > 0 else ""),
-            pattern=_PATTERNS.get(candidate.kind, candidate.kind),
+            pattern=REFACTORINGS.get(candidate.kind, candidate.kind),
             rule=candidate.rule,
             cause=request.history[-1 - candidate.age].id,
         )
 
 
-def _order(sure: float, candidate: Candidate, request: Request) -> tuple[float, bool, str, bool, int]:
+def _order(
+    sure: float, candidate: Candidate, request: Request
+) -> tuple[float, bool, str, bool, int]:
     """Among those as sure, go on downwards from the last edit, then wrap around."""
     last, start = request.history[-1], candidate.edit.start
     is_above = candidate.uri == last.uri and start < last.edit.start

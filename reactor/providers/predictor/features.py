@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, pairwise
 from posixpath import basename, dirname, splitext
 
 from rapidfuzz.distance import Indel
@@ -35,15 +35,18 @@ def described(
 
 
 def _support(group: list[Candidate]) -> Features:
-    by_age = {candidate.age: candidate.evidence for candidate in group}
+    lessons = {(it.age, it.example): it.evidence for it in group}.values()
+    ages = {candidate.age for candidate in group}
     features: Features = {f"kind {candidate.kind}": 1 for candidate in group}
     features["agreeing_rules"] = len(group)
-    features["examples"] = sum(evidence.get("examples", 1) for evidence in by_age.values())
-    features["accepted_examples"] = sum(e.get("accepted_examples", 0) for e in by_age.values())
-    features["age"] = min(by_age)
-    features["streak"] = next(age for age in count() if age not in by_age)
+    features["examples"] = sum(evidence.get("examples", 1) for evidence in lessons)
+    features["accepted_examples"] = sum(e.get("accepted_examples", 0) for e in lessons)
+    features["age"] = min(ages)
+    features["streak"] = next(age for age in count() if age not in ages)
     for name in _MERGED_BY_MAXIMUM if len(group) > 1 else ():
-        if values := [candidate.evidence[name] for candidate in group if name in candidate.evidence]:
+        if values := [
+            candidate.evidence[name] for candidate in group if name in candidate.evidence
+        ]:
             features[name] = max(values)
     return features
 
@@ -52,23 +55,25 @@ class _Situation:
     """Where the user has been, and what they made of earlier suggestions."""
 
     def __init__(self, request: Request, examples: Sequence[Example]) -> None:
-        self._request, self._examples = request, examples
-        self._last = examples[0]
+        self._request, self._last = request, request.history[-1]
         self._edited: dict[str, list[tuple[int, int, int]]] = {}
         for example in examples:
             lines = self._edited.setdefault(example.uri, [])
             if example.document and example.at is not None:
                 line_at = example.document.text.line_at
-                lines.append((line_at(example.at), line_at(example.at + len(example.new)), example.age))
+                lines.append(
+                    (line_at(example.at), line_at(example.at + len(example.new)), example.age)
+                )
         self._verdicts = Counter((verdict.rule, verdict.accepted) for verdict in request.verdicts)
         recent = [verdict.accepted for verdict in request.verdicts[-_RECENT_VERDICTS:]]
         self._common: Features = {
             "recent_accepts": sum(recent),
             "recent_rejects": len(recent) - sum(recent),
-            "last_was_accepted": self._last.accepted,
+            "last_was_accepted": self._last.status == "accepted",
+            "is_exhaustive": request.exhaustive,
             "edits": len(request.history),
-            "share_accepted": sum(example.accepted for example in examples) / len(examples),
-            "share_removed": sum(not example.new for example in examples) / len(examples),
+            "share_accepted": sum(example.accepted for example in examples) / (len(examples) or 1),
+            "share_removed": sum(not example.new for example in examples) / (len(examples) or 1),
         }
         self._by_age = {example.age: example for example in reversed(examples)}
         self._echoes: dict[int, float] = {}
@@ -92,13 +97,17 @@ class _Situation:
         if edited:
             line = self._request.documents[uri].text.line_at(candidate.edit.start)
             features["lines_from_last_edit"] = line - edited[0][0]
-            features["lines_to_nearest_edit"] = min(max(a - line, line - b, 0) for a, b, _ in edited)
+            features["lines_to_nearest_edit"] = min(
+                max(a - line, line - b, 0) for a, b, _ in edited
+            )
             features["is_just_written"] = any(a <= line < b for a, b, _ in edited)
             features["was_passed_over"] = any(
                 earlier < line < later and age < candidate.age
-                for (later, _, age), (earlier, _, _) in zip(edited, edited[1:], strict=False)
+                for (later, _, age), (earlier, _, _) in pairwise(edited)
             )
-            if (before := self._before(candidate.age)) and "lines_from_example" in candidate.evidence:
+            if (
+                before := self._before(candidate.age)
+            ) and "lines_from_example" in candidate.evidence:
                 features["rhythm"] = abs(features["lines_from_last_edit"] - before)
         return features
 
@@ -108,10 +117,12 @@ class _Situation:
     def _echo(self, age: int) -> float:
         """How much the last edit is like the one before the example: is a sequence being redone?"""
         if age not in self._echoes:
-            earlier, last = self._by_age.get(age + 1), self._last
+            earlier, last = self._by_age.get(age + 1), self._by_age.get(0)
             self._echoes[age] = (
-                Indel.normalized_similarity(f"{earlier.old}\0{earlier.new}", f"{last.old}\0{last.new}")
-                if earlier
+                Indel.normalized_similarity(
+                    f"{earlier.old}\0{earlier.new}", f"{last.old}\0{last.new}"
+                )
+                if earlier and last
                 else 0.0
             )
         return self._echoes[age]

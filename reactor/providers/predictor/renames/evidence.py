@@ -37,7 +37,9 @@ def plainness_of(sites: Iterable[Occurrence], old: str, examples: Sequence[Examp
     declaring = Role.DECLARATION | Role.MEMBER
     swapping = [e for e in examples if any(swap.old in old for swap in e.swaps)]
     declarations = [(uri, name.start) for uri, name in sites if name.role & declaring]
-    decisive = [e for e in swapping if any(e.uri == uri and e.covers(at) for uri, at in declarations)]
+    decisive = [
+        e for e in swapping if any(e.uri == uri and e.covers(at) for uri, at in declarations)
+    ]
     return max((_plainness(example) for example in decisive or swapping), default=1.0)
 
 

@@ -8,7 +8,12 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
-from reactor.providers.predictor.repeats.naming import carried_over, imbalance, names_between, nested
+from reactor.providers.predictor.repeats.naming import (
+    carried_over,
+    imbalance,
+    names_between,
+    nested,
+)
 from reactor.text import Edit, Replacement
 from reactor.text.diff import differing_runs
 from reactor.text.tokens import is_word, tokenize
@@ -26,7 +31,9 @@ class Part(NamedTuple):
 
     def fit(self, line: str, start: int, end: int) -> tuple[int, int]:
         """How many characters on each side of a place are as they were in the example."""
-        return Postfix.similarity(self.left, line[:start]), Prefix.similarity(self.right, line[end:])
+        return Postfix.similarity(self.left, line[:start]), Prefix.similarity(
+            self.right, line[end:]
+        )
 
 
 @lru_cache(maxsize=1024)
@@ -69,7 +76,11 @@ def by_analogy(old: str, new: str, target: str) -> Edit:
 
 def is_made(text: str, line: str, start: int, end: int) -> bool:
     """Whether `text` already stands over or beside the range that it would replace."""
-    return bool(text.strip()) and len(text) >= end - start and line.find(text, max(end - len(text), 0), start + len(text)) >= 0
+    return (
+        bool(text.strip())
+        and len(text) >= end - start
+        and line.find(text, max(end - len(text), 0), start + len(text)) >= 0
+    )
 
 
 def call_around(old: str, new: str) -> tuple[str, str, str] | None:
@@ -87,7 +98,9 @@ def call_around(old: str, new: str) -> tuple[str, str, str] | None:
 def call_end(line: str, inside: int) -> int:
     """Just past the bracket that closes the one before `inside`, or the end of the line."""
     depth = 1
-    for bracket in re.compile(r"[()\[\]{}]" if line[inside - 1] != "<" else "[<>]").finditer(line, inside):
+    for bracket in re.compile(r"[()\[\]{}]" if line[inside - 1] != "<" else "[<>]").finditer(
+        line, inside
+    ):
         depth += 1 if bracket[0] in "([{<" else -1
         if depth == 0:
             return bracket.end()

@@ -11,7 +11,8 @@ _LONGEST_STATEMENT = 40
 
 def reindented(lines: Iterable[str], old: str, new: str) -> str:
     return "".join(
-        new + line.removeprefix(old) if line.strip() and line.startswith(old) else line for line in lines
+        new + line.removeprefix(old) if line.strip() and line.startswith(old) else line
+        for line in lines
     )
 
 
@@ -26,7 +27,7 @@ def replacing(line: Line, span: range, block: str) -> Edit:
 
 
 def statement_at(line: Line) -> range | None:
-    """The lines of what begins on a line: to its closing bracket, or the end of its indented body."""
+    """What begins on a line: up to its closing bracket, or to the end of its indented body."""
     lines, depth = line.page.lines, 0
     for number in range(line.number, min(line.number + _LONGEST_STATEMENT, len(lines))):
         depth += imbalance(lines[number])

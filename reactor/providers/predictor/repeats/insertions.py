@@ -69,18 +69,27 @@ def clone_siblings(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
         return
     for is_below, neighbours in ((True, lesson.above), (False, lesson.below)):
         sibling = next(filter(_is_code, neighbours), "")
-        pair = next((p for p in names_between(sibling, code[0]) if all(map(WORD.fullmatch, p))), None)
+        pair = next(
+            (p for p in names_between(sibling, code[0]) if all(map(WORD.fullmatch, p))), None
+        )
         if not pair:
             continue
         old, new = pair
         needles = dict([pair, *spellings(syllables(old), syllables(new))])
-        lines = [line for needle in needles for line in shelf.holding(needle)[: 3 * _MOST_SIBLINGS] if needle in WORD.findall(line.content)]
+        lines = [
+            line
+            for needle in needles
+            for line in shelf.holding(needle)[: 3 * _MOST_SIBLINGS]
+            if needle in WORD.findall(line.content)
+        ]
         if len(lines) > _MOST_SIBLINGS:
             continue
         others = (line for line in lines if line.content != sibling)
         for rank, line in enumerate(islice(others, shelf.limit(_CLONES_PER_SIDE))):
             if span := statement_at(line):
-                text = carried_over("".join(line.page.lines[span.start : span.stop]), tuple(needles.items()))
+                text = carried_over(
+                    "".join(line.page.lines[span.start : span.stop]), tuple(needles.items())
+                )
                 gap = span.stop if is_below else span.start
                 if not _is_there(text, line, gap, len(span)):
                     yield lesson.candidate(
@@ -98,14 +107,19 @@ def clone_siblings(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
                         is_literal=old in line.content,
                         other_words=len(set(WORD.findall(line.content)) - needles.keys()),
                         ends_with_comma=line.content.endswith(","),
-                        has_new=sum(len(line.document.syntax.offsets(it)) for it in set(needles.values())),
+                        has_new=sum(
+                            len(line.document.syntax.offsets(it)) for it in set(needles.values())
+                        ),
                         **_fit_of(text, line, gap),
                     )
 
 
 def _anchors(above: tuple[str, ...], below: tuple[str, ...]) -> Iterator[tuple[str, int]]:
     """The nearest line with a word on each side, and how far below it the gap is."""
-    sides = zip(reversed(above), range(1, 9), strict=False), zip(below, range(0, -9, -1), strict=False)
+    sides = (
+        zip(reversed(above), range(1, 9), strict=False),
+        zip(below, range(0, -9, -1), strict=False),
+    )
     for side in sides:
         yield from islice((found for found in side if any(map(str.isalnum, found[0]))), 1)
 
@@ -126,7 +140,11 @@ def _names_at(lesson: Lesson, line: Line, gap: int) -> Names:
         *((it, line.page.content(gap - 1 - n), n) for n, it in enumerate(lesson.above)),
         *((it, line.page.content(gap + n), n) for n, it in enumerate(lesson.below)),
     ]
-    alike = (pair for pair in sorted(pairs, key=lambda pair: pair[2]) if likeness(pair[0], pair[1]) >= _ALIKE_ENOUGH)
+    alike = (
+        pair
+        for pair in sorted(pairs, key=lambda pair: pair[2])
+        if likeness(pair[0], pair[1]) >= _ALIKE_ENOUGH
+    )
     return tuple(name for mine, theirs, _ in alike for name in names_between(mine, theirs))
 
 
@@ -143,7 +161,9 @@ def _fit_of(block: str, line: Line, gap: int) -> dict[str, float]:
         "added_length": len(block.strip()),
         "added_words": len(words),
         "repeats_neighbour": max(likeness(block, above), likeness(block, below)),
-        "results_in_sight": len(line.page.numbers.get(block.strip().partition("\n")[0].strip(), ())),
+        "results_in_sight": len(
+            line.page.numbers.get(block.strip().partition("\n")[0].strip(), ())
+        ),
         "imbalance": imbalance(block),
         "example_context": 0 if _is_code(block) else 2,
     }

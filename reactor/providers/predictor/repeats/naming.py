@@ -47,7 +47,9 @@ def names_between(example: str, target: str) -> Names:
 @lru_cache(maxsize=4096)
 def carried_over(text: str, names: Names) -> str:
     whole = {old: new for old, new in reversed(names) if old in text}
-    stems = {old: new for pair in reversed(names) for old, new in stem_spellings(*pair) if old in text}
+    stems = {
+        old: new for pair in reversed(names) for old, new in stem_spellings(*pair) if old in text
+    }
     if not (whole or stems):
         return text
     by_length = sorted(whole, key=len, reverse=True)
@@ -73,7 +75,9 @@ def stem_spellings(old: str, new: str) -> Names:
 
 
 def syllables(name: str) -> list[str]:
-    return [part.lower() for part in _SYLLABLE.findall(name)] if re.fullmatch(r"[\w-]+", name) else []
+    return (
+        [part.lower() for part in _SYLLABLE.findall(name)] if re.fullmatch(r"[\w-]+", name) else []
+    )
 
 
 def spellings(old: list[str], new: list[str]) -> Names:

@@ -16,6 +16,7 @@ _MOST_WORDS = 5
 _MOST_MENTIONS = 8
 _SHORTEST_WORD = 4
 _SHORTEST_MOVE = 20
+_FUNCTION = re.compile(r"(?:\w+ )*(?:def|fn|func|function) (\w+)")
 _DECLARING = "(def|class|func|fn|function|const|let|var|type|import|interface|struct|enum)"
 
 
@@ -51,12 +52,18 @@ def repeat_removal(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
 def remove_mentions(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
     """A rare name went with the removed lines. What else mentions it may be next."""
     old = lesson.newest.old
-    words = [w for w in dict.fromkeys(WORD.findall(old)) if len(w) >= _SHORTEST_WORD and w not in lesson.newest.new]
+    words = [
+        w
+        for w in dict.fromkeys(WORD.findall(old))
+        if len(w) >= _SHORTEST_WORD and w not in lesson.newest.new
+    ]
     for position, word in enumerate(words[:_MOST_WORDS] if not lesson.is_moved else ()):
         lines = shelf.holding(word)
         lines = [line for line in lines[: 4 * _MOST_MENTIONS] if word in WORD.findall(line.content)]
         for rank, line in enumerate(lines if len(lines) <= _MOST_MENTIONS else ()):
-            if span := statement_at(line):
+            header = _FUNCTION.match(line.content)
+            is_parameter = header and header[1] != word
+            if not is_parameter and (span := statement_at(line)):
                 mentioned = set(WORD.findall(line.content))
                 yield lesson.candidate(
                     "mention",
@@ -75,7 +82,10 @@ def remove_mentions(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
                     removed_lines=len(span),
                     ends_with_comma=line.content.endswith(","),
                     was_declared=bool(re.search(rf"\b{_DECLARING}\W+(\([^)]*\) )?{word}\b", old)),
-                    is_still_declared=any(re.search(rf"\b{_DECLARING}\W+{word}\b|^{word}\s*:?=", it.content) for it in lines),
+                    is_still_declared=any(
+                        re.search(rf"\b{_DECLARING}\W+{word}\b|^{word}\s*:?=", it.content)
+                        for it in lines
+                    ),
                     is_import=line.content.startswith(("import ", "from ", "use ")),
                     is_assigned=old.partition(word)[2].lstrip()[:1] in ("=", ":"),
                 )
@@ -90,7 +100,14 @@ def finish_move(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
     for line, span in copies if len(copies) == 2 else ():
         if not (line.page.uri == lesson.newest.uri and lesson.newest.covers(line.start())):
             edit = replacing(line, span, "")
-            yield lesson.candidate("move", f"finish moving {quoted(block)}", line, span, edit, removed_length=len(block.strip()))
+            yield lesson.candidate(
+                "move",
+                f"finish moving {quoted(block)}",
+                line,
+                span,
+                edit,
+                removed_length=len(block.strip()),
+            )
 
 
 def _blocks_like(block: list[str], shelf: Shelf) -> list[tuple[Line, range, float]]:

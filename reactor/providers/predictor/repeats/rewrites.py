@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from reactor.providers.predictor.budget import is_too_large
 from reactor.providers.predictor.candidate import Candidate
-from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.repeats import naming
 from reactor.providers.predictor.repeats.analogy import (
     Part,
@@ -20,7 +19,6 @@ from reactor.providers.predictor.repeats.analogy import (
 )
 from reactor.providers.predictor.repeats.lesson import Lesson, likeness, quoted
 from reactor.providers.predictor.repeats.shelf import Line, Shelf
-from reactor.syntax.table import Role
 from reactor.text import Edit, Replacement
 from reactor.text.tokens import is_word, tokenize
 
@@ -31,7 +29,7 @@ _COMMENT = re.compile(r"^\*|(?:^|\s)(?://|/\*|#\s)")
 
 
 class _Way(NamedTuple):
-    """One way to generalise a change. It is tried on the lines that hold `needle`, or else on like ones."""
+    """A way to generalise a change. It is tried on lines that hold `needle`, or on like ones."""
 
     kind: str
     needle: str
@@ -44,15 +42,27 @@ def repeat_rewrite(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
     if not 0 < len(parts) <= _MOST_PARTS:
         return
     rule = ", ".join(dict.fromkeys(map(_describe, parts)))
-    parsed = (e for e in lesson.examples if e.document and not is_too_large(shelf.request, e.uri))
-    is_rename = len(lesson.newest.swaps) == len(parts) and any(map(_renames_declaration, parsed))
+    is_rename = lesson.is_rename and len(lesson.newest.swaps) == len(parts)
+    new_names = {part.new for part in parts}
     for index, way in enumerate(_ways(old, new)):
         lines = shelf.holding(way.needle) if way.needle else shelf.like(old)
-        tried = ((line, _tried(old, new, index, line.content)) for line in lines[: shelf.limit(_MOST_TRIED)])
+        tried = (
+            (line, _tried(old, new, index, line.content))
+            for line in lines[: shelf.limit(_MOST_TRIED)]
+        )
         found = [(line, result) for line, result in tried if result]
-        for rank, (line, (edit, evidence)) in enumerate(islice(found, shelf.limit(_PLACES_PER_WAY))):
+        for rank, (line, (edit, evidence)) in enumerate(
+            islice(found, shelf.limit(_PLACES_PER_WAY))
+        ):
             placed = edit.shifted(line.start() + len(line.indent))
-            if is_rename and way.kind != "case variant" and (is_too_large(shelf.request, line.page.uri) or _is_another_symbol(line, placed.start)):
+            if (
+                is_rename
+                and edit.replacements[0].text in new_names
+                and (
+                    is_too_large(shelf.request, line.page.uri)
+                    or _is_another_symbol(line, placed.start)
+                )
+            ):
                 continue
             yield lesson.candidate(
                 way.kind,
@@ -79,7 +89,8 @@ def _ways(old: str, new: str) -> Sequence[_Way]:
         ways.append(_Way("replacement", needle, lambda target: _to_the_letter(parts, target)))
     for part in dict.fromkeys(Part("", part.old, part.new, "") for part in parts):
         stems = naming.stem_spellings(part.old, part.new)
-        ways += (_Way("case variant", stem[0], _respelling(stem)) for stem in stems)
+        respell = _respelling(stems)
+        ways += (_Way("case variant", stem[0], respell) for stem in stems)
     return ways
 
 
@@ -99,7 +110,9 @@ def _tried(old: str, new: str, way: int, target: str) -> tuple[Edit, dict[str, f
         "shape_likeness": likeness(_shape(old), _shape(target)),
         "left_fit": left,
         "right_fit": right,
-        "least_fit": min(left if part.left[: len(part.left) - left] else 99, right if part.right[right:] else 99),
+        "least_fit": min(
+            left if part.left[: len(part.left) - left] else 99, right if part.right[right:] else 99
+        ),
         "parts": len(wanted),
         "share_of_parts": len(changes) / len(wanted),
         "is_literal": changes <= wanted,
@@ -153,10 +166,12 @@ def _in_calls(opening: str, old: str, new: str) -> Callable[[str], Edit]:
     return rewrite
 
 
-def _respelling(stem: tuple[str, str]) -> Callable[[str], Edit]:
+def _respelling(stems: naming.Names) -> Callable[[str], Edit]:
     def rewrite(target: str) -> Edit:
-        words = (word for word in re.finditer(r"[\w-]+" if "-" in stem[0] else r"\w+", target) if stem[1] not in word[0])
-        made = (Replacement(*word.span(), naming.respelled(word[0], [stem])) for word in words)
+        has_dashes = any("-" in old and old in target for old, _ in stems)
+        words = re.finditer(r"[\w-]+" if has_dashes else r"\w+", target)
+        unchanged = (word for word in words if all(new not in word[0] for _, new in stems))
+        made = (Replacement(*word.span(), naming.respelled(word[0], stems)) for word in unchanged)
         return Edit(tuple(part for part in made if part.text != target[part.start : part.end]))
 
     return rewrite
@@ -180,15 +195,6 @@ def _shape(line: str) -> str:
 def _context(left: str) -> int:
     """0 in code, 1 in a string and 2 in a comment, as far as one line tells."""
     return 2 if _COMMENT.search(left) else int(any(left.count(quote) % 2 for quote in "\"'`"))
-
-
-def _renames_declaration(example: Example) -> bool:
-    return example.document is not None and any(
-        name.role & Role.DECLARATION
-        for swap in example.swaps
-        if swap.at is not None
-        for name in example.document.syntax.names_at(swap.at)
-    )
 
 
 def _is_another_symbol(line: Line, offset: int) -> bool:

@@ -130,7 +130,11 @@ class Shelf:
         """The lines that resemble one, the most alike first."""
         documents = self._near
         if self.request.exhaustive:
-            documents = [d for n, d in enumerate(self._documents) if n < len(documents) or content in d.text.value]
+            documents = [
+                d
+                for n, d in enumerate(self._documents)
+                if n < len(documents) or content in d.text.value
+            ]
         lines = self._lines(documents, _resembling, content)
         contents = {line.content for line in lines}
         scores = {it: round(Indel.normalized_similarity(content, it), 1) for it in contents}
@@ -156,7 +160,9 @@ class Shelf:
             if numbers := page.search(how, query):
                 is_home = document is self._near[0]
                 turn = bisect_left(numbers, self._here) if is_home else 0
-                chosen = (numbers[turn:] + numbers[:turn])[: self.limit(_MOST_AT_HOME if is_home else _MOST_ELSEWHERE)]
+                chosen = (numbers[turn:] + numbers[:turn])[
+                    : self.limit(_MOST_AT_HOME if is_home else _MOST_ELSEWHERE)
+                ]
                 lines += [Line(document, page, number, page.contents[number]) for number in chosen]
         return lines
 
@@ -167,7 +173,11 @@ def indent_of(line: str) -> str:
 
 def _resembling(content: str, lines: list[str]) -> list[str]:
     found = process.extract(
-        content, lines, scorer=Indel.normalized_similarity, limit=_MOST_ALIKE, score_cutoff=_LEAST_LIKENESS
+        content,
+        lines,
+        scorer=Indel.normalized_similarity,
+        limit=_MOST_ALIKE,
+        score_cutoff=_LEAST_LIKENESS,
     )
     return [line for line, _, _ in found]
 

@@ -17,7 +17,9 @@ from reactor.providers.predictor.signatures.types import follow_types
 
 
 def follow_signatures(request: Request, examples: Sequence[Example]) -> Iterator[Candidate]:
-    examples = [e for e in recalled(request, examples) if e.document and not is_too_large(request, e.uri)]
+    examples = [
+        e for e in recalled(request, examples) if e.document and not is_too_large(request, e.uri)
+    ]
     if changes := changes_in(examples):
         for candidate in _follow(Code(request, examples), changes):
             yield replace(candidate, age=min(candidate.age, len(request.history) - 1))
