@@ -15,10 +15,14 @@ from reactor.providers.predictor.repeats.removals import (
 from reactor.providers.predictor.repeats.rewrites import repeat_rewrite
 from reactor.providers.predictor.repeats.shelf import Shelf
 
+_EDITS_SOUGHT_ELSEWHERE = 4
+
 
 def repeat_examples(request: Request, examples: Sequence[Example]) -> Iterator[Candidate]:
     shelf = Shelf(request)
     for lesson in lessons_in(request, examples):
+        if lesson.newest.age >= _EDITS_SOUGHT_ELSEWHERE and not request.exhaustive:
+            shelf.narrow_to_home()
         yield from _candidates(lesson, shelf)
 
 

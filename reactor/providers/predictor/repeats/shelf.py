@@ -126,6 +126,9 @@ class Shelf:
         text = self._near[0].text if in_reach else None
         self._here = text.line_at(min(last.edit.start, len(text))) if last and text else 0
 
+    def narrow_to_home(self) -> None:
+        self._near = self._near[:1]
+
     def like(self, content: str) -> list[Line]:
         """The lines that resemble one, the most alike first."""
         documents = self._near
