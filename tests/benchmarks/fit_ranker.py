@@ -131,7 +131,7 @@ def commits_in(folder, name, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--commits", type=int, default=200, help="from each repository")
+    parser.add_argument("--commits", type=int, default=170, help="from each repository")
     options = parser.parse_args()
     rows_by_commit = []
     with ProcessPoolExecutor() as pool:
