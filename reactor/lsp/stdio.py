@@ -1,6 +1,7 @@
 """Connects the server to standard input and output."""
 
 import logging
+import gc
 import os
 import sys
 import threading
@@ -42,6 +43,7 @@ def serve_stdio(settings_for: Callable[..., Settings], recorder: "Recorder | Non
     it, as LSP asks, and otherwise 0. For the rest of the process's life, whatever else is written
     to standard output goes to standard error.
     """
+    gc.set_threshold(20_000)  # A request makes many small objects, and hardly any cycles.
     output = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
