@@ -53,7 +53,6 @@ const SETTINGS = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
-  "editor.quickSuggestions": { other: "off" },
   "extensions.autoCheckUpdates": false,
   "files.autoSave": "off",
   "files.defaultLanguage": "python",

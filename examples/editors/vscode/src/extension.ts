@@ -51,7 +51,7 @@ class Reactor {
       this.server = server;
       this.suggestions = new Suggestions(server);
       this.snooze(Math.max(0, this.wakeAt - Date.now()) / MINUTE_MS);
-      reason = `Reactor stopped: ${await server.lost}.`;
+      reason = `Reactor stopped: ${await server.lost}`;
     } catch (error) {
       reason = whyNotStarted(error as NodeJS.ErrnoException, command[0]);
     }
@@ -112,5 +112,5 @@ function whyNotStarted(error: NodeJS.ErrnoException, program: string): string {
   return error.code === "ENOENT"
     ? `Reactor did not find the program "${program}". Run "pipx install ." in reactor's ` +
         `repository, or put the program's full path in the setting reactor.command.`
-    : `Reactor did not start: ${error.message}.`;
+    : `Reactor did not start: ${error.message}`;
 }

@@ -19,7 +19,7 @@ export class Status {
   }
 
   stopped(reason: string): void {
-    this.show("$(error) Reactor stopped", `${reason} Click to restart.`, "reactor.restart");
+    this.show("$(error) Reactor stopped", `${reason}\nClick to restart.`, "reactor.restart");
   }
 
   dispose(): void {
