@@ -48,7 +48,8 @@ def _as_text(total: "Tally") -> str:
     lines = [
         f"In {counted(total.commits, 'commit')}, reactor would have made "
         f"{saved:,} of {counted(total.steps, 'edit')} for you ({total.saved:.1%}).",
-        f"It would have shown {counted(shown, 'suggestion')}"
+        "Besides those that help with part of a line, it would have shown "
+        f"{counted(shown, 'suggestion')}"
         + (f", and {total.precision:.0%} were right." if shown else "."),
     ]
     if shown:

@@ -1,7 +1,7 @@
 """Connects the server to standard input and output."""
 
-import logging
 import gc
+import logging
 import os
 import sys
 import threading

@@ -9,6 +9,7 @@ from reactor.workspace import Step
 from reactor.workspace.steps import excerpts, steps_between
 
 _LONGEST_PARSED = 200_000
+_STRUCTURE = re.compile(r"[][(){}\"'`\r\n]")
 _WORD = re.compile(r"\w+")
 _MARKER = re.compile(r"<\|\w+\|>|<\[fim-\w+\]>|<fim_\w+>|<{7} \w+|>{7} \w+|\bNO_EDITS\b")
 
@@ -75,12 +76,11 @@ def _duplicates_neighbour(step: Step) -> bool:
 
 def _breaks_syntax(suggestion: Suggestion, request: Request) -> bool:
     syntax, base = request.documents[suggestion.uri].syntax, suggestion.base.value
-    only_swaps_words = all(
-        _WORD.fullmatch(part.text) and _WORD.fullmatch(base, part.start, part.end)
+    if request.exhaustive and all(
+        _STRUCTURE.findall(part.text) == _STRUCTURE.findall(base, part.start, part.end)
         for part in suggestion.edit.replacements
-    )
-    if only_swaps_words and request.exhaustive:
-        return False  # a large rename would cost a parse for each line
+    ):
+        return False  # A large repeat would cost a parse for each line, and is unlikely to break.
     if not syntax.has_grammar or len(base) > _LONGEST_PARSED or syntax.has_errors:
         return False
     return syntax.edited(suggestion.edit.apply(base)).has_errors

@@ -62,6 +62,7 @@ class Programmer:
                 if is_work:
                     tally.typed += 1
                     self._take_suggestions(tally)
+        tally.typed = min(tally.typed, tally.steps)  # What is left can fall into more steps.
         return tally
 
     def remainder(self, uri: str) -> Remainder:

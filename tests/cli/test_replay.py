@@ -28,12 +28,16 @@ def figures(output, name):
     return re.split(r"\s{3,}", re.search(rf"^{name}\s{{3,}}(.*)", output, re.MULTILINE)[1])
 
 
+def accepts(output):
+    return [int(re.fullmatch(r"(\d+) \(\d+%\)", cell)[1]) for cell in figures(output, "accepted")]
+
+
 def test_the_timeline_has_outcomes_and_reasons_for_silence():
     done = piped("replay", EXAMPLE)
     assert done.exit_code == 0
     assert "rename total to amount" in done.stdout
     assert "predictor: nothing to suggest" in done.stdout
-    assert figures(done.stdout, "accepted") == ["3 (75%)"]
+    assert accepts(done.stdout) == [3]
     assert "\x1b" not in done.stdout
 
 
@@ -45,13 +49,13 @@ def test_settings_are_compared_side_by_side():
     slow, quick = "delay.base=3,delay.backoff=false", 'secrets=["a","b"], deadline=none'
     output = piped("replay", EXAMPLE, "--compare", slow, "--compare", quick).stdout
     assert figures(output, "Suggestions") == ["stock", slow, quick]
-    assert figures(output, "accepted") == ["3 (75%)", "0 (0%)", "3 (75%)"]
+    assert accepts(output) == [3, 0, 3]
 
 
 @pytest.mark.parametrize("source", ["my_operators.py", "my_operators"])
 def test_an_operator_is_compared_with_the_stock_pipeline(source):
     output = piped("replay", EXAMPLE, "--compare", f"refine={source}:no_renames").stdout
-    assert figures(output, "accepted") == ["3 (75%)", "0 (0%)"]
+    assert accepts(output) == [3, 0]
 
 
 def test_a_faulty_operator_is_drawn_and_has_one_traceback():

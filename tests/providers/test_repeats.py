@@ -182,3 +182,12 @@ def test_rejects_make_a_rule_less_sure_and_accepts_surer():
         return desk.ask().confidence
 
     assert confidence_after("reject") + 0.1 < confidence_after("accept")
+
+
+def test_part_of_a_change_is_not_offered_for_the_whole():
+    desk = Desk()
+    desk.open("a.js", "".join(f"console.log('{n}', v{n})\n" for n in "abc"))
+    for n in "ab":
+        desk.type("a.js", f"console.log('{n}', v{n})", f"logger.info({{ v{n} }}, '{n}')")
+    desk.accept_all()
+    assert "logger.log" not in desk.text("a.js")

@@ -46,9 +46,10 @@ def _was_made_twice(features: Features) -> bool:
     if "kind insertion" in features:
         is_alike = features.get("likeness", 0) >= 0.85 and features["around"] >= 0.75
     else:
-        fits_several_parts = features.get("parts", 0) >= 2 and features["share_of_parts"] >= 1
+        has_several_parts = features.get("parts", 0) >= 2
         needed = 0.85 if features["examples"] < 3 else 0.7
-        is_alike = fits_several_parts or features.get("likeness", 0) >= needed
+        is_whole = features.get("share_of_parts", 1) >= 1
+        is_alike = is_whole and (has_several_parts or features.get("likeness", 0) >= needed)
     is_fresh = features["age"] == 0 or features["is_exhaustive"]
     return bool(
         features["examples"] >= 2

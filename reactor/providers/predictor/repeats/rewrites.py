@@ -87,8 +87,8 @@ def _ways(old: str, new: str) -> Sequence[_Way]:
         ways.append(_Way("call", call[0], _in_calls(*call)))
     for needle in dict.fromkeys(needle for part in parts for needle, _ in _needles(part)):
         ways.append(_Way("replacement", needle, lambda target: _to_the_letter(parts, target)))
-    for part in dict.fromkeys(Part("", part.old, part.new, "") for part in parts):
-        stems = naming.stem_spellings(part.old, part.new)
+    if len({(part.old, part.new) for part in parts}) == 1:
+        stems = naming.stem_spellings(parts[0].old, parts[0].new)
         respell = _respelling(stems)
         ways += (_Way("case variant", stem[0], respell) for stem in stems)
     return ways

@@ -18,7 +18,7 @@ _LONGEST_TEXT = 600_000
 _DOCUMENTS_IN_REACH = 12
 _MOST_ALIKE = 12
 _LEAST_LIKENESS = 0.55
-_MOST_NEW_LINES = 100
+_MOST_CHANGED_LINES = 40
 _QUESTIONS_KEPT = 600
 _MOST_AT_HOME, _MOST_ELSEWHERE = 40, 10
 
@@ -52,7 +52,8 @@ class Page:
             self.numbers.setdefault(content, []).append(number)
         latest = _catalogue_of(uri)
         self._newer = sorted(self.numbers.keys() - latest[0].known)
-        if len(self._newer) > _MOST_NEW_LINES:
+        gone = len(latest[0].known) + len(self._newer) - len(self.numbers)
+        if max(len(self._newer), gone) > _MOST_CHANGED_LINES:
             latest[0], self._newer = _Catalogue(), []
             latest[0].lines = [line for line in self.numbers if len(line) <= LONGEST_LINE]
             latest[0].known = frozenset(self.numbers)
