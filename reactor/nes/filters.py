@@ -10,6 +10,7 @@ from reactor.workspace.steps import excerpts, steps_between
 
 _LONGEST_PARSED = 200_000
 _STRUCTURE = re.compile(r"[][(){}\"'`\r\n]")
+_NAME = re.compile(r"[^\W\d]\w*")
 _WORD = re.compile(r"\w+")
 _MARKER = re.compile(r"<\|\w+\|>|<\[fim-\w+\]>|<fim_\w+>|<{7} \w+|>{7} \w+|\bNO_EDITS\b")
 
@@ -76,9 +77,12 @@ def _duplicates_neighbour(step: Step) -> bool:
 
 def _breaks_syntax(suggestion: Suggestion, request: Request) -> bool:
     syntax, base = request.documents[suggestion.uri].syntax, suggestion.base.value
+    parts = suggestion.edit.replacements
+    if all(_NAME.fullmatch(it.text) and _NAME.fullmatch(base, it.start, it.end) for it in parts):
+        return False
     if request.exhaustive and all(
         _STRUCTURE.findall(part.text) == _STRUCTURE.findall(base, part.start, part.end)
-        for part in suggestion.edit.replacements
+        for part in parts
     ):
         return False  # A large repeat would cost a parse for each line, and is unlikely to break.
     if not syntax.has_grammar or len(base) > _LONGEST_PARSED or syntax.has_errors:
