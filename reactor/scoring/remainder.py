@@ -1,19 +1,20 @@
 """What is still to do in a file, and whether an edit is part of it."""
 
-from collections import Counter
 from functools import cached_property
-from itertools import accumulate
 from typing import Literal
 
 from rapidfuzz.distance import Indel
 
 from reactor.text import Edit, Replacement, Text
-from reactor.text.diff import differing_runs
+from reactor.text.diff import Run, differing_runs
 from reactor.text.text import split_lines
 from reactor.text.tokens import tokenize, without_blanks
 from reactor.workspace.steps import steps_between
 
 Judgement = Literal["right", "partly right", "wrong"]
+
+_REACH = 12
+"""Among equal lines a change can be made in several places. This many lines are allowed for."""
 
 
 class Remainder:
@@ -34,30 +35,23 @@ class Remainder:
 
     def judge(self, edit: Edit) -> Judgement:
         """Right if the goal needs all of it, and it finishes a line. Else at best partly right."""
-        if not self._differs:
-            return "wrong"
-        whole = edit.as_one(self.text.value)
-        if self._mends_lines(whole):
-            return "partly right" if self.is_formatting(whole) else "right"
-        for start, end, wanted in self._runs:
-            if start <= whole.start and whole.end <= end:
-                old = self.text.value[start:end]
-                new = edit.shifted(-start).apply(old)
-                if _is_on_the_way(*map(tokenize, (old, new, wanted))):
-                    was, now, goal = map(split_lines, (old, new, wanted))
-                    finishes = Indel.distance(now, goal) < Indel.distance(was, goal)
-                    return "right" if finishes else "partly right"
-        return "wrong"
-
-    def _mends_lines(self, whole: Replacement) -> bool:
         text, (lines, goal) = self.text, self._lines
-        first, last = text.line_at(whole.start), text.line_at(whole.end) + 1
-        new = split_lines(
-            Edit((whole,)).shifted(-text.line_start(first)).apply(text.lines(first, last))
-        )
-        if not Counter(new) - Counter(lines[first:last]) <= self._wanted_lines:
-            return False
-        return _is_on_the_way(lines, [*lines[:first], *new, *lines[last:]], goal)
+        first, last = text.line_at(edit.start), min(text.line_at(edit.end) + 1, len(lines))
+        near = [run for run in self._runs if first - _REACH <= run[1] and run[0] <= last + _REACH]
+        if not near:
+            return "wrong"
+        (i, _, k, _), (_, j, _, m) = near[0], near[-1]
+        start, end = min(first, i), max(last, j)
+        old, wanted = text.lines(start, end), "".join(goal[k - (i - start) : m + (end - j)])
+        new = edit.shifted(-text.line_start(start)).apply(old)
+        # By tokens, since by lines it would be progress to delete a line that has only to change.
+        if not _is_on_the_way(*map(tokenize, (old, new, wanted))):
+            return "wrong"
+        was, now, then = map(split_lines, (old, new, wanted))
+        mended = Indel.distance(was, then) - Indel.distance(now, then)
+        if mended < 0:
+            return "wrong"
+        return "right" if mended and without_blanks(old) != without_blanks(new) else "partly right"
 
     @cached_property
     def _differs(self) -> bool:
@@ -68,16 +62,8 @@ class Remainder:
         return split_lines(self.text.value), split_lines(self._goal)
 
     @cached_property
-    def _runs(self) -> list[tuple[int, int, str]]:
-        lines, goal = self._lines
-        starts = list(accumulate(map(len, lines), initial=0))
-        return [
-            (starts[i], starts[j], "".join(goal[k:m])) for i, j, k, m in differing_runs(lines, goal)
-        ]
-
-    @cached_property
-    def _wanted_lines(self) -> Counter[str]:
-        return Counter(line for _, _, wanted in self._runs for line in split_lines(wanted))
+    def _runs(self) -> list[Run]:
+        return list(differing_runs(*self._lines)) if self._differs else []
 
 
 def _is_on_the_way(start: list[str], via: list[str], goal: list[str]) -> bool:

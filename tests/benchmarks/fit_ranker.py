@@ -92,7 +92,7 @@ def fit(rows_by_commit):
         "max_bin": 63,
         "monotone_constraints": [(name in RISING) - (name in FALLING) for name in names],
         "deterministic": True,
-        "num_threads": 1,
+        "num_threads": 2,
         "verbosity": -1,
     }
     model = lightgbm.train(options, data, TREES).dump_model()
@@ -131,7 +131,7 @@ def commits_in(folder, name, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--commits", type=int, default=170, help="from each repository")
+    parser.add_argument("--commits", type=int, default=140, help="from each repository")
     options = parser.parse_args()
     rows_by_commit = []
     with ProcessPoolExecutor() as pool:

@@ -43,6 +43,8 @@ def _was_made_twice(features: Features) -> bool:
     is_unopposed = not any(
         map(features.get, ("rule_rejects", "was_passed_over", "is_just_written"))
     )
+    if "kind sibling" in features:
+        return False
     if "kind insertion" in features:
         is_alike = features.get("likeness", 0) >= 0.85 and features["around"] >= 0.75
     else:
