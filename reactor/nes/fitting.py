@@ -7,8 +7,8 @@ from msgspec.structs import asdict
 from reactor.nes.request import Request
 from reactor.nes.suggestion import Proposal, Suggestion
 from reactor.text import Edit, Replacement, Text, diff
+from reactor.text.text import LINE_END
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _INDENT = re.compile(r"(?<=[\r\n])[ \t]+(?=[^\s*])")
 _NEARBY = 2_000
 
@@ -33,11 +33,11 @@ def fitted(proposal: Proposal, request: Request, provider: str, id: int) -> Sugg
 
 
 def _in_style_of(base: Text, part: Replacement) -> Replacement:
-    if not _LINE_END.search(part.text):
+    if not LINE_END.search(part.text):
         return part
     line_start = base.line_span(part.start)[0]
-    nearest = _LINE_END.search(base.value, line_start)
-    text = _LINE_END.sub(nearest[0] if nearest else base.line_ending, part.text)
+    nearest = LINE_END.search(base.value, line_start)
+    text = LINE_END.sub(nearest[0] if nearest else base.line_ending, part.text)
     # The pattern knows the start of a line by the line end before it.
     lead = "\n" if part.start == line_start else ""
     around = base.value[max(part.start - _NEARBY, 0) : part.end + _NEARBY]

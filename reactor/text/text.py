@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from reactor.text.edit import Edit
 
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
@@ -31,7 +31,7 @@ class Text(Struct, frozen=True, dict=True):
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(end.end() for end in _LINE_END.finditer(self.value))]
+        return [0, *(end.end() for end in LINE_END.finditer(self.value))]
 
     @property
     def line_count(self) -> int:
@@ -40,7 +40,7 @@ class Text(Struct, frozen=True, dict=True):
     @property
     def line_ending(self) -> str:
         """The first line's end, or LF."""
-        found = _LINE_END.search(self.value)
+        found = LINE_END.search(self.value)
         return found[0] if found else "\n"
 
     def line_at(self, offset: int) -> int:
@@ -60,7 +60,7 @@ class Text(Struct, frozen=True, dict=True):
             offset -= 1
         start = value.rfind("\n", 0, offset) + 1
         start = value.rfind("\r", start, offset) + 1 or start
-        end = _LINE_END.search(value, offset)
+        end = LINE_END.search(value, offset)
         return start, end.end() if end else len(value)
 
     def position(self, offset: int) -> tuple[int, int]:
@@ -88,7 +88,7 @@ def _moved_line_starts(starts: list[int], edit: Edit, result: str) -> list[int]:
     """Scan only the edited stretch, and a character on each side in case it is half a CRLF."""
     growth = edit.growth
     end = edit.end + growth
-    found = _LINE_END.finditer(result, max(edit.start - 1, 0), end + 1)
+    found = LINE_END.finditer(result, max(edit.start - 1, 0), end + 1)
     return [
         *starts[: max(bisect_left(starts, edit.start), 1)],
         *(line_end.end() for line_end in found if line_end.end() <= end),

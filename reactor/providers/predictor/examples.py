@@ -1,7 +1,6 @@
 """The recent history, as lines and blocks to learn from."""
 
 import re
-from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from msgspec import Struct
@@ -11,7 +10,7 @@ from reactor.text import Edit
 from reactor.text.diff import differing_runs
 from reactor.text.text import split_lines
 from reactor.text.tokens import is_word, tokenize
-from reactor.workspace import MeantEdit, Snapshot, Step
+from reactor.workspace import Snapshot, Step
 
 _LONGEST_STEP = 4_000
 _WORD_START, _WORD_END = re.compile(r"\w{0,200}$"), re.compile(r"\w{0,200}")
@@ -110,13 +109,9 @@ class Example(Struct, frozen=True, dict=True):
 
 def examples_in(request: Request) -> list[Example]:
     """Newest first."""
-    return _examples(request.history, request.documents)
-
-
-def _examples(history: Sequence[MeantEdit], documents: Mapping[str, Snapshot]) -> list[Example]:
     examples = []
-    for age, meant in enumerate(reversed(history)):
-        document = documents.get(meant.uri)
+    for age, meant in enumerate(reversed(request.history)):
+        document = request.documents.get(meant.uri)
         later = document.history.edits_after(meant) if document else None
         examples += [
             Example(meant.uri, step, age, meant.status == "accepted", document, later)

@@ -1,6 +1,5 @@
 """Spreads a null check to sibling functions."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -11,8 +10,7 @@ from reactor.providers.predictor.guards.checks import Check, checks_in, is_teste
 from reactor.providers.predictor.guards.functions import Function, Parameter
 from reactor.syntax.statements.table import naming
 from reactor.text import Edit, Text
-
-_LINE_END = re.compile(r"\r\n?|\n")
+from reactor.text.text import LINE_END
 
 
 def follow_guards(request: Request, examples: Sequence[Example]) -> Iterator[Candidate]:
@@ -89,7 +87,7 @@ def _insertion(text: Text, check: Check, function: Function, variable: Parameter
     while start and text.value[slice(*text.line_span(start - 1))].lstrip().startswith(("#", "//")):
         start = text.line_span(start - 1)[0]
     own_indent = text.value[text.line_span(check.statement.start)[0] : check.statement.start]
-    lines = [indent + line.removeprefix(own_indent) for line in _LINE_END.split(code)]
+    lines = [indent + line.removeprefix(own_indent) for line in LINE_END.split(code)]
     below = text.line_span(check.statement.end)[1]
     if not text.value[below : text.line_span(below)[1]].strip():
         lines.append("")
