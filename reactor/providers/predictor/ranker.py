@@ -13,7 +13,7 @@ from reactor.providers.predictor.forest import Forest, Tree
 WEIGHTS = Path(__file__).with_name("ranker.json")
 _SUREST_GUESS = 0.94
 _FAVOURITES_BIAS = 0.4
-"""The best of many candidates tends to be overrated. Measured on commits that were not fitted."""
+"""The best of many candidates tends to be overrated. Set by judgement, and not fitted."""
 _MADE_TWICE = 0.55
 _ACCEPT, _REJECT = 0.7, -1.0
 
