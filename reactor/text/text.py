@@ -1,14 +1,14 @@
 """An immutable text, with its lines and UTF-16 positions as views."""
 
 import re
-from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from msgspec import Struct
 
 from reactor.text.edit import Edit
+from reactor.text.line_starts import LINE_END as LINE_END
+from reactor.text.line_starts import LineStarts
 
-LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
@@ -30,8 +30,8 @@ class Text(Struct, frozen=True, dict=True):
         return self.value
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(end.end() for end in LINE_END.finditer(self.value))]
+    def _line_starts(self) -> LineStarts:
+        return LineStarts.of(self.value)
 
     @property
     def line_count(self) -> int:
@@ -44,11 +44,12 @@ class Text(Struct, frozen=True, dict=True):
         return found[0] if found else "\n"
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset) - 1
+        return self._line_starts.line_at(offset)
 
     def line_start(self, line: int) -> int:
         """The offset of a line; past the last one, the end of the text."""
-        return self._line_starts[max(line, 0)] if line < self.line_count else len(self.value)
+        starts = self._line_starts
+        return starts.start(max(line, 0)) if line < len(starts) else len(self.value)
 
     def lines(self, start: int, end: int) -> str:
         return self.value[self.line_start(start) : self.line_start(end)]
@@ -66,31 +67,20 @@ class Text(Struct, frozen=True, dict=True):
     def position(self, offset: int) -> tuple[int, int]:
         """The line and UTF-16 column of an offset."""
         line = self.line_at(offset)
-        before = self.value[self._line_starts[line] : offset]
+        before = self.value[self._line_starts.start(line) : offset]
         return line, len(before) + (0 if before.isascii() else len(_ASTRAL.findall(before)))
 
     def offset(self, line: int, column: int) -> int:
         """The offset of a line and UTF-16 column, clamped to the line and to the text."""
-        content = self.lines(max(line, 0), max(line, 0) + 1).rstrip("\r\n")
+        start = self.line_start(line)
+        content = self.value[start : self.line_start(max(line, 0) + 1)].rstrip("\r\n")
         if not content.isascii():
             for wide in _ASTRAL.finditer(content):
                 column -= wide.start() < column
-        return self.line_start(line) + max(0, min(column, len(content)))
+        return start + max(0, min(column, len(content)))
 
     def apply(self, edit: Edit) -> "Text":
         result = Text(edit.apply(self.value))
         if starts := self.__dict__.get("_line_starts"):
-            result.__dict__["_line_starts"] = _moved_line_starts(starts, edit, result.value)
+            result.__dict__["_line_starts"] = starts.edited(edit, result.value)
         return result
-
-
-def _moved_line_starts(starts: list[int], edit: Edit, result: str) -> list[int]:
-    """Scan only the edited stretch, and a character on each side in case it is half a CRLF."""
-    growth = edit.growth
-    end = edit.end + growth
-    found = LINE_END.finditer(result, max(edit.start - 1, 0), end + 1)
-    return [
-        *starts[: max(bisect_left(starts, edit.start), 1)],
-        *(line_end.end() for line_end in found if line_end.end() <= end),
-        *[start + growth for start in starts[bisect_right(starts, edit.end) :]],
-    ]

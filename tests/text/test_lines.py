@@ -18,14 +18,16 @@ def test_the_first_line_sets_the_line_ending(value, ending):
     assert Text(value).line_ending == ending
 
 
-@given(edited(2))
+@given(edited(4))
 def test_an_edited_text_has_the_lines_of_a_fresh_one(case):
     base, *edits = case
     text = Text(base)
     for edit in edits:
         assert "".join(all_lines(text)) == str(text)
         text = text.apply(edit)
-        assert all_lines(text) == all_lines(Text(text.value))
+        fresh, offsets = Text(text.value), range(len(text) + 1)
+        assert all_lines(text) == all_lines(fresh)
+        assert list(map(text.position, offsets)) == list(map(fresh.position, offsets))
 
 
 @given(strings)
