@@ -3,6 +3,8 @@
 It goes by position and content, never by time, so typed, pasted and replayed edits agree.
 """
 
+from functools import cached_property
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -21,12 +23,43 @@ class _Typing(Struct, frozen=True):
     undoes: MeantEdit | None
 
 
-class History(Struct, frozen=True):
+class _Log(Struct, frozen=True):
+    """Void edits too, so that each edit applies to the result of the one before."""
+
+    edits: tuple[MeantEdit, ...] = ()
+    starts: tuple[int, ...] = ()
+    """Where each edit begins in the result of the last."""
+
+    def then(self, meant: MeantEdit) -> "_Log":
+        edit = meant.edit
+        return _Log((*self.edits, meant), (*map(edit.map_offset, self.starts), edit.start))
+
+    def voiding(self, undone: MeantEdit) -> "_Log":
+        voided = replace(undone, status="void")
+        return _Log(tuple(voided if it is undone else it for it in self.edits), self.starts)
+
+    def last(self, count: int) -> "_Log":
+        return _Log(self.edits[-count:], self.starts[-count:])
+
+    def undone_by(self, meant: MeantEdit, base: Text, now: Text) -> MeantEdit | None:
+        first, last = meant.offset, meant.offset + len(meant.before)
+        nearby = [index for index, start in enumerate(self.starts) if first <= start <= last]
+        shrinkage = len(base) - len(now)
+        for index in reversed(nearby):
+            earlier = self.edits[index]
+            if len(earlier.after) - len(earlier.before) == shrinkage and earlier.status != "void":
+                inverse = earlier.inverse.shifted(self.starts[index] - earlier.edit.start)
+                if inverse.end <= len(base) and inverse.apply(base.value) == now.value:
+                    return earlier
+        return None
+
+
+class History(Struct, frozen=True, dict=True):
     """One document's recent edits, up to and including the one in progress."""
 
     text: Text
     _size: int
-    _settled: tuple[MeantEdit, ...] = ()
+    _settled: _Log = _Log()
     _typing: _Typing | None = None
     revisions: tuple[MeantEdit, ...] = ()
     """The edits that the last event added, revised or made void."""
@@ -34,7 +67,7 @@ class History(Struct, frozen=True):
     @property
     def edits(self) -> tuple[MeantEdit, ...]:
         """Oldest first."""
-        return tuple(meant for meant in self._log if meant.status != "void")[-self._size :]
+        return tuple(meant for meant in self._log.edits if meant.status != "void")[-self._size :]
 
     @property
     def last_edit(self) -> MeantEdit | None:
@@ -44,13 +77,14 @@ class History(Struct, frozen=True):
     def text_before(self) -> Text:
         """The text before the oldest of the recent edits."""
         first = next((meant.id for meant in self.edits), None)
-        undone = (m.inverse for m in reversed(self._log) if first is not None and m.id >= first)
+        log = self._log.edits
+        undone = (m.inverse for m in reversed(log) if first is not None and m.id >= first)
         return self.text.apply(compose(undone))
 
     def edits_after(self, meant: MeantEdit) -> list[Edit] | None:
         """All that was done since an edit, in order; None if the edit is no longer kept."""
-        log = self._log
-        index = next((n for n, kept in enumerate(log) if kept.id == meant.id), None)
+        log = self._log.edits
+        index = next((n for n in reversed(range(len(log))) if log[n].id == meant.id), None)
         return None if index is None else [later.edit for later in log[index + 1 :]]
 
     def settle(self, event: Change | Accepted) -> "History":
@@ -59,7 +93,7 @@ class History(Struct, frozen=True):
         if is_from_tool(event):
             edit = by_tokens(event.edit, event.before.value)
             foreign = replace(MeantEdit.of(event.serial, event.before, edit, event), status="void")
-            return History(event.after, self._size, self._bounded((*self._log, foreign)))
+            return History(event.after, self._size, self._bounded(self._log.then(foreign)))
         typing = self._typing
         if typing and _continues(typing, event):
             edit = typing.meant.edit.then(event.edit)
@@ -68,23 +102,20 @@ class History(Struct, frozen=True):
         meant = MeantEdit.of(event.serial, event.before, event.edit, event)
         return self._typed(self._bounded(self._log), event.before, meant, event, None)
 
-    @property
-    def _log(self) -> tuple[MeantEdit, ...]:
-        """Void edits too, so that each edit applies to the result of the one before."""
+    @cached_property
+    def _log(self) -> _Log:
         typing = self._typing
         if not typing or typing.meant.before == typing.meant.after:
             return self._settled
-        if undone := typing.undoes:
-            voided = replace(undone, status="void")
-            return (*(voided if m is undone else m for m in self._settled), typing.meant)
-        return (*self._settled, typing.meant)
+        settled = self._settled.voiding(typing.undoes) if typing.undoes else self._settled
+        return settled.then(typing.meant)
 
-    def _bounded(self, log: tuple[MeantEdit, ...]) -> tuple[MeantEdit, ...]:
-        return log[-2 * self._size :]
+    def _bounded(self, log: _Log) -> _Log:
+        return log.last(2 * self._size)
 
     def _typed(
         self,
-        settled: tuple[MeantEdit, ...],
+        settled: _Log,
         base: Text,
         meant: MeantEdit,
         change: Change,
@@ -92,7 +123,7 @@ class History(Struct, frozen=True):
     ) -> "History":
         # An undo is provisional: backspacing to the old name may be the way to a third one.
         revisions = [undid] if undid else []
-        if undoes := _undone_by(meant, settled, base, change.after):
+        if undoes := settled.undone_by(meant, base, change.after):
             meant = replace(meant, status="void")
             revisions.append(replace(undoes, status="void"))
         typing = _Typing(base, meant, change, undoes)
@@ -107,7 +138,7 @@ class History(Struct, frozen=True):
         ):
             return replace(self, revisions=())
         accepted = replace(typing.meant, status="accepted")
-        return History(self.text, self._size, (*self._settled, accepted), None, (accepted,))
+        return History(self.text, self._size, self._settled.then(accepted), None, (accepted,))
 
 
 def _continues(typing: _Typing, change: Change) -> bool:
@@ -130,20 +161,3 @@ def _continues(typing: _Typing, change: Change) -> bool:
 
 def _removed_line(change: Change) -> bool:
     return change.before.value.endswith(("\n", "\r"), change.edit.start, change.edit.end)
-
-
-def _undone_by(
-    meant: MeantEdit, settled: tuple[MeantEdit, ...], base: Text, now: Text
-) -> MeantEdit | None:
-    shrinkage = len(base) - len(now)
-    for index in reversed(range(len(settled))):
-        earlier = settled[index]
-        if len(earlier.after) - len(earlier.before) == shrinkage and earlier.status != "void":
-            start = earlier.edit.start
-            for later in settled[index + 1 :]:
-                start = later.edit.map_offset(start)
-            if meant.offset <= start <= meant.offset + len(meant.before):
-                inverse = earlier.inverse.shifted(start - earlier.edit.start)
-                if inverse.end <= len(base) and inverse.apply(base.value) == now.value:
-                    return earlier
-    return None
