@@ -46,6 +46,8 @@ def _in_style_of(base: Text, part: Replacement) -> Replacement:
 
 def _indented_like(around: str, text: str) -> str:
     """Turn tabs into spaces or spaces into tabs, where the two texts each keep to one kind."""
+    if "\t" not in around and "\t" not in text:
+        return text
     theirs, mine = _INDENT.findall(around), _INDENT.findall(text)
     match set("".join(theirs)), set("".join(mine)):
         case used, given if used == {" "} and given == {"\t"}:
