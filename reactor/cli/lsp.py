@@ -1,5 +1,6 @@
 """`reactor lsp`: the door for editors."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--history", metavar="FILE", help="Keep your recent edits here across restarts.")
 def command(stdio: bool, record: Path | None, history: str | None) -> None:
     """Serve suggestions to an editor, on standard input and output."""
+    gc.disable()  # Imports make no garbage. The server turns it on again.
     from msgspec.structs import replace
 
     from reactor.configuration import load_settings

@@ -1,6 +1,5 @@
 """Connects the server to standard input and output."""
 
-import gc
 import logging
 import os
 import sys
@@ -17,6 +16,7 @@ from msgspec.structs import replace
 
 from reactor.configuration import SettingsError
 from reactor.configuration.loading import settings_files
+from reactor.lsp import garbage
 from reactor.lsp.controls import Controls
 from reactor.lsp.greeting import Greeting
 from reactor.lsp.server import Server
@@ -43,7 +43,7 @@ def serve_stdio(settings_for: Callable[..., Settings], recorder: "Recorder | Non
     it, as LSP asks, and otherwise 0. For the rest of the process's life, whatever else is written
     to standard output goes to standard error.
     """
-    gc.set_threshold(20_000)  # A request makes many small objects, and hardly any cycles.
+    garbage.settle_in()
     output = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
@@ -93,6 +93,8 @@ async def _serve(
         if recorder:
             recorder.follow(session.inputs, scheduler)
         server = Server(session, write, controls)
+        answered = session.activity.filter(lambda activity: activity.kind in ("shown", "silent"))
+        answered.debounce(0.0).subscribe(lambda _: garbage.tidy_up(), scheduler=scheduler)
         death_of(greeting.process_id).subscribe(lambda _: finished.set(), scheduler=scheduler)
         settings_changes.subscribe(lambda _: server.reload(read_settings), scheduler=scheduler)
         server.receive(greeting.data)

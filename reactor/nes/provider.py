@@ -1,7 +1,8 @@
 """The provider protocol: a request goes in, and a stream of proposals comes out."""
 
 import inspect
-from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -108,24 +109,27 @@ def _one_at_a_time(proposals: Iterable[Proposal]) -> Observable[Proposal]:
     def subscribe(
         observer: abc.ObserverBase[Proposal], scheduler: abc.SchedulerBase | None = None
     ) -> abc.DisposableBase:
-        clock, turn, remaining = (
-            require_scheduler("a provider", scheduler),
-            SerialDisposable(),
-            iter(proposals),
-        )
-
-        def emit(*_: object) -> None:
-            try:
-                proposal = next(remaining)
-            except StopIteration:
-                observer.on_completed()
-            except Exception as error:
-                observer.on_error(error)
-            else:
-                turn.disposable = clock.schedule(emit)
-                observer.on_next(proposal)
-
-        turn.disposable = clock.schedule(emit)
+        clock, turn = require_scheduler("a provider", scheduler), SerialDisposable()
+        turn.disposable = clock.schedule(partial(_emit_next, iter(proposals), observer, turn))
         return turn
 
     return Observable(subscribe)
+
+
+def _emit_next(
+    remaining: Iterator[Proposal],
+    observer: abc.ObserverBase[Proposal],
+    turn: SerialDisposable,
+    clock: abc.SchedulerBase,
+    _: object,
+) -> None:
+    """A closure that named itself would keep the whole request until the collector ran."""
+    try:
+        proposal = next(remaining)
+    except StopIteration:
+        observer.on_completed()
+    except Exception as error:
+        observer.on_error(error)
+    else:
+        turn.disposable = clock.schedule(partial(_emit_next, remaining, observer, turn))
+        observer.on_next(proposal)

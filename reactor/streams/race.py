@@ -136,6 +136,7 @@ class _Race(DisposableBase, Generic[T]):
         self._judge(lane)
 
     def _lose(self, lane: _Lane[T]) -> None:
+        lane.subscription.dispose()
         self._running = [other for other in self._running if other is not lane]
         if not self._running:
             self._give_up()
