@@ -32,12 +32,15 @@ def follow_parameters(code: Code, change: Change) -> Iterator[Candidate]:
         for caller in callers_of(code, change.uri, change.declaration)
         if not caller.call.has_spread
     ]
-    lessons = _lessons(callers, new)
-    for caller, edit in callers:
-        old = (
-            _written_for(code, caller, edit, change) if code.request.may_edit(caller.uri) else None
-        )
-        if old is not None and (candidate := _mended(code, change, caller, old, lessons)):
+    outdated = [
+        (caller, old)
+        for caller, edit in callers
+        if code.request.may_edit(caller.uri)
+        if (old := _written_for(code, caller, edit, change)) is not None and caller.certainty
+    ]
+    lessons = _lessons(callers, new) if outdated else {}
+    for caller, old in outdated:
+        if candidate := _mended(code, change, caller, old, lessons):
             yield candidate
 
 
@@ -45,8 +48,12 @@ def _lessons(
     callers: Sequence[tuple[Caller, Example | None]], new: _Parameters
 ) -> Mapping[int, list[Lesson]]:
     lessons = defaultdict(list)
-    edited = [(edit, caller) for caller, edit in callers if edit and caller.call.fits(new)]
-    for edit, (uri, call, _) in sorted(edited, key=lambda each: -each[0].age):
+    edited = [
+        (edit, caller.uri, caller.call)
+        for caller, edit in callers
+        if edit and caller.call.fits(new) and caller.certainty
+    ]
+    for edit, uri, call in sorted(edited, key=lambda each: -each[0].age):
         is_mend = call.callee.text in edit.old or not edit.covers(call.place.start)
         for index, argument in zip(call.bind(new) or (), call.arguments, strict=True):
             lessons[index].append(Lesson(uri, argument, is_mend))
@@ -79,7 +86,7 @@ def _mended(
     old: _Parameters,
     lessons: Mapping[int, list[Lesson]],
 ) -> Candidate | None:
-    (uri, call, certainty), function = caller, change.declaration
+    uri, call, certainty, function = caller.uri, caller.call, caller.certainty, change.declaration
     new, grammar = function.signature.parameters, code.grammar(uri)
     sources, is_broken = origins(old, new), not call.fits(new)
     given = {argument.keyword for argument in call.arguments}

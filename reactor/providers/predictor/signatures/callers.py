@@ -1,7 +1,7 @@
 """The calls that reach a function."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
 
 from reactor.providers.predictor.signatures.code import Code
 from reactor.providers.predictor.signatures.heirs import heirs_of
@@ -15,11 +15,16 @@ from reactor.syntax.table import Role
 RESOLVED, _INFERRED, _OVERLOADED, _SAME_NAME, _COMMON_NAME = 1.0, 0.93, 0.7, 0.75, 0.45
 
 
-class Caller(NamedTuple):
-    uri: str
-    call: CallSite
-    certainty: float
-    """That it calls this function and no other."""
+class Caller:
+    """A call that goes by a function's name. To tell if it means it is dear, so ask that last."""
+
+    def __init__(self, uri: str, call: CallSite, weigh: Callable[[], float]) -> None:
+        self.uri, self.call, self._weigh = uri, call, weigh
+
+    @cached_property
+    def certainty(self) -> float:
+        """That it calls this function and no other. It is 0 for a call of a namesake."""
+        return self._weigh()
 
 
 def callers_of(code: Code, uri: str, function: Declaration) -> Iterator[Caller]:
@@ -29,19 +34,25 @@ def callers_of(code: Code, uri: str, function: Declaration) -> Iterator[Caller]:
         names = by_class + names if function.grammar.constructor else by_class
         yield from _super_calls(code, uri, function.owner)
     for name in names:
-        targets = {(uri, name.start), (uri, function.name.start), code.definition(uri, name)}
-        tokens = list(code.tokens(name.text, uri, beside="("))
-        rivals = _overloads(function, (token for other, token in tokens if other == uri))
-        for other, token in tokens:
-            call = call_of(code.grammar(other), token)
-            if call is None or any(call.fits(rival.signature.parameters) for rival in rivals):
-                continue
-            if definition := code.definition(other, token):
-                certainty = _resolved(code, other, token) if definition in targets else 0.0
-            else:
-                certainty = _guessed(code, other, token, function)
-            if certainty := min(certainty, _OVERLOADED if rivals else RESOLVED):
-                yield Caller(other, call.as_call_of(function), certainty)
+        yield from _calls_by(code, uri, function, name)
+
+
+def _calls_by(code: Code, uri: str, function: Declaration, name: Place) -> Iterator[Caller]:
+    tokens = list(code.tokens(name.text, uri, beside="("))
+    rivals = _overloads(function, (token for other, token in tokens if other == uri))
+
+    def weigh(other: str, token: Place) -> float:
+        if definition := code.definition(other, token):
+            targets = (uri, name.start), (uri, function.name.start), code.definition(uri, name)
+            certainty = _resolved(code, other, token) if definition in targets else 0.0
+        else:
+            certainty = _guessed(code, other, token, function)
+        return min(certainty, _OVERLOADED if rivals else RESOLVED)
+
+    for other, token in tokens:
+        call = call_of(code.grammar(other), token)
+        if call and not any(call.fits(rival.signature.parameters) for rival in rivals):
+            yield Caller(other, call.as_call_of(function), partial(weigh, other, token))
 
 
 def _overloads(function: Declaration, tokens: Iterable[Place]) -> list[Declaration]:
@@ -85,4 +96,4 @@ def _super_calls(code: Code, uri: str, owner: Place) -> Iterator[Caller]:
         if not heir.between:
             for offset in offsets_of(grammar.super_call, heir.place.text):
                 if call := call_of(grammar, heir.place.leaf_at(heir.place.start + offset)):
-                    yield Caller(heir.uri, call, _INFERRED)
+                    yield Caller(heir.uri, call, lambda: _INFERRED)

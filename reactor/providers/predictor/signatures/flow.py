@@ -87,11 +87,11 @@ def _partners(code: Code, uri: str, value: Place) -> Iterator[Declared | None]:
 def _arguments(
     code: Code, uri: str, function: Declaration, parameter: Declaration
 ) -> Iterator[Declared | None]:
-    for other, call, _ in callers_of(code, uri, function):
-        bound = call.bind(function.signature.parameters) or ()
-        for index, argument in zip(bound, call.arguments, strict=False):
-            if index >= 0 and function.entries[index].declaration is parameter:
-                yield _source(code, other, argument.value)
+    for caller in callers_of(code, uri, function):
+        bound = caller.call.bind(function.signature.parameters) or ()
+        for index, argument in zip(bound, caller.call.arguments, strict=False):
+            if index >= 0 and function.entries[index].declaration is parameter and caller.certainty:
+                yield _source(code, caller.uri, argument.value)
 
 
 def _is(place: Place | None, other: Place) -> bool:
