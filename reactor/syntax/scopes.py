@@ -126,6 +126,11 @@ class Scopes:
             for name in self.declaring_names(sibling, word, top_level=top_level):
                 yield Occurrence(sibling, name)
 
+    def possible_members(self, uri: str, word: str, within: Place | None) -> Iterator[Occurrence]:
+        if within is None:
+            return self.shared_names(uri, word)
+        return (Occurrence(uri, name) for name in self.names(uri, word, within))
+
     def variable(self, uri: str, name: Name) -> Trail:
         """What a use or a declaration of a variable, function or type refers to."""
         return self.local(uri, name) or self.top_level(uri, name.word)

@@ -147,23 +147,30 @@ class Symbols:
 
     def _members(self, owner: Owner, word: str, space: str = "") -> Trail:
         def find() -> Trail:
-            own = self._by_owner(owner.uri, word).get((owner.key, space))
+            own = self._by_owner(owner, word).get((owner.key, space))
+            if own and own[0].name.holder.type in self._documents.table(owner.uri).fields:
+                return (Binding((owner.key, space), own),)
             sources = (*self._extensions(owner, word), *self._bases(owner))
             inherited = {b.key: b for base in sources for b in self._members(base, word, space)}
             return (*([Binding((owner.key, space), own)] if own else ()), *inherited.values())
 
         return self._scopes.once(("members", owner.key, word, space), find, ())
 
-    def _by_owner(self, uri: str, word: str) -> dict[object, list[Occurrence]]:
+    def _by_owner(self, near: Owner, word: str) -> dict[object, list[Occurrence]]:
+        uri, table = near.uri, self._documents.table(near.uri)
+        # Only a method with a receiver is declared outside its owner.
+        is_open = not near.place.parent or (table.receiver and near.place.type in table.scopes)
+        within = None if is_open else near.place
+
         def group() -> dict[object, list[Occurrence]]:
             members: dict[object, list[Occurrence]] = {}
-            for found in self._scopes.shared_names(uri, word):
+            for found in self._scopes.possible_members(uri, word, within):
                 owner = self.owner(*found) if found.name.role & Role.MEMBER else None
                 if isinstance(owner, Owner):
                     members.setdefault((owner.key, found.name.space), []).append(found)
             return members
 
-        return self._scopes.once(("owners", uri, word), group, {})
+        return self._scopes.once(("owners", uri, word, within and within.key), group, {})
 
     def _bases(self, owner: Owner) -> Iterator[Owner]:
         for path in self._documents.table(owner.uri).owners.get(owner.place.type, ()):
@@ -245,6 +252,9 @@ class Symbols:
             return self._element_of(self.type_of(uri, name.of))
         if name.is_shorthand or not (name.token.parent is holder or name.start == holder.start):
             return None
+        is_listed = name.start > holder.start and name.token.is_preceded_by(r",\s*")
+        if is_listed and not holder.first("type"):
+            return None  # The `b` of `var a, b = x, y`.
         is_assigned = name.role & Role.MEMBER and holder.field == "left"
         return self.type_of(uri, holder.parent if is_assigned and holder.parent else holder)
 

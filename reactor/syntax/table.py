@@ -92,6 +92,8 @@ class Language(Struct, frozen=True, kw_only=True):
 
     owners: Mapping[str, Sequence[str]]
     """Nodes that have members, with the paths to what they inherit from."""
+    fields: frozenset[str] = frozenset()
+    """Holders of members that hide an inherited one of their name, and never override it."""
     interfaces: frozenset[str] = frozenset()
     """Owners that a type can implement without saying so."""
     extension: tuple[str, str, str] | None = None

@@ -1,3 +1,4 @@
+import pytest
 from support.desk import Desk
 
 from reactor.nes import Proposal, Provider
@@ -20,11 +21,11 @@ def trees_held():
     return sum(bool(document.syntax.parse_number) for document in _LAST[0].documents.values())
 
 
-def test_a_very_common_name_is_left_alone_in_an_editor_and_found_when_all_are_wanted():
+def test_a_very_common_name_is_followed_from_the_cursor_and_found_in_full_when_all_are_wanted():
     desk = Desk()
     desk.open("a.py", "def tick():\n    pass\n" + "tick()\n" * 2_500)
     desk.type("a.py", "def tick", "def tock")
-    assert desk.ask() is None
+    assert desk.ask().explanation.startswith("rename tick to tock")
     assert len([found for found in desk.ask_all() if found.confidence > 0.95]) == 2_500
 
 
@@ -55,6 +56,31 @@ def test_a_local_variable_is_followed_however_often_other_functions_use_its_name
     desk.type("a.py", "item = 2", "entry = 2")
     desk.accept_all()
     assert desk.text("a.py") == "def f():\n    entry = 2\n    return entry\n" + others
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "block", "old"),
+    [
+        (
+            "a.py",
+            "",
+            "def f§(n):\n    total = g(n)\n    print(total)\n    return total\n\n",
+            "total",
+        ),
+        ("a.py", "", "def f§(rows):\n    n = g(rows)\n    print(rows)\n    return n\n\n", "rows"),
+        ("a.py", "", "class C§:\n  size = 1\n  def f(self):\n    return self.size\n\n", "size"),
+        ("a.ts", "", "function f§() {\n  const total = 1;\n  return total;\n}\n\n", "total"),
+        ("a.go", "package a\n", "func f§() int {\n\ttotal := 1\n\treturn total\n}\n\n", "total"),
+    ],
+)
+def test_a_rename_is_followed_in_ten_thousand_lines_that_all_look_alike(path, head, block, old):
+    blocks = [block.replace("§", str(n)) for n in range(2_000)]
+    desk = Desk(providers=[RENAMES])
+    desk.open(path, head + "".join(blocks))
+    desk.type(path, blocks[700], blocks[700].replace(old, "amount", 1))
+    desk.accept_all()
+    blocks[700] = blocks[700].replace(old, "amount")
+    assert desk.text(path) == head + "".join(blocks)
 
 
 def test_few_of_the_documents_that_share_a_word_are_parsed():

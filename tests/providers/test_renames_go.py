@@ -40,6 +40,27 @@ IN_ONE_FILE = {
             for _, each := range make([]*User, 1) { use(each.?name) }
         }
     """,
+    "a field that hides an embedded one is another field": """
+        package a
+        type User struct{ «name→label» string }
+        type Admin struct{ User; name string }
+        func (a Admin) Hello() string { return a.name }
+        func (u User) Hello() string { return u.!name }
+    """,
+    "a field is not a method of an interface": """
+        package a
+        type User struct{ «FullName→Label» string }
+        type Named interface{ FullName() string }
+        func f(n Named, u User) { use(n.FullName(), u.?FullName) }
+    """,
+    "the second of two variables does not have the type of the first": """
+        package a
+        type User struct{ «name→label» string }
+        type Pet struct{ name string }
+        var u, p = User{}, Pet{}
+        var a = u.?name
+        var b = p.name
+    """,
     "a method of an interface": """
         package a
         type Store interface{ «LoadAll→List»() }

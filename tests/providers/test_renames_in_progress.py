@@ -62,3 +62,21 @@ def test_a_rename_outlasts_a_new_layout(lay_out):
     desk["a.py"].set_text(lay_out(desk.text("a.py")))
     desk.accept_all()
     assert desk.text("a.py") == lay_out(SOURCE).replace("total", "amount")
+
+
+@pytest.mark.parametrize("origin", [None, "user"])
+@pytest.mark.parametrize(
+    "formatted",
+    [
+        "amount = sum(items, key='a')",
+        'amount=sum( items,key="a" )',
+        "amount = sum(\n        items,\n        key='a',\n    )",
+        "amount = (sum(items,\n        key='a'))",
+    ],
+)
+def test_a_rename_outlasts_a_formatter_that_changes_its_line(formatted, origin):
+    desk = begun(SOURCE.replace("total = sum(items)", "total=sum( items,key='a' )"))
+    text = desk.text("a.py").replace("amount=sum( items,key='a' )", formatted)
+    desk["a.py"].set_text(text, origin=origin)
+    assert [each.confidence for each in desk.accept_all()] == [0.99] * 3
+    assert desk.text("a.py") == text.replace("total", "amount")

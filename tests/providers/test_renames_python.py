@@ -287,9 +287,25 @@ ACROSS_FILES = {
         "tests/test_app.py": "from app.types import !Member\n",
         "tests/test_other.py": "from types import Member\n",
     },
+    "a package of the same name in a sibling project": {
+        "one/app/util.py": "def «load→fetch»(): ...\n",
+        "one/app/main.py": "from app.util import !load\n",
+        "one/tests/app/test_util.py": "from app.util import !load\n",
+        "two/app/main.py": "from app.util import load\n",
+        "two/run.py": "from app.util import load\n",
+    },
+    "tests that mirror the package": {
+        "src/app/util.py": "def «load→fetch»(): ...\n",
+        "tests/app/test_util.py": "from app.util import !load\n",
+    },
+    "two packages that are equally near": {
+        "one/app/util.py": "def «load→fetch»(): ...\n",
+        "two/app/util.py": "def load(): ...\n",
+        "tools/run.py": "from app.util import load\n",
+    },
     "an import changed to another name that exists": {
         "lib.py": "def first(): ...\ndef second(): ...\n",
-        "a.py": "from lib import «first→second»\n!first()\n",
+        "a.py": "from lib import «first→second»\n?first()\n",
         "b.py": "from lib import first\nfirst()\n",
     },
     "a rename begun at an import": {
@@ -302,8 +318,8 @@ ACROSS_FILES = {
         "a.py": "import lib\nfrom lib import pad as p\nlib.pad(!size=1), p(!size=2), q(size=3)\n",
     },
     "imports that go in a circle": {
-        "a.py": "from b import *\nfrom b import «x→y»\n!x\n",
-        "b.py": "from a import *\n!x\n",
+        "a.py": "from b import *\nfrom b import «x→y»\n?x\n",
+        "b.py": "from a import *\n?x\n",
     },
 }
 

@@ -58,7 +58,7 @@ def within_budget(request: Request, word: str, uris: list[str]) -> list[str]:
             break
         syntax = request.documents[uri].syntax
         offsets = () if is_too_large(request, uri) else syntax.offsets(word)
-        if offsets and not is_too_common(request, uri, word):
+        if offsets and (uri == request.active or not is_too_common(request, uri, word)):
             size += len(syntax.text) * (uri != request.active)
             chosen.append(uri)
             uses += len(offsets)

@@ -141,6 +141,7 @@ GO = Language(
         "struct_type": (r"field_declaration_list field_declaration=\*?[\w.]+ type",),
         "interface_type": ("type_elem *",),
     },
+    fields=words("field_declaration"),
     interfaces=words("interface_type"),
     types={
         **dict.fromkeys(

@@ -119,6 +119,7 @@ JAVA = Language(
         "object_creation_expression": ("type",),
         "type_parameter": ("type_bound *",),
     },
+    fields=words("variable_declarator"),
     selves=words("this"),
     supers=words("super"),
     self_is_implied=True,

@@ -1,9 +1,11 @@
 """Where a declaration can be referred to from, as far as that shows without parsing."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from reactor.syntax import Syntax
+from reactor.syntax.effort import spend
 from reactor.syntax.names import Name
 from reactor.syntax.scopes import Documents, Occurrence
 from reactor.syntax.table import Role
@@ -38,12 +40,15 @@ def within_sight(
         return offsets
     scopes = {(n.scope.start, n.scope.end) for home, n in declarations if n.scope and home == uri}
     has_keywords = any(callee_of(syntax, name) for _, name in declarations)
-    return [
+    found = {
         at
-        for at in offsets
-        if any(start <= at < end for start, end in scopes)
-        or (has_keywords and _AS_KEYWORD.match(syntax.text, at + len(word)))
-    ]
+        for start, end in scopes
+        for at in offsets[bisect_left(offsets, start) : bisect_left(offsets, end)]
+    }
+    if has_keywords:
+        spend(len(offsets) // 2)
+        found.update(at for at in offsets if _AS_KEYWORD.match(syntax.text, at + len(word)))
+    return sorted(found)
 
 
 def is_in_scope(uri: str, offset: int, declaration: Occurrence) -> bool:

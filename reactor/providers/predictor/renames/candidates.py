@@ -17,6 +17,8 @@ from reactor.providers.predictor.candidate import ESTABLISHED, Candidate
 from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.renames.clashes import Clashes
 from reactor.providers.predictor.renames.evidence import evidence_for, plainness_of
+from reactor.providers.predictor.renames.intent import Intent
+from reactor.providers.predictor.renames.layout import unformatted
 from reactor.providers.predictor.renames.mentions import mentions
 from reactor.providers.predictor.renames.rename import Rename
 from reactor.providers.predictor.renames.sites import renamed_sites
@@ -32,6 +34,8 @@ _WORTH_SHOWING = 0.25
 _LIKELY = 0.5
 _REWRITTEN = 0.8
 _INTERLEAVED = 4
+_UPWARDS = 4
+"""People work downwards, so a line above counts as this many times further away."""
 _AFTER_A_VALUE = re.compile(r"(?<=\.)(?<!self\.)(?<!this\.)")
 
 
@@ -46,7 +50,7 @@ def follow_renames(request: Request, examples: Sequence[Example]) -> Iterator[Ca
     release_old_trees(request)
     found: list[Candidate] = []
     with limited(request):
-        for candidate in _candidates(request, examples):
+        for candidate in _candidates(request, unformatted(examples)):
             found.append(candidate)  # One by one, to keep those found before the limit.
     return iter(found)
 
@@ -55,6 +59,7 @@ def _candidates(request: Request, examples: Sequence[Example]) -> Iterator[Candi
     documents = Documents(parsable(request))
     as_written = Symbols(documents)
     clashes = Clashes(request.documents, as_written)
+    intent = Intent(examples)
     sure: list[int] = []
 
     def is_wanted(age: int) -> bool:
@@ -66,7 +71,8 @@ def _candidates(request: Request, examples: Sequence[Example]) -> Iterator[Candi
         rename = Rename(documents, as_written, clashes, old, new, list(found), examples, narrow)
         rule, age = f"rename {old} to {new}", min(found.values())
         plainness = plainness_of(found, old, examples)
-        ceiling = 1.0 if plainness == 1 else _REWRITTEN
+        doubts = dict.fromkeys(intent.doubts(rename, max(found.values())), 1.0)
+        ceiling = _REWRITTEN if plainness < 1 or doubts else 1.0
         for uri in filter(request.may_edit, rename.reach):
             for changes in _by_line(rename, request.documents[uri]):
                 edit = Edit.of(change.replacement for change in changes)
@@ -74,7 +80,8 @@ def _candidates(request: Request, examples: Sequence[Example]) -> Iterator[Candi
                 confidence = min(weakest.confidence, ceiling)
                 if confidence >= ESTABLISHED:
                     sure.append(age)
-                evidence = evidence_for(rename, uri, weakest.name) | {"plainness": plainness}
+                evidence = evidence_for(rename, uri, weakest.name) | doubts
+                evidence["plainness"] = plainness
                 yield Candidate(uri, edit, rule, rule, confidence, age, "rename", evidence)
 
 
@@ -117,9 +124,9 @@ def _by_line(rename: Rename, document: Snapshot) -> Iterator[list[_Change]]:
 
 
 def _most_urgent_first(offsets: set[int], document: Snapshot) -> list[list[int]]:
-    """By line, from the cursor on. Lines that take type inference, the dearest part, come last."""
-    text = document.text
-    spend(3 * len(offsets))
+    """By line, from the cursor outwards. Those that take type inference, the dearest, come last."""
+    text, cursor = document.text, document.selection.start
+    spend(2 * len(offsets))
 
     lines: dict[int, list[int]] = {}
     end = 0
@@ -127,8 +134,8 @@ def _most_urgent_first(offsets: set[int], document: Snapshot) -> list[list[int]]
         end = end if at < end else text.line_span(at)[1]
         lines.setdefault(end, []).append(at)
 
-    def urgency(end: int) -> tuple[bool, bool]:
+    def urgency(end: int) -> tuple[bool, int]:
         takes_inference = any(_AFTER_A_VALUE.match(text.value, at) for at in lines[end])
-        return takes_inference, end <= document.selection.start
+        return takes_inference, end - cursor if end > cursor else _UPWARDS * (cursor - end)
 
     return [lines[end] for end in sorted(lines, key=urgency)]

@@ -55,6 +55,9 @@ class Lookalikes:
 
     def _as_implementation(self, member: Occurrence) -> float:
         """An interface takes its implementations along, and an only implementation its own."""
+        fields = self._documents.table(member.uri).fields
+        if member.name.holder.type in fields or self._site.name.holder.type in fields:
+            return 0.0
         if self._is_abstract(self._site):
             return 0.0 if self._is_abstract(member) else 0.75
         return 0.75 if self._is_abstract(member) and not self._has_concrete_rivals else 0.0

@@ -59,7 +59,7 @@ class Rename:
         self._narrow = narrow
         self.documents, self.old, self.new = documents, old, new
         self._as_written = as_written
-        self._as_meant = Symbols(documents, (old, new))
+        self.as_meant = Symbols(documents, (old, new))
         self.sites = sites
         self._edited = {(uri, name.start) for uri, name in sites}
         self._examples = examples
@@ -75,7 +75,7 @@ class Rename:
     def _beliefs(self) -> dict[Hashable, _Belief]:
         """What was learned, with doubt where the new name is taken."""
         declared = [site for site in self.sites if site.name.role & _DECLARING]
-        taken = _keys(*(self._as_meant.trail(*s) for s in declared if self._clashes.is_taken(s)))
+        taken = _keys(*(self.as_meant.trail(*s) for s in declared if self._clashes.is_taken(s)))
         return {
             key: belief._replace(confidence=min(belief.confidence, _DOUBTFUL))
             if key in taken
@@ -89,7 +89,7 @@ class Rename:
 
     def is_resolved(self, uri: str, name: Name) -> bool:
         """Whether a name refers to what is renamed, and is not just spelled like it."""
-        return not _keys(self._as_meant.trail(uri, name)).isdisjoint(self._learned)
+        return not _keys(self.as_meant.trail(uri, name)).isdisjoint(self._learned)
 
     def is_meant(self, site: Occurrence) -> bool:
         return any(b.site == site and b.confidence >= _LIKELY for b in self._beliefs.values())
@@ -123,7 +123,7 @@ class Rename:
         return [found for belief in self._learned.values() for found in belief.binding.declarations]
 
     def confidence(self, uri: str, name: Name) -> float:
-        trail = self._as_meant.trail(uri, name)
+        trail = self.as_meant.trail(uri, name)
         beliefs = [self._beliefs[binding.key] for binding in trail if binding.key in self._beliefs]
         if not beliefs:
             return self._unrelated(uri, name, trail)
@@ -142,7 +142,7 @@ class Rename:
         )
 
     def _learn(self, site: Occurrence) -> Iterator[_Belief]:
-        trail = self._as_meant.trail(*site)
+        trail = self.as_meant.trail(*site)
         if not trail:
             return
         first = _first(trail[0])
@@ -161,7 +161,7 @@ class Rename:
         table, renamed = self.documents.table(site.uri), site.name
         left = [found for found in binding.declarations if found.name.word == self.old]
         if not left:
-            is_data = renamed.is_key and not self._as_meant.is_in_exports(*site)
+            is_data = renamed.is_key and not self.as_meant.is_in_exports(*site)
             return _DOUBTFUL if is_data else _ESTABLISHED
         if any(uri != site.uri or lives_on(name, self.new) for uri, name in left):
             return 0.0
@@ -170,7 +170,7 @@ class Rename:
             name
             for word in (self.old, self.new)
             for name in syntax.names(word, renamed.scope)
-            if name.role & Role.USE and binding.key in _keys(self._as_meant.trail(site.uri, name))
+            if name.role & Role.USE and binding.key in _keys(self.as_meant.trail(site.uri, name))
         ]
         if any(
             use.word == self.old and reads_first(table, use, renamed, left[0].name) for use in uses
@@ -205,7 +205,7 @@ class Rename:
             yield 0.0
         if name.is_garbled or belief.site.name.is_garbled:
             yield _GARBLED
-        if self._as_meant.is_inferred(uri, name):
+        if self.as_meant.is_inferred(uri, name):
             yield _INFERRED
         on_the_way = takewhile(lambda binding: binding.key != belief.binding.key, trail)
         if any(len(_spellings(binding)) > 1 for binding in on_the_way):
@@ -213,22 +213,20 @@ class Rename:
         others = (binding for binding in trail if binding.key != belief.binding.key)
         if any(_is_member(other) and self.old in _spellings(other) for other in others):
             yield _INFERRED  # It still has an override or a base method to go to.
-        if self._is_captured(uri, name, trail):
-            captors = [_first(binding) for binding in self._as_written.trail(uri, name)[:1]]
-            if not self._is_edited(belief.binding) and not belief.is_begun_elsewhere:
+        if not self.is_edited(belief.binding) and not belief.is_begun_elsewhere:
+            if self._is_captured(uri, name, trail):
                 yield 0.0
-            elif any(self._was_just_written(*found) for found in [(uri, name), *captors]):
+        elif self._rewritten and self._is_captured(uri, name, trail):
+            found = [(uri, name), *map(_first, self._as_written.trail(uri, name)[:1])]
+            if any(e.uri == u and e.covers(n.start) for u, n in found for e in self._rewritten):
                 yield _DOUBTFUL  # It was meant to refer to what it refers to now.
 
-    def _was_just_written(self, uri: str, name: Name) -> bool:
-        """Whether a name is on a line that was changed by more than this rename."""
+    @cached_property
+    def _rewritten(self) -> list[Example]:
+        """The lines that say the old name, and were changed by more than this rename."""
         old = re.compile(rf"(?<!\w){re.escape(self.old)}(?!\w)")
-        return any(
-            example.uri == uri
-            and example.covers(name.start)
-            and old.sub(self.new, example.old) != old.sub(self.new, example.new)
-            for example in self._examples
-        )
+        saying = (example for example in self._examples if old.search(example.new))
+        return [e for e in saying if old.sub(self.new, e.old) != old.sub(self.new, e.new)]
 
     def _unrelated(self, uri: str, name: Name, trail: Trail) -> float:
         guesses = [weight * alike.confidence(uri, name, trail) for weight, alike in self._members]
@@ -242,7 +240,7 @@ class Rename:
             return not _keys(written) <= _keys(meant)
         return name.role == Role.USE and name.word in self.documents.table(uri).builtins
 
-    def _is_edited(self, binding: Binding) -> bool:
+    def is_edited(self, binding: Binding) -> bool:
         return any((uri, name.start) in self._edited for uri, name in binding.declarations)
 
     @cached_property
@@ -251,7 +249,7 @@ class Rename:
         return {
             uri
             for uri, name in self.sites
-            if name.is_garbled and not self._as_meant.trail(uri, name)
+            if name.is_garbled and not self.as_meant.trail(uri, name)
             if self.old not in self.documents.table(uri).builtins
         }
 
@@ -264,9 +262,9 @@ class Rename:
         syntaxes = self.documents.syntaxes
         others = (Occurrence(u, name) for u in self.reach for name in syntaxes[u].names(self.old))
         member = _first(belief.binding)
-        trail = self._as_meant.trail(*member)
+        trail = self.as_meant.trail(*member)
         return [
-            (belief.confidence, Lookalikes(self.documents, self._as_meant, member, trail, others))
+            (belief.confidence, Lookalikes(self.documents, self.as_meant, member, trail, others))
         ]
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from reactor.nes import Request
-from reactor.providers.predictor.budget import is_too_common, is_too_large
+from reactor.providers.predictor.budget import is_too_large
 from reactor.providers.predictor.examples import Example, Swap
 from reactor.providers.predictor.renames.audience import callee_of, is_in_scope, within_sight
 from reactor.providers.predictor.renames.mentions import mentions
@@ -27,7 +27,7 @@ def renamed_sites(
     for example in examples:
         if example.document and not is_too_large(request, example.uri):
             for swap in example.swaps:
-                if swap.new != "_" and swap.old.isidentifier():
+                if "_" not in (swap.old, swap.new) and swap.old.isidentifier():
                     swaps[swap.old, swap.new].append((example, swap))
     for made in swaps.values():
         if not is_wanted(made[0][0].age):
@@ -43,7 +43,7 @@ def _sites(request: Request, made: Sequence[tuple[Example, Swap]]) -> dict[tuple
     is_orphan = all(example.accepted for example, _ in made)
     for example, swap in reversed(made):
         uri, at, syntax = example.uri, swap.at, request.documents[example.uri].syntax
-        if at is None or any(is_too_common(request, uri, word) for word in (swap.old, swap.new)):
+        if at is None:
             continue
         if _PLAIN_USE.match(syntax.text, at) and any(is_in_scope(uri, at, d) for d in finished):
             continue
