@@ -6,8 +6,15 @@ A unit is about a microsecond. An answer that is remembered costs nothing.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 
-_left = ContextVar[int | None]("effort left", default=None)
+
+@dataclass(slots=True)
+class _Allowance:
+    left: int
+
+
+_allowance = ContextVar[_Allowance | None]("allowance", default=None)
 
 
 class _ExhaustedError(Exception):
@@ -17,18 +24,18 @@ class _ExhaustedError(Exception):
 @contextmanager
 def at_most(units: int | None) -> Iterator[None]:
     """Leaves the block early once it has spent `units`. Resolvers made in it must end with it."""
-    token = _left.set(units)
+    token = _allowance.set(None if units is None else _Allowance(units))
     try:
         yield
     except _ExhaustedError:
         pass
     finally:
-        _left.reset(token)
+        _allowance.reset(token)
 
 
 def spend(units: int) -> None:
     """Call it before the work is done."""
-    if (left := _left.get()) is not None:
-        if units > left:
+    if allowance := _allowance.get():
+        if units > allowance.left:
             raise _ExhaustedError
-        _left.set(left - units)
+        allowance.left -= units

@@ -14,6 +14,7 @@ from reactor.syntax.parsing import Parsed, parse
 from reactor.syntax.places import Place
 
 _REMEMBERED_WORDS = 512
+_REMEMBERED_TOKENS = 1_024
 _DEAREST_PARSE = 25_000
 _parses = count(1)
 
@@ -29,7 +30,9 @@ class Syntax:
         self.parse_number = 0
         """Orders the trees that are held by when they were parsed. It is 0 if none is held."""
         self._names: dict[str, dict[int, Sequence[Name]]] = {}
+        self._tokens: dict[tuple[object, ...], Sequence[Name]] = {}
         self._offsets: dict[str, Sequence[int]] = {}
+        self._declaring: dict[tuple[str, bool], Sequence[int]] = {}
 
     def edited(self, text: str) -> "Syntax":
         """The syntax of a later version, which will reuse the last tree that was parsed."""
@@ -41,7 +44,7 @@ class Syntax:
 
     def release(self) -> None:
         """Frees the tree, which takes some thirty times the memory of the text."""
-        self._parsed, self.parse_number, self._names = None, 0, {}
+        self._parsed, self.parse_number, self._names, self._tokens = None, 0, {}, {}
         for answer in ("root", "star_imports", "whole_export"):
             vars(self).pop(answer, None)
 
@@ -78,6 +81,7 @@ class Syntax:
         if word not in self._offsets:
             if len(self._offsets) >= _REMEMBERED_WORDS:
                 self._offsets.clear()
+                self._declaring.clear()
             self._offsets[word] = found = tuple(offsets_of(word, self.text))
             spend(len(self.text) // 2000 + len(found))
         return self._offsets[word]
@@ -91,6 +95,11 @@ class Syntax:
 
     def declaring_names(self, word: str, *, top_level: bool = False) -> Iterator[Name]:
         """The names, less those that plainly declare no member and nothing at the top level."""
+        if (word, top_level) not in self._declaring:
+            self._declaring[word, top_level] = self._declaring_offsets(word, top_level)
+        return self.names_among(word, self._declaring[word, top_level])
+
+    def _declaring_offsets(self, word: str, top_level: bool) -> Sequence[int]:
         offsets = self.offsets(word)
         if offsets and self.table and self.table.mere_use:
             spend(len(offsets))
@@ -98,7 +107,7 @@ class Syntax:
             offsets = [at for at in offsets if not mere_use.match(self.text, at)]
         if top_level:
             offsets = [at for at in offsets if not self._is_in_a_body(at)]
-        return self.names_among(word, offsets)
+        return offsets
 
     def names_among(
         self, word: str, offsets: Iterable[int], near: Place | None = None
@@ -122,7 +131,11 @@ class Syntax:
         return () if token.node.child_count else self.names_of(token)
 
     def names_of(self, token: Place) -> Sequence[Name]:
-        return self._classify(token, token.text, token.start)
+        if (key := (*token.key, token.field)) not in self._tokens:
+            if len(self._tokens) >= _REMEMBERED_TOKENS:
+                self._tokens.clear()
+            self._tokens[key] = self._classify(token, token.text, token.start)
+        return self._tokens[key]
 
     def documentation(self, definition: Place) -> Iterator[range]:
         """The comments right above a definition, and its docstring."""
