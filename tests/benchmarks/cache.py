@@ -73,7 +73,8 @@ async def trial(action, chance, timings):
     async def timed_ask(kind):
         began = time.perf_counter()
         suggestion = await nes.ask(document)
-        timings[kind].append(1000 * (time.perf_counter() - began))
+        elapsed = 1000 * (time.perf_counter() - began)
+        timings[kind if suggestion else "lost, searched anew"].append(elapsed)
         return suggestion
 
     async with open_session(providers=[provider]) as nes:
@@ -93,7 +94,7 @@ async def main():
         print(f"{action.__name__:18} {survived[action.__name__] / TRIALS:6.1%} survive")
     for kind, times in timings.items():
         cuts = statistics.quantiles(times, n=20)
-        print(f"{kind:18} p50 {cuts[9]:.2f} ms, p95 {cuts[18]:.2f} ms")
+        print(f"{kind:20} p50 {cuts[9]:.2f} ms, p95 {cuts[18]:.2f} ms")
 
 
 if __name__ == "__main__":
