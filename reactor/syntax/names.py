@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -65,6 +66,7 @@ def offsets_of(word: str, text: str) -> Iterator[int]:
         start = text.find(word, end)
 
 
+@lru_cache(maxsize=512)
 def _joins(character: str) -> bool:
     return character != "" and (character == "$" or f"x{character}".isidentifier())
 

@@ -131,6 +131,19 @@ class Scopes:
             return self.shared_names(uri, word)
         return (Occurrence(uri, name) for name in self.names(uri, word, within))
 
+    def may_extend(self, uri: str, name: str, word: str) -> bool:
+        """Whether a document may add the member `word` to another document's type `name`."""
+        syntax = self.documents.syntaxes[uri]
+
+        def has_its_own() -> bool:
+            heading = re.compile(rf"(?m)^(?:{self.documents.table(uri).type_heading})\Z")
+            return any(heading.search(syntax.text, max(at - 30, 0), at) for at in offsets)
+
+        if not ((offsets := syntax.offsets(name)) and name in syntax.extension_heads):
+            return False
+        is_foreign = not self.once(("own type", uri, name), has_its_own, False)
+        return is_foreign and any(self.declaring_names(uri, word))
+
     def variable(self, uri: str, name: Name) -> Trail:
         """What a use or a declaration of a variable, function or type refers to."""
         return self.local(uri, name) or self.top_level(uri, name.word)

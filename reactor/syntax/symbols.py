@@ -1,7 +1,9 @@
 """From any name to its declarations. Members and keywords take a little type inference."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
+from weakref import proxy
 
 from reactor.syntax.effort import spend
 from reactor.syntax.names import Name
@@ -31,7 +33,9 @@ class Symbols:
 
     def __init__(self, documents: Documents, synonyms: Sequence[str] = ()) -> None:
         self._documents = documents
-        self._scopes = Scopes(documents, synonyms, self._exported_member, self._imported)
+        me = proxy(self)  # A cycle would keep the trees alive until a collection.
+        lookups = partial(Symbols._exported_member, me), partial(Symbols._imported, me)
+        self._scopes = Scopes(documents, synonyms, *lookups)
 
     def trail(self, uri: str, name: Name) -> Trail:
         """The binding that a name refers to, then those that it imports or overrides."""
@@ -185,9 +189,9 @@ class Symbols:
             return
         spend(len(self._documents.syntaxes))
         for uri, syntax in self._documents.syntaxes.items():
-            starts = syntax.extension_heads.get(name.text, ()) if syntax.offsets(name.text) else ()
-            if starts and (uri == owner.uri or any(self._scopes.declaring_names(uri, word))):
-                for block in filter(None, (syntax.root.leaf_at(at).parent for at in starts)):
+            if uri == owner.uri or self._scopes.may_extend(uri, name.text, word):
+                heads = syntax.extension_heads.get(name.text, ())
+                for block in filter(None, (syntax.root.leaf_at(at).parent for at in heads)):
                     extended = block.type == how[1] and self._type_along(uri, block, how[2:])
                     if isinstance(extended, Owner) and extended.key == owner.key:
                         yield Owner(uri, block)

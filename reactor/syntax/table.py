@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from enum import IntFlag, auto
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -25,6 +25,9 @@ class Role(IntFlag):
     INFORMAL = auto()  # Declares in passing, as `self.size = 0` and `{size: 0}` do.
     ACCESS = auto()  # Refers to a member [whose].
     KEYWORD = auto()  # Refers to a parameter [the callee].
+
+    if not TYPE_CHECKING:  # Plain integers combine thirty times as fast as flags.
+        __and__, __or__ = int.__and__, int.__or__
 
 
 class Rule(Struct, frozen=True):
@@ -98,6 +101,8 @@ class Language(Struct, frozen=True, kw_only=True):
     """Owners that a type can implement without saying so."""
     extension: tuple[str, str, str] | None = None
     """A block that adds members to a type: a regex for its head, its node, the path to the type."""
+    type_heading: str = "(?!)"
+    """A regex for the start of a line that declares a type at the top level, up to its name."""
     selves: frozenset[str] = frozenset()
     self_is_implied: bool = False
     """Whether a bare name can be a member of the types around it."""

@@ -115,3 +115,26 @@ def test_a_rename_tells_the_ranker_where_it_began():
         desk.type("a.py", old, new)
         desk.ask()
         assert [c.evidence["begun_at_declaration"] for c in found] == [at_declaration]
+
+
+@pytest.mark.parametrize(("begun", "lasts"), [("total =", True), ("g(total", False)])
+def test_only_a_rename_begun_at_its_declaration_outlasts_other_edits(begun, lasts):
+    desk = Desk(providers=[RENAMES])
+    desk.open("a.py", "def f():\n    total = 1\n    g(total)\n" + "\nh()\n" * 5)
+    desk.type("a.py", begun, begun.replace("total", "amount"))
+    for n in range(5):
+        desk.type("a.py", "h()", f"h({n})")
+    assert (desk.ask() is not None) == lasts
+    assert desk.ask_all()
+
+
+def test_a_document_with_a_type_of_its_own_is_not_parsed_for_methods_of_its_namesake():
+    desk = Desk(providers=[RENAMES])
+    source = (
+        "struct List {}\nimpl List {\n    fn size(&self) {}\n    fn f(&self) { self.§(); }\n}\n"
+    )
+    desk.open("b.rs", source.replace("§", "size"))
+    desk.open("a.rs", source.replace("§", "only_here") + "impl List { fn only_here(&self) {} }\n")
+    desk.type("a.rs", "fn only_here", "fn size")
+    desk.ask()
+    assert trees_held() == 1

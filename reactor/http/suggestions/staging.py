@@ -46,6 +46,9 @@ def suggest(
     except Exception as error:
         _log.error("the provider %r failed: %s", provider.name, error, exc_info=error)
         suggestions = []
+    for request in requests:
+        for document in request.documents.values():
+            document.syntax.release()  # Or one collection would free the trees of many requests.
     return suggestions, next(iter(requests), None)
 
 

@@ -219,6 +219,7 @@ RUST = Language(
         "impl_item": ("trait",),
         "type_parameter": ("bounds *",),
     },
+    type_heading=r"(pub(\(\w+\))? )?(struct|enum|union) ",
     extension=(r"impl\b[^{};]{0,400}", "impl_item", "type"),
     selves=words("self Self"),
     types={

@@ -20,8 +20,8 @@ class Clashes:
     def __init__(self, snapshots: Mapping[str, Snapshot], symbols: Symbols) -> None:
         self._snapshots = snapshots
         self._symbols = symbols
-        self._examples = cache(lambda uri, word: list(_leading_to(word, snapshots[uri])))
-        self._swaps = cache(lambda uri, word: _by_offset(self._examples(uri, word)))
+        self._examples = examples = cache(lambda uri, word: [*_leading_to(word, snapshots[uri])])
+        self._swaps = cache(lambda uri, word: _by_offset(examples(uri, word)))
 
     def is_taken(self, site: Occurrence) -> bool:
         """Whether finishing the rename at `site` would make two things one."""

@@ -14,6 +14,8 @@ from reactor.syntax.scopes import Occurrence
 from reactor.syntax.table import Role
 
 _PLAIN_USE = re.compile(r"(?<![.:])(?<!\{)(?<!\{ )\w++(?!\s*[:=}])")
+_PATIENCE = 3
+_DECLARING = Role.DECLARATION | Role.MEMBER | Role.EXPORT
 
 Sites = dict[Occurrence, int]
 """Where the new name was written and how long ago, newest first."""
@@ -29,11 +31,21 @@ def renamed_sites(
             for swap in example.swaps:
                 if "_" not in (swap.old, swap.new) and swap.old.isidentifier():
                     swaps[swap.old, swap.new].append((example, swap))
-    for made in swaps.values():
+    for (word, _), made in swaps.items():
         if not is_wanted(made[0][0].age):
             return
+        if not any(word in document.text.value for document in request.documents.values()):
+            continue
         for (old, new), sites in _sites(request, made).items():
+            if _is_stale(request, sites):
+                continue
             yield old, new, dict(sorted(sites.items(), key=lambda site: site[1]))
+
+
+def _is_stale(request: Request, sites: Sites) -> bool:
+    """A rename that began at a use, and that nothing has followed, was most likely none."""
+    is_old = min(sites.values()) > _PATIENCE and not request.exhaustive
+    return is_old and not any(name.role & _DECLARING for _, name in sites)
 
 
 def _sites(request: Request, made: Sequence[tuple[Example, Swap]]) -> dict[tuple[str, str], Sites]:
