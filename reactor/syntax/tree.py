@@ -9,9 +9,10 @@ from typing import Literal
 
 from reactor.syntax.effort import spend
 from reactor.syntax.languages import TABLES
-from reactor.syntax.names import Classifier, Name, offsets_of
+from reactor.syntax.names import Classifier, Name
 from reactor.syntax.parsing import Parsed, parse
 from reactor.syntax.places import Place
+from reactor.syntax.words import Words
 
 _REMEMBERED_WORDS = 512
 _REMEMBERED_TOKENS = 1_024
@@ -31,7 +32,7 @@ class Syntax:
         """Orders the trees that are held by when they were parsed. It is 0 if none is held."""
         self._names: dict[str, dict[int, Sequence[Name]]] = {}
         self._tokens: dict[tuple[object, ...], Sequence[Name]] = {}
-        self._offsets: dict[str, Sequence[int]] = {}
+        self._words = Words(text)
         self._declaring: dict[tuple[str, bool], Sequence[int]] = {}
 
     def edited(self, text: str) -> "Syntax":
@@ -40,6 +41,7 @@ class Syntax:
             return self
         later = Syntax(self.language, text)
         later._parsed, later.parse_number = self._parsed, self.parse_number
+        later._words = Words(text, self._words)
         return later
 
     def release(self) -> None:
@@ -78,13 +80,7 @@ class Syntax:
 
     def offsets(self, word: str) -> Sequence[int]:
         """Where `word` stands, other than inside a longer name. It takes no parsing."""
-        if word not in self._offsets:
-            if len(self._offsets) >= _REMEMBERED_WORDS:
-                self._offsets.clear()
-                self._declaring.clear()
-            self._offsets[word] = found = tuple(offsets_of(word, self.text))
-            spend(len(self.text) // 2000 + len(found))
-        return self._offsets[word]
+        return self._words.offsets(word)
 
     def names(self, word: str, within: Place | None = None) -> Sequence[Name]:
         """Every place where `word` is a name, in order. A text that lacks it is not parsed."""
@@ -96,6 +92,8 @@ class Syntax:
     def declaring_names(self, word: str, *, top_level: bool = False) -> Iterator[Name]:
         """The names, less those that plainly declare no member and nothing at the top level."""
         if (word, top_level) not in self._declaring:
+            if len(self._declaring) >= _REMEMBERED_WORDS:
+                self._declaring.clear()
             self._declaring[word, top_level] = self._declaring_offsets(word, top_level)
         return self.names_among(word, self._declaring[word, top_level])
 

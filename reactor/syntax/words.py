@@ -1,0 +1,47 @@
+"""Where words stand in a text. A later version searches again only what was edited."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+
+from reactor.syntax.effort import spend
+from reactor.syntax.names import offsets_of
+from reactor.text import Replacement
+
+_REMEMBERED = 512
+
+
+class Words:
+    def __init__(self, text: str, earlier: "Words | None" = None) -> None:
+        self._text = text
+        self._offsets: dict[str, Sequence[int]] = {}
+        # Not `earlier` itself, which would keep every version alive.
+        self._earlier_text: str = earlier._text if earlier else ""
+        self._earlier_offsets = earlier._offsets if earlier else {}
+
+    def offsets(self, word: str) -> Sequence[int]:
+        if word not in self._offsets:
+            if len(self._offsets) >= _REMEMBERED:
+                self._offsets.clear()
+            self._offsets[word] = found = self._search(word)
+            spend(len(self._text) // 2000 + len(found))
+        return self._offsets[word]
+
+    def _search(self, word: str) -> Sequence[int]:
+        earlier = self._earlier_offsets.get(word)
+        if earlier is None or not word.isidentifier():  # Anything else may overlap itself.
+            return tuple(offsets_of(word, self._text))
+        # A word that only touches the change may have been joined to another, or parted from it.
+        change, growth = self._change, self._change.growth
+        first, last = change.start - len(word), change.end + growth
+        margin = max(first - 1, 0)
+        between = offsets_of(word, self._text[margin : last + len(word) + 1])
+        return (
+            *earlier[: bisect_left(earlier, first)],
+            *(margin + at for at in between if first <= margin + at <= last),
+            *(at + growth for at in earlier[bisect_left(earlier, change.end + 1) :]),
+        )
+
+    @cached_property
+    def _change(self) -> Replacement:
+        return Replacement(0, len(self._earlier_text), self._text).trimmed(self._earlier_text)
