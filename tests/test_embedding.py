@@ -118,3 +118,22 @@ def test_an_oversized_document_is_kept_in_step_and_nothing_more():
     assert desk.text("huge.txt").startswith("omega")
     (request,) = shouter.requests
     assert (request.documents, request.active, request.history) == ({}, None, ())
+
+
+async def test_an_answered_request_is_freed_without_the_collector():
+    answers = weakref.WeakSet()
+
+    def silent(request):
+        answers.add(answer := (proposal for proposal in ()))
+        return answer
+
+    gc.disable()
+    try:
+        async with open_session(providers=[silent]) as nes:
+            document = nes.open("untitled:1", "")
+            for key in "typed":
+                document.replace(0, 0, key)
+                assert await nes.ask(document) is None
+            assert len(answers) <= 1
+    finally:
+        gc.enable()
