@@ -48,9 +48,9 @@ def verdict_on(text, edit, goal):
         default=(0, ""),
     )
     kept = words_in(heir if likeness >= SAME_LINE else "")
-    if any(kept[word] > words_in(new)[word] for word in gone):
-        return "wrong"
-    return "made" if come and all(word in kept for word in come) else "moot"
+    if come and all(kept[word] >= words_in(new)[word] for word in come):
+        return "made"
+    return "wrong" if any(kept[word] > words_in(new)[word] for word in gone) else "moot"
 
 
 def words_in(line):

@@ -7,6 +7,7 @@ from itertools import islice
 
 import anyio
 from msgspec.structs import replace
+from rapidfuzz.distance import Postfix, Prefix
 
 from reactor.http.suggestions import wire
 from reactor.http.suggestions.lines import as_lines
@@ -55,6 +56,10 @@ def suggest(
 def _is_rewrite(asked: wire.SuggestionsRequest) -> bool:
     """A change so large is a tool's. It teaches nothing, and would take seconds to study."""
     texts = asked.document_before_edits, asked.document_after_edits
+    head = Prefix.similarity(*texts)
+    tail = Postfix.similarity(*(text[head:] for text in texts))
+    if max(map(len, texts)) - head - tail < _MOST_CHANGED_LINES:
+        return False
     before, after = (Counter(map(str.strip, split_lines(text))) for text in texts)
     return max((before - after).total(), (after - before).total()) > _MOST_CHANGED_LINES
 
