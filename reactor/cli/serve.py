@@ -70,6 +70,7 @@ def command(
     from reactor.chat import StoreUnavailableError, Window
     from reactor.chat.window import parse_quiet
     from reactor.configuration import load_settings
+    from reactor.runtime.garbage import settle_in
 
     try:
         is_urgent = (lambda message: message.text.startswith(bypass)) if bypass else None
@@ -90,6 +91,7 @@ def command(
         _log_to_terminal()
         if not forward:
             say("The chat routes are off: --forward turns them on.")
+        settle_in()
         with listener:
             anyio.run(serve, service, listener, say)
     except (ValueError, StoreUnavailableError) as error:

@@ -16,13 +16,12 @@ from msgspec.structs import replace
 
 from reactor.configuration import SettingsError
 from reactor.configuration.loading import settings_files
-from reactor.lsp import garbage
 from reactor.lsp.controls import Controls
 from reactor.lsp.greeting import Greeting
 from reactor.lsp.server import Server
 from reactor.lsp.watching import changes_to, death_of
 from reactor.providers.models import ModelError
-from reactor.runtime import open_scheduler
+from reactor.runtime import garbage, open_scheduler
 from reactor.session import Session, open_providers
 from reactor.settings import Settings
 

@@ -53,7 +53,9 @@ class Rejections:
         rejects_of_rule = 0
         for rejection in self._rejections:
             stands = rejection.serial >= (suggestion.cause or 0)
-            same_edit = rejection.uri == suggestion.uri and not places.isdisjoint(rejection.places)
+            same_edit = rejection.id == suggestion.id or (
+                rejection.uri == suggestion.uri and not places.isdisjoint(rejection.places)
+            )
             if same_edit and (stands or rejection.for_good):
                 return "rejected before"
             rejects_of_rule += stands and rejection.rule == suggestion.rule != ""

@@ -14,6 +14,7 @@ from reactor.session import Session
 from reactor.settings import Settings
 from reactor.testing import VirtualScheduler
 from reactor.text import Edit, Replacement, Text
+from reactor.workspace import Document
 
 _FAIR_STEPS = range(3, 41)
 _DEFAULTS = Settings()
@@ -58,7 +59,7 @@ class Programmer:
                 self._session.open(_uri(path), text)
             while step := self._next_step():
                 is_work = not self.remainder(self._uri).is_formatting(step)
-                self._type(step)
+                self.type(self._session.documents[self._uri], step)
                 if is_work:
                     tally.typed += 1
                     self._take_suggestions(tally)
@@ -81,11 +82,11 @@ class Programmer:
                 return step
         return None
 
-    def _type(self, step: Replacement) -> None:
-        self._session.documents[self._uri].apply(Edit((step,)), origin="user")
+    def type(self, document: Document, step: Replacement) -> None:
+        document.apply(Edit((step,)), origin="user")
 
     def _take_suggestions(self, tally: Tally) -> None:
-        while suggestion := self._ask():
+        while suggestion := self.ask():
             judgement = self.remainder(suggestion.uri).judge(suggestion.edit)
             if judgement != "partly right":
                 tally.shown[suggestion.pattern] += 1
@@ -96,7 +97,7 @@ class Programmer:
             self._session.accept(suggestion)
             self._uri, self._offset = suggestion.uri, suggestion.edit.start
 
-    def _ask(self) -> Suggestion | None:
+    def ask(self) -> Suggestion | None:
         answers: list[Suggestion | None] = []
         self._session.ask().subscribe(answers.append)
         self._clock.advance()

@@ -58,6 +58,18 @@ class Syntax:
     def has_errors(self) -> bool:
         return self.has_grammar and self.root.node.has_error
 
+    def has_errors_in(self, start: int, end: int) -> bool:
+        """Whether an error begins or ends in a range."""
+        nodes = [self.root.node] if self.has_errors else []
+        while nodes:
+            node = nodes.pop()
+            is_here = start <= node.start_byte <= end or start <= node.end_byte <= end
+            if (node.is_error or node.is_missing) and is_here:
+                return True
+            faulty = (child for child in node.children if child.has_error)
+            nodes += (it for it in faulty if it.start_byte <= end and start <= it.end_byte)
+        return False
+
     @cached_property
     def root(self) -> Place:
         if self.table is None:

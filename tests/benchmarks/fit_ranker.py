@@ -4,14 +4,16 @@
     python tests/benchmarks/fit_ranker.py FOLDER
 
 FOLDER keeps the clones, and gets those that it lacks. A simulated programmer makes each commit
-with today's weights, and every candidate on the way is labelled by the commit itself. After a
-large change to the rules, run it twice: what is accepted decides what is proposed next.
+with today's weights, now and then pausing in the middle of a line, and every candidate on the way
+is labelled by the commit itself. After a large change to the rules, run it twice: what is accepted
+decides what is proposed next.
 """
 
 import argparse
 import json
-import math
+import random
 import subprocess
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
@@ -19,12 +21,14 @@ from pathlib import Path
 import lightgbm
 import numpy as np
 
-from reactor import Provider, Settings
+from reactor import Edit, Provider, Settings
 from reactor.project.commits import commits_of
 from reactor.providers.predictor import candidates_for, ranked
+from reactor.providers.predictor.candidate import ESTABLISHED
 from reactor.providers.predictor.forest import MOST_LEAVES
-from reactor.providers.predictor.ranker import WEIGHTS, is_learned, log_odds_of
+from reactor.providers.predictor.ranker import WEIGHTS, log_odds_of
 from reactor.scoring import SUFFIXES, Programmer, Tally, is_fair_size
+from reactor.text import Replacement
 
 # The first four begin below the commits that the published figures are measured on.
 HISTORIES = {
@@ -43,58 +47,92 @@ HISTORIES = {
     "jhy/jsoup": "46b620860af930eedc193a705eaf7cea5aec89a6",
     "apache/commons-cli": "0a68ae0e826bb08eb59bda9bae7ec5d84008b62a",
 }
-TREES = 400
+TREES = 350
 MISSING = -1e6
-RISING = {"likeness", "token_likeness", "shape_likeness", "examples", "accepted_examples"}
-RISING |= {"streak", "rule_accepts", "recent_accepts", "agreeing_rules", "around", "above", "below"}
-FALLING = {"missing_words", "rule_rejects", "recent_rejects", "was_passed_over"}
+PAUSE_RATE = 0.2
+RISING = {"likeness", "token_likeness", "shape_likeness", "least_fit", "around", "above", "below"}
+RISING |= {"examples", "accepted_examples", "streak", "kin", "kin_accepted", "kin_streak", "prior"}
+RISING |= {"rule_accepts", "pattern_accepts", "recent_accepts", "agreeing_rules"}
+FALLING = {"rule_rejects", "pattern_rejects", "recent_rejects", "missing_words", "last_is_garbled"}
+FALLING |= {"was_passed_over", "peers_passed_over"}
+
+
+class PausingProgrammer(Programmer):
+    """Real people stop in the middle of a line, and what they have typed so far teaches little."""
+
+    def __init__(self, commit):
+        super().__init__(commit)
+        self.is_pausing = False
+        self._pauses = random.Random(commit.id)
+
+    def type(self, document, step):
+        (part, *others) = Edit((step,)).trimmed(document.text.value).replacements
+        if others or len(part.text.strip()) < 3 or self._pauses.random() >= PAUSE_RATE:
+            return super().type(document, step)
+        typed = self._pauses.randrange(part.start == part.end, min(len(part.text) - 1, 120))
+        ending = "\n" * part.text.endswith("\n")
+        super().type(document, Replacement(part.start, part.end, part.text[:typed] + ending))
+        self.is_pausing = True
+        self.ask()
+        self.is_pausing = False
+        caret, rest = part.start + typed, part.text[typed:].removesuffix(ending)
+        return super().type(document, Replacement(caret, caret, rest))
 
 
 def examples_of(commit):
-    """The commit's tally, and the prior, the features and the label of each candidate."""
-    programmer, rows = Programmer(commit), []
+    """The commit's tally, the names of its features, and a row for each candidate.
+
+    A row holds the label, the weight, the rule's own estimate and then the features.
+    """
+    programmer, found = PausingProgrammer(commit), []
 
     def labelling(request):
         candidates = candidates_for(request)
+        peers = Counter(candidate.rule for candidate, _ in candidates)
         for candidate, features in candidates:
-            judgement = programmer.remainder(candidate.uri).judge(candidate.edit)
-            if judgement != "partly right" and is_learned(candidate):
-                rows.append((candidate.confidence, features, judgement == "right"))
-        return ranked(request, candidates)
+            remainder, edit = programmer.remainder(candidate.uri), candidate.edit
+            judgement = remainder.judge(edit)
+            if judgement != "partly right" and candidate.confidence < ESTABLISHED:
+                around = remainder.text.value[max(edit.start - 80, 0) : edit.end + 80]
+                place = candidate.uri, around, edit.shifted(-edit.start)
+                found.append((judgement == "right", place, peers[candidate.rule], features))
+        return () if programmer.is_pausing else ranked(request, candidates)
 
     provider = Provider("predictor", labelling, rebase=False)
-    return programmer.play([provider], Settings(min_confidence=0.4)), rows
-
-
-def fit(rows_by_commit):
-    rows = [row for commit in rows_by_commit for row in commit]
-    names = sorted({name for _, features, _ in rows for name in features})
-    table = np.array([[f.get(name, MISSING) for name in names] for _, f, _ in rows], np.float32)
-    # One sweeping commit must not outvote many small ones.
-    weights = [
-        min(1, math.sqrt(40 / max(sum(label for _, _, label in commit), 1)))
-        for commit in rows_by_commit
-        for _ in commit
+    tally = programmer.play([provider], Settings(min_confidence=0.4))
+    names = sorted({name for *_, features in found for name in features})
+    # Neither a rule with many places nor a candidate that lingers may outvote the others.
+    seen = Counter(place for _, place, _, _ in found)
+    rows = [
+        [label, peers**-0.5 * seen[place] ** -0.25, log_odds_of(features["prior"])]
+        + [features.get(name, MISSING) for name in names]
+        for label, place, peers, features in found
     ]
-    data = lightgbm.Dataset(
-        table,
-        [label for _, _, label in rows],
-        weight=weights,
-        init_score=[log_odds_of(prior) for prior, _, _ in rows],
-    )
+    return tally, names, np.array(rows, np.float32).reshape(-1, 3 + len(names))
+
+
+def fit(tables):
+    names = sorted({name for some, _ in tables for name in some})
+    columns = {name: column for column, name in enumerate(names)}
+    labels, weights, priors = np.concatenate([rows[:, :3] for _, rows in tables]).T.copy()
+    table, filled = np.full((len(labels), len(names)), MISSING, np.float32), 0
+    for some, rows in tables:
+        table[filled : filled + len(rows), [columns[name] for name in some]] = rows[:, 3:]
+        filled += len(rows)
     options = {
         "objective": "binary",
         "num_leaves": MOST_LEAVES,
-        "learning_rate": 0.08,
+        "learning_rate": 0.1,
         "min_sum_hessian_in_leaf": 8,
         "lambda_l2": 20,
-        "feature_fraction": 0.5,
+        "feature_fraction": 0.4,
         "max_bin": 63,
         "monotone_constraints": [(name in RISING) - (name in FALLING) for name in names],
         "deterministic": True,
-        "num_threads": 2,
+        "num_threads": 1,
         "verbosity": -1,
     }
+    data = lightgbm.Dataset(table, labels, weight=weights, init_score=priors)
     model = lightgbm.train(options, data, TREES).dump_model()
     return [flattened(tree["tree_structure"], names) for tree in model["tree_info"]]
 
@@ -131,19 +169,19 @@ def commits_in(folder, name, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--commits", type=int, default=140, help="from each repository")
+    parser.add_argument("--commits", type=int, default=250, help="from each repository")
     options = parser.parse_args()
-    rows_by_commit = []
+    tables = []
     with ProcessPoolExecutor() as pool:
         for name in HISTORIES:
             total = Tally()
             commits = commits_in(options.folder, name, options.commits)
-            for tally, rows in pool.map(examples_of, commits):
+            for tally, names, rows in pool.map(examples_of, commits):
                 total.add(tally)
-                rows_by_commit.append(rows)
+                tables.append((names, rows))
             print(f"{name}: saved {total.saved:.1%} at {total.precision:.1%}", flush=True)
-    write(fit(rows_by_commit))
-    print(f"Fitted {WEIGHTS.name} on {sum(map(len, rows_by_commit)):,} candidates.")
+    write(fit(tables))
+    print(f"Fitted {WEIGHTS.name} on {sum(len(rows) for _, rows in tables):,} candidates.")
 
 
 if __name__ == "__main__":

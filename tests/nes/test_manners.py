@@ -300,3 +300,12 @@ def test_a_handicap_counts_from_when_its_provider_starts():
     desk.session.suggestions.subscribe()
     desk.wait(2)
     assert desk.ask().provider == "slow"
+
+
+def test_a_rejected_edit_does_not_return_when_part_of_it_is_typed():
+    desk = Desk()
+    desk.open("a.js", "const signFrom = 1\nexport const all = { signFrom }\n")
+    desk.type("a.js", "From", "With")
+    desk.session.reject(desk.ask())
+    desk.type("a.js", "From", "With")
+    assert desk.ask() is None

@@ -191,3 +191,45 @@ def test_part_of_a_change_is_not_offered_for_the_whole():
         desk.type("a.js", f"console.log('{n}', v{n})", f"logger.info({{ v{n} }}, '{n}')")
     desk.accept_all()
     assert "logger.log" not in desk.text("a.js")
+
+
+def test_a_new_variable_takes_the_place_of_its_expression_within_its_block():
+    source = "def f(node):\n    show(node.path)\n    a.node.path.x()\n\n\nlog(node.path)\n"
+    results = offered(source, [("    show(", "    path = node.path\n    show(")])
+    assigned = source.replace("    show(", "    path = node.path\n    show(")
+    extractions = [result for result in results if "path = node.path" in result]
+    assert assigned.replace("show(node.path)", "show(path)") in extractions
+    assert not any("log(path)" in result or "a.path" in result for result in extractions)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('["Host", "Origin", "Url"]', '["Host", "Url"]'),
+        ("[Origin, Url]", "[Url]"),
+        ("make(url, kind=Origin)", "make(url)"),
+    ],
+)
+def test_a_removed_name_may_leave_a_list_that_stays(before, after):
+    results = offered(
+        f"class Origin:\n    pass\nx = {before}\n", [("class Origin:\n    pass\n", "")]
+    )
+    assert f"x = {after}\n" in results
+
+
+def test_a_long_removal_still_leads_to_its_mentions():
+    function = "def legacy():\n" + "".join(f"    step({n})\n" for n in range(60))
+    assert "run()\n" in offered(f"{function}legacy()\nrun()\n", [(function, "")])
+
+
+def test_a_line_changed_in_two_visits_is_repeated_as_one_change():
+    source = "send(a, retry)\n\nnote = 1\n\nsend(b, retry)\n"
+    edits = [("send(a", "post(a"), ("note = 1", "note = 2"), ("a, retry", "a, once")]
+    assert "post(a, once)\n\nnote = 2\n\npost(b, once)\n" in offered(source, edits, "a.txt")
+
+
+def test_lines_written_again_elsewhere_may_be_a_move():
+    source = "import zlib\nimport io\nimport os\n"
+    assert "import io\nimport zlib\nimport os\n" in offered(
+        source, [("import zlib\n", "import io\nimport zlib\n")], "a.txt"
+    )

@@ -141,13 +141,23 @@ def test_more_calls_than_the_history_holds_are_each_reordered_once():
     assert followed(files, ("a.py", "a, b", "b, a")) == f"from a import ship\n{wanted}"
 
 
-def test_only_a_call_that_is_known_to_be_broken_is_established():
+def test_a_call_that_is_known_to_be_broken_is_surer_but_never_established():
     desk = Desk()
     desk.open("a.py", "class A:\n    def ship_it(self, a, b):\n        self.ship_it(1, 2)\n")
     desk.open("b.py", "thing.ship_it(1, 2)\n")
     desk.type("a.py", "a, b", "a")
-    sure = {each.uri[-4:]: each.confidence >= 0.95 for each in desk.ask_all()}
-    assert sure == {"a.py": True, "b.py": False}
+    sure = {each.uri[-4:]: each.confidence for each in desk.ask_all()}
+    assert sure["b.py"] < sure["a.py"] < 0.95
+
+
+def test_a_broken_call_is_still_offered_after_the_body_was_edited():
+    desk = Desk()
+    body = "".join(f"    {name} = {n}\n" for n, name in enumerate(("red", "green", "blue")))
+    desk.open("a.py", f"def ship(a, b):\n{body}\n\nship(1, 2)\n")
+    for old, new in (("a, b", "a"), ("= 0", "= 7"), ("= 1", "= 8"), ("= 2", "= 9")):
+        desk.type("a.py", old, new)
+    desk.accept_all()
+    assert desk.text("a.py").endswith("ship(1)\n")
 
 
 @settings(max_examples=60, deadline=None)

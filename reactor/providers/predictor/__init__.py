@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from reactor.nes import Proposal, Provider, Request
 from reactor.providers.predictor.brackets import follow_brackets
-from reactor.providers.predictor.candidate import ESTABLISHED, REFACTORINGS, Candidate
+from reactor.providers.predictor.candidate import ESTABLISHED, Candidate, Features
 from reactor.providers.predictor.examples import examples_in
-from reactor.providers.predictor.features import Features, described
+from reactor.providers.predictor.features import described
 from reactor.providers.predictor.guards import follow_guards
 from reactor.providers.predictor.imports import follow_imports
 from reactor.providers.predictor.ranker import confidence
@@ -23,7 +23,7 @@ _RULES = (
     follow_brackets,
     repeat_examples,
 )
-_LIKELY = 0.5
+_LIKELY, _HOPELESS = 0.5, 0.1
 
 
 def predict(request: Request) -> Iterator[Proposal]:
@@ -33,13 +33,14 @@ def predict(request: Request) -> Iterator[Proposal]:
 def candidates_for(request: Request) -> list[tuple[Candidate, Features]]:
     examples = examples_in(request)
     found = (candidate for rule in _RULES for candidate in rule(request, examples))
-    return list(described(found, request, examples)) if request.history else []
+    return described(found, request, examples) if request.history else []
 
 
 def ranked(
     request: Request, candidates: Iterable[tuple[Candidate, Features]]
 ) -> Iterator[Proposal]:
     rated = [(confidence(candidate, features), candidate) for candidate, features in candidates]
+    rated = [each for each in rated if each[0] >= _HOPELESS or request.exhaustive]
     places = Counter(candidate.rule for sure, candidate in rated if sure >= _LIKELY)
     for sure, candidate in sorted(rated, key=lambda each: _order(each[0], each[1], request)):
         more = 0 if request.exhaustive else places[candidate.rule] - 1
@@ -48,7 +49,7 @@ def ranked(
             candidate.edit,
             confidence=sure,
             explanation=candidate.explanation + (f", {more} more" if more > 0 else ""),
-            pattern=REFACTORINGS.get(candidate.kind, candidate.kind),
+            pattern=candidate.pattern,
             rule=candidate.rule,
             cause=request.history[-1 - candidate.age].id,
         )

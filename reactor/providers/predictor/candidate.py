@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from reactor.text import Edit
 
+Features = dict[str, float]
+
 ESTABLISHED = 0.95
 """Only edits that scopes and imports establish are this sure."""
 
@@ -40,3 +42,7 @@ class Candidate(Struct, frozen=True):
     kind: str = "rename"
     evidence: Mapping[str, float] = {}
     example: int = 0
+
+    @property
+    def pattern(self) -> str:
+        return REFACTORINGS.get(self.kind, self.kind)

@@ -6,59 +6,72 @@ from pathlib import Path
 
 import msgspec
 
-from reactor.providers.predictor.candidate import ESTABLISHED, REFACTORINGS, Candidate
-from reactor.providers.predictor.features import Features
+from reactor.providers.predictor.candidate import ESTABLISHED, REFACTORINGS, Candidate, Features
 from reactor.providers.predictor.forest import Forest, Tree
 
 WEIGHTS = Path(__file__).with_name("ranker.json")
 _SUREST_GUESS = 0.94
-_FAVOURITES_BIAS = 0.4
-"""The best of many candidates tends to be overrated. Set by judgement, and not fitted."""
-_MADE_TWICE = 0.55
-_ACCEPT, _REJECT = 0.7, -1.0
+_EXPECTED = 0.5
+_COMPELLING = 0.88
+"""As for a call that no longer fits its function, which stays broken while the body is edited."""
+_SMALL_EDIT_LINES = 4
+_NEAR_LINES = 12
+_ALIKE = 0.7
 
 
 def confidence(candidate: Candidate, features: Features) -> float:
-    if candidate.confidence >= ESTABLISHED:
+    """The trees correct a rule's own estimate. What scopes establish needs no correction."""
+    # In a finished change, what a refactoring finds is no longer half of a move.
+    is_left_undone = features["is_exhaustive"] and candidate.kind in REFACTORINGS
+    if candidate.confidence >= ESTABLISHED or is_left_undone:
         return candidate.confidence
-    if is_learned(candidate):
-        correction = _forest().score(features) - _FAVOURITES_BIAS
-    else:
-        correction = _ACCEPT * min(features["rule_accepts"], 2) + _REJECT * features["rule_rejects"]
-    chance = 1 / (1 + math.exp(-log_odds_of(candidate.confidence) - correction))
-    return min(max(chance, _MADE_TWICE * _was_made_twice(features)), _SUREST_GUESS)
+    log_odds = log_odds_of(candidate.confidence) + _forest().score(features)
+    chance = min(1 / (1 + math.exp(-log_odds)), _SUREST_GUESS)
+    return _EXPECTED if chance < _EXPECTED and _is_expected(candidate, features) else chance
 
 
-def is_learned(candidate: Candidate) -> bool:
-    """Whether the trees correct its rule's own estimate.
+def _is_expected(candidate: Candidate, features: Features) -> bool:
+    """Whether silence would surprise the user, though past commits more often went another way."""
+    if features["rule_rejects"]:
+        return False
+    if candidate.kind in REFACTORINGS:
+        is_under_way = features["rule_accepts"] and features["last_was_accepted"]
+        needed = _EXPECTED if is_under_way or _is_plain(features) else _COMPELLING
+        return candidate.confidence >= needed
+    return _was_made_twice(features) and bool(features["is_exhaustive"] or _is_next(features))
 
-    What scopes establish needs no correction, and histories hold too few refactorings to learn
-    one for each kind. Those follow this user's accepts and rejects alone.
-    """
-    return candidate.confidence < ESTABLISHED and candidate.kind not in REFACTORINGS
+
+def _is_plain(features: Features) -> bool:
+    """Whether a small edit has just called for it. A large one is often half of a move."""
+    lines = max(features.get("last_old_lines", 0), features.get("last_new_lines", 0))
+    return lines <= _SMALL_EDIT_LINES and not (features["age"] or features["pattern_rejects"])
 
 
 def _was_made_twice(features: Features) -> bool:
-    """Whoever has just done the same thing twice expects it to be offered at a place much alike."""
-    is_unopposed = not any(
-        map(features.get, ("rule_rejects", "was_passed_over", "is_just_written"))
-    )
-    if "kind sibling" in features:
-        return False
-    if "kind insertion" in features:
-        is_alike = features.get("likeness", 0) >= 0.85 and features["around"] >= 0.75
-    else:
-        has_several_parts = features.get("parts", 0) >= 2
-        needed = 0.85 if features["examples"] < 3 else 0.7
-        is_whole = features.get("share_of_parts", 1) >= 1
-        is_alike = is_whole and (has_several_parts or features.get("likeness", 0) >= needed)
-    is_fresh = features["age"] == 0 or features["is_exhaustive"]
+    has_several_parts = features.get("parts", 0) >= 2
     return bool(
-        features["examples"] >= 2
+        features.get("kin", 0) >= 2
+        and features.get("is_same_context", True)
+        and (
+            has_several_parts
+            or (features["examples"] >= 2 and features.get("likeness", 0) >= _ALIKE)
+        )
         and features.get("is_literal")
-        and is_fresh
-        and is_alike
-        and is_unopposed
+        and features.get("share_of_parts", 1) >= 1
+        and not (features.get("is_rename") or "kind sibling" in features)
+        and not (features.get("is_just_written") or features.get("was_passed_over"))
+    )
+
+
+def _is_next(features: Features) -> bool:
+    """Whether it goes on with the last two edits, just below them."""
+    return bool(
+        features["age"] == 0
+        and features["kin_streak"] >= 2
+        and features["is_in_last_document"]
+        and features["is_next"]
+        and features["lines_from_last_edit"] <= _NEAR_LINES
+        and not features["peers_passed_over"]
     )
 
 

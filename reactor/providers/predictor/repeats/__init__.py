@@ -14,19 +14,20 @@ from reactor.providers.predictor.repeats.removals import (
 )
 from reactor.providers.predictor.repeats.rewrites import repeat_rewrite
 from reactor.providers.predictor.repeats.shelf import Shelf
-
-_EDITS_SOUGHT_ELSEWHERE = 4
+from reactor.providers.predictor.repeats.variables import use_new_variables
 
 
 def repeat_examples(request: Request, examples: Sequence[Example]) -> Iterator[Candidate]:
     shelf = Shelf(request)
     for lesson in lessons_in(request, examples):
-        if lesson.newest.age >= _EDITS_SOUGHT_ELSEWHERE and not request.exhaustive:
-            shelf.narrow_to_home()
+        shelf.turn_to(lesson.newest.age)
         yield from _candidates(lesson, shelf)
 
 
 def _candidates(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
+    if not lesson.is_short:
+        yield from remove_mentions(lesson, shelf)
+        return
     if len(lesson.old) == len(lesson.new) == 1:
         yield from repeat_rewrite(lesson, shelf)
     elif lesson.old:
@@ -34,5 +35,8 @@ def _candidates(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
         yield from remove_mentions(lesson, shelf)
     else:
         yield from repeat_insertion(lesson, shelf)
-        yield from clone_siblings(lesson, shelf)
+        if shelf.is_within(1):
+            yield from clone_siblings(lesson, shelf)
+    if shelf.is_within(3):
         yield from finish_move(lesson, shelf)
+        yield from use_new_variables(lesson, shelf)

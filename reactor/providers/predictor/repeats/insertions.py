@@ -7,7 +7,6 @@ from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.repeats.blocks import reindented, replacing, statement_at
 from reactor.providers.predictor.repeats.lesson import Lesson, likeness, quoted
 from reactor.providers.predictor.repeats.naming import (
-    WORD,
     Names,
     carried_over,
     imbalance,
@@ -16,6 +15,7 @@ from reactor.providers.predictor.repeats.naming import (
     syllables,
 )
 from reactor.providers.predictor.repeats.shelf import Line, Shelf, indent_of
+from reactor.providers.predictor.vocabulary import WORD
 from reactor.text.tokens import without_blanks
 
 _MOST_TRIED = 25
@@ -38,7 +38,7 @@ def repeat_insertion(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
             for line in lines[: shelf.limit(_MOST_TRIED)]
             if _is_promising(lesson, anchor.strip(), line, line.number + offset)
         )
-        for rank, line in enumerate(islice(gaps, shelf.limit(_GAPS_PER_SIDE))):
+        for rank, line in enumerate(islice(gaps, shelf.places(_GAPS_PER_SIDE))):
             gap = line.number + offset
             same = reindented(lesson.new, indent_of(anchor), line.indent)
             own = carried_over(same, _names_at(lesson, line, gap))
@@ -85,7 +85,7 @@ def clone_siblings(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
         if len(lines) > _MOST_SIBLINGS:
             continue
         others = (line for line in lines if line.content != sibling)
-        for rank, line in enumerate(islice(others, shelf.limit(_CLONES_PER_SIDE))):
+        for rank, line in enumerate(islice(others, shelf.places(_CLONES_PER_SIDE))):
             if span := statement_at(line):
                 text = carried_over(
                     "".join(line.page.lines[span.start : span.stop]), tuple(needles.items())
@@ -161,9 +161,7 @@ def _fit_of(block: str, line: Line, gap: int) -> dict[str, float]:
         "added_length": len(block.strip()),
         "added_words": len(words),
         "repeats_neighbour": max(likeness(block, above), likeness(block, below)),
-        "results_in_sight": len(
-            line.page.numbers.get(block.strip().partition("\n")[0].strip(), ())
-        ),
+        "results_in_sight": line.page.copies[block.strip().partition("\n")[0].strip()],
         "imbalance": imbalance(block),
         "example_context": 0 if _is_code(block) else 2,
     }

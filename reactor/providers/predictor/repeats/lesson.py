@@ -1,21 +1,25 @@
 """The examples that made one and the same change, and what they say about another place."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import count
 
-from rapidfuzz.distance import Indel
+from msgspec.structs import replace
+from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from reactor.nes import Request
 from reactor.providers.predictor.budget import is_too_large
 from reactor.providers.predictor.candidate import REFACTORINGS, Candidate
 from reactor.providers.predictor.examples import Example
-from reactor.providers.predictor.repeats.naming import WORD
-from reactor.providers.predictor.repeats.shelf import LONGEST_LINE, Line
+from reactor.providers.predictor.repeats.analogy import parts_of
+from reactor.providers.predictor.repeats.page import LONGEST_LINE
+from reactor.providers.predictor.repeats.shelf import Line
+from reactor.providers.predictor.vocabulary import WORD
 from reactor.syntax.table import Role
 from reactor.text import Edit
 from reactor.text.text import split_lines
 
-_MOST_LESSONS = 12
+_MOST_LESSONS = 10
 _MOST_LESSONS_IN_ALL = 400
 _MOST_LINES = 30
 _BASE_RATE = 0.1
@@ -25,11 +29,16 @@ likeness = Indel.normalized_similarity
 
 
 class Lesson:
-    def __init__(self, examples: list[Example], is_moved: bool, is_rename: bool) -> None:
+    def __init__(
+        self, examples: list[Example], history: Sequence[Example], is_moved: bool, is_rename: bool
+    ) -> None:
+        self._history = history
         self.is_rename = is_rename
         """Whether it only puts names in place of ones whose declarations were renamed."""
         self.examples, self.newest, self.is_moved = examples, examples[0], is_moved
         self.old, self.new = split_lines(self.newest.old), split_lines(self.newest.new)
+        self.is_short = _is_short(self.newest)
+        """Whether it is short enough to be made again."""
         self.above = [line.strip() for line in reversed(self.newest.step.above)]
         self.below = [line.strip() for line in self.newest.step.below]
 
@@ -38,7 +47,7 @@ class Lesson:
     ) -> Candidate:
         """A repeat that changes the lines in `span`, which is empty for an insertion."""
         evidence |= self._evidence | self.surroundings(line, span)
-        evidence["copies"] = len(line.page.numbers[line.content])
+        evidence["copies"] = line.page.copies[line.content]
         evidence["is_in_same_document"] = line.page.uri == self.newest.uri
         if added := set(WORD.findall("".join(part.text for part in edit.replacements))):
             nearby = "".join(
@@ -47,9 +56,6 @@ class Lesson:
             unknown = {word for word in added if word not in nearby}
             evidence["unknown_words"] = len(unknown)
             evidence["missing_words"] = len(unknown & self._local_words)
-            evidence["foreign_words"] = sum(
-                not line.document.syntax.offsets(word) for word in sorted(unknown)[:4]
-            )
         if line.page.uri == self.newest.uri and self.newest.at is not None:
             evidence["lines_from_example"] = span.start - line.document.text.line_at(self.newest.at)
         return Candidate(
@@ -87,7 +93,15 @@ class Lesson:
 
     @cached_property
     def _evidence(self) -> dict[str, float]:
+        gist = _gist(self.newest.old, self.newest.new)
+        kin = [it for it in self._history if not gist.isdisjoint(_gist(it.old, it.new))]
+        ages = {example.age for example in kin}
         return {
+            "kin": len(kin),
+            "kin_accepted": sum(example.accepted for example in kin),
+            "kin_documents": len({example.uri for example in kin}),
+            "kin_streak": next(age for age in count() if age not in ages),
+            "kin_share": len(kin) / len(self._history),
             "examples": len(self.examples),
             "accepted_examples": sum(example.accepted for example in self.examples),
             "old_lines": len(self.old),
@@ -102,23 +116,64 @@ def lessons_in(request: Request, examples: Sequence[Example]) -> Iterator[Lesson
     refactored = {
         v.serial for v in request.verdicts if v.accepted and v.pattern in REFACTORINGS.values()
     }
-    for example in (e for e in examples if request.history[-1 - e.age].id not in refactored):
-        lines = split_lines(example.old) + split_lines(example.new)
+    repeatable = [e for e in examples if request.history[-1 - e.age].id not in refactored]
+    for example in _with_revisions_joined(repeatable):
         has_substance = any(map(str.isalnum, example.old + example.new)) or (
             example.old and example.new
         )
-        if (
-            has_substance
-            and len(lines) <= _MOST_LINES
-            and all(len(line) <= LONGEST_LINE for line in lines)
-        ):
+        if has_substance and (_is_short(example) or not example.new):
             alike.setdefault((_squeezed(example.old), _squeezed(example.new)), []).append(example)
     written = "\n".join(new for _, new in alike)
     renamed = _renamed_declarations(request, examples)
     limit = _MOST_LESSONS_IN_ALL if request.exhaustive else _MOST_LESSONS
     for (old, new), group in list(alike.items())[:limit]:
         swaps = {(swap.old, swap.new) for swap in group[0].swaps}
-        yield Lesson(group, not new and old in written, bool(swaps) and swaps <= renamed)
+        yield Lesson(group, examples, not new and old in written, bool(swaps) and swaps <= renamed)
+
+
+def _with_revisions_joined(examples: list[Example]) -> Iterator[Example]:
+    """Whoever comes back to a line means both changes elsewhere, and no longer the first alone."""
+    revised: set[int] = set()
+    for index, example in enumerate(examples):
+        if index in revised:
+            continue
+        yield example
+        whole = example
+        for other, earlier in enumerate(examples[index + 1 :], index + 1):
+            if _is_revised_by(earlier, whole):
+                whole = replace(whole, step=replace(whole.step, old=earlier.old))
+                revised.add(other)
+        if whole.old not in (example.old, example.new):
+            yield whole
+
+
+def _is_revised_by(earlier: Example, later: Example) -> bool:
+    if earlier.at is None or later.at is None or not (earlier.old and earlier.new):
+        return False
+    is_there = earlier.uri == later.uri and 0 <= earlier.at - later.at <= len(later.new)
+    return is_there and earlier.new == later.old
+
+
+def _is_short(example: Example) -> bool:
+    lines = split_lines(example.old) + split_lines(example.new)
+    return len(lines) <= _MOST_LINES and max(map(len, lines)) <= LONGEST_LINE
+
+
+@lru_cache(maxsize=512)
+def _gist(old: str, new: str) -> frozenset[tuple[str, str]]:
+    """What a change comes to, wherever it is made. Changes that share some of it are kin."""
+    before, after = _squeezed(old), _squeezed(new)
+    if old.count("\n") > 1 or new.count("\n") > 1 or not (before and after):
+        return frozenset({(WORD.sub("w", before[:40]), WORD.sub("w", after[:40]))})
+    parts = parts_of(before[:LONGEST_LINE], after[:LONGEST_LINE])
+    return frozenset(_differing(part.old.strip(), part.new.strip()) for part in parts)
+
+
+def _differing(old: str, new: str) -> tuple[str, str]:
+    """So that `a` to `_a` and `b` to `_b` are one change."""
+    head = Prefix.similarity(old, new)
+    tail = Postfix.similarity(old[head:], new[head:])
+    return old[head : len(old) - tail], new[head : len(new) - tail]
 
 
 def _renamed_declarations(request: Request, examples: Sequence[Example]) -> set[tuple[str, str]]:

@@ -1,15 +1,14 @@
 """Carries text over to another place's names: `userId` to `teamId`, and `USER_ID` to `TEAM_ID`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from rapidfuzz.distance import Postfix, Prefix
 
 from reactor.text.diff import differing_runs
-from reactor.text.tokens import tokenize
+from reactor.text.tokens import is_word, tokenize
 
-WORD = re.compile(r"[^\W\d]\w*")
 _SYLLABLE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _OPENERS, _CLOSERS = frozenset("([{"), frozenset(")]}")
 _SHORTEST_STEM = 3
@@ -30,6 +29,17 @@ def nested(tokens: Iterable[str]) -> list[str]:
 
 def imbalance(text: str) -> int:
     return sum(map(text.count, _OPENERS)) - sum(map(text.count, _CLOSERS))
+
+
+def offsets_in(line: str, needle: str) -> Iterator[int]:
+    """Where `needle` stands, not as part of a longer word."""
+    at = line.find(needle)
+    while at >= 0:
+        end = at + len(needle)
+        is_glued = is_word(needle) and at > 0 and is_word(line[at - 1])
+        if not is_glued and not (is_word(needle[-1]) and is_word(line[end : end + 1])):
+            yield at
+        at = line.find(needle, end)
 
 
 @lru_cache(maxsize=4096)

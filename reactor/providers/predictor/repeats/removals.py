@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.repeats.blocks import reindented, replacing, statement_at
 from reactor.providers.predictor.repeats.lesson import Lesson, likeness, quoted
-from reactor.providers.predictor.repeats.naming import WORD, carried_over, imbalance, names_between
+from reactor.providers.predictor.repeats.naming import carried_over, imbalance, names_between
 from reactor.providers.predictor.repeats.shelf import Line, Shelf, indent_of
+from reactor.providers.predictor.vocabulary import WORD, difference
+from reactor.text import Edit
 
 _MOST_PLACES = 5
 _ALIKE_ENOUGH = 0.66
 _MOST_WORDS = 5
 _MOST_MENTIONS = 8
 _SHORTEST_WORD = 4
-_SHORTEST_MOVE = 20
+_MOVED_LIKENESS = 0.85
+_MOST_COPIES = 2
 _FUNCTION = re.compile(r"(?:\w+ )*(?:def|fn|func|function) (\w+)")
-_DECLARING = "(def|class|func|fn|function|const|let|var|type|import|interface|struct|enum)"
+_ITEM = re.compile(r"""(?<![\w.'"])[\w.'"]++(?:(?:: | ?= ?)[\w.'"]++)*+(?=,|$| ?[)}\]])""")
 
 
 def repeat_removal(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
@@ -25,7 +28,7 @@ def repeat_removal(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
     old, new = lesson.newest.old, lesson.newest.new
     rule = f"replace {quoted(old)} with {quoted(new)}" if new else f"delete {quoted(old)}"
     found = _blocks_like(lesson.old, shelf)
-    for rank, (line, span, alike) in enumerate(islice(found, shelf.limit(_MOST_PLACES))):
+    for rank, (line, span, alike) in enumerate(islice(found, shelf.places(_MOST_PLACES))):
         target = line.page.contents[span.start : span.stop]
         pairs = zip(map(str.strip, lesson.old), target, strict=True)
         names = tuple(name for pair in pairs for name in names_between(*pair))
@@ -52,25 +55,22 @@ def repeat_removal(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
 def remove_mentions(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
     """A rare name went with the removed lines. What else mentions it may be next."""
     old = lesson.newest.old
-    words = [
-        w
-        for w in dict.fromkeys(WORD.findall(old))
-        if len(w) >= _SHORTEST_WORD and w not in lesson.newest.new
-    ]
+    change = difference(old, lesson.newest.new)
+    others = [w for w in WORD.findall(old) if len(w) >= _SHORTEST_WORD and w in change.removed]
+    words = list(dict.fromkeys([*change.undeclared, *(others if shelf.is_within(1) else ())]))
     for position, word in enumerate(words[:_MOST_WORDS] if not lesson.is_moved else ()):
-        lines = shelf.holding(word)
-        lines = [line for line in lines[: 4 * _MOST_MENTIONS] if word in WORD.findall(line.content)]
-        for rank, line in enumerate(lines if len(lines) <= _MOST_MENTIONS else ()):
-            header = _FUNCTION.match(line.content)
-            is_parameter = header and header[1] != word
-            if not is_parameter and (span := statement_at(line)):
-                mentioned = set(WORD.findall(line.content))
+        lines = [line for line in shelf.holding(word) if word in WORD.findall(line.content)]
+        is_declared = word in change.undeclared
+        if len(lines) > _MOST_MENTIONS and not is_declared:
+            continue
+        for rank, line in enumerate(lines[: shelf.places(_MOST_MENTIONS)]):
+            for span, edit in _removals(line, word):
                 yield lesson.candidate(
                     "mention",
                     f"remove what mentions {quoted(word)}",
                     line,
                     span,
-                    replacing(line, span, ""),
+                    edit,
                     likeness=max(likeness(it.strip(), line.content) for it in lesson.old),
                     places=len(lines),
                     rank=rank,
@@ -78,36 +78,62 @@ def remove_mentions(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
                     word_position=position,
                     is_compound=not (word.islower() or word.istitle()) or "_" in word,
                     left_fit=line.content.find(word),
-                    other_words=len(mentioned.difference(words)),
-                    removed_lines=len(span),
+                    other_words=len(set(WORD.findall(line.content)).difference(change.removed)),
+                    removed_lines=len(span) * (edit.start == line.start()),
                     ends_with_comma=line.content.endswith(","),
-                    was_declared=bool(re.search(rf"\b{_DECLARING}\W+(\([^)]*\) )?{word}\b", old)),
-                    is_still_declared=any(
-                        re.search(rf"\b{_DECLARING}\W+{word}\b|^{word}\s*:?=", it.content)
-                        for it in lines
-                    ),
+                    was_declared=is_declared,
                     is_import=line.content.startswith(("import ", "from ", "use ")),
                     is_assigned=old.partition(word)[2].lstrip()[:1] in ("=", ":"),
                 )
 
 
+def _removals(line: Line, word: str) -> Iterator[tuple[range, Edit]]:
+    """The word's item, if the line has a list of them; and the statement that begins there."""
+    if item := _item_with(word, line.content):
+        edit = Edit.replace(*item, "").shifted(line.start() + len(line.indent))
+        yield range(line.number, line.number + 1), edit
+    header = _FUNCTION.match(line.content)
+    if not (header and header[1] != word) and (span := statement_at(line)):
+        yield span, replacing(line, span, "")
+
+
+def _item_with(word: str, content: str) -> tuple[int, int] | None:
+    """The span of a plain item such as `word`, `"word"` or `word=a.word`, with one comma."""
+    for item in _ITEM.finditer(content):
+        if word in WORD.findall(item[0]):
+            if content.endswith(", ", 0, item.start()):
+                return item.start() - 2, item.end()
+            if content.startswith(", ", item.end()):
+                return item.start(), item.end() + 2
+    return None
+
+
 def finish_move(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
-    """The inserted lines stand in one other place. They may have been moved from there."""
-    block = lesson.newest.new
-    if len(block.strip()) < _SHORTEST_MOVE or len(lesson.examples) > 1:
+    """The inserted lines stand in another place too. They may have been moved from there."""
+    example = lesson.newest
+    block = [line for line in lesson.new if line not in lesson.old]
+    block = list(dropwhile(str.isspace, reversed(list(dropwhile(str.isspace, block)))))[::-1]
+    if not block or len(lesson.examples) > 1 or len(lesson.old) == len(lesson.new) == 1:
         return
-    copies = [(line, span) for line, span, alike in _blocks_like(lesson.new, shelf) if alike == 1]
-    for line, span in copies if len(copies) == 2 else ():
-        if not (line.page.uri == lesson.newest.uri and lesson.newest.covers(line.start())):
-            edit = replacing(line, span, "")
-            yield lesson.candidate(
-                "move",
-                f"finish moving {quoted(block)}",
-                line,
-                span,
-                edit,
-                removed_length=len(block.strip()),
-            )
+    copies = [
+        (line, span, alike)
+        for line, span, alike in _blocks_like(block, shelf)
+        if alike >= _MOVED_LIKENESS
+        and not (line.page.uri == example.uri and example.covers(line.start()))
+    ]
+    for rank, (line, span, alike) in enumerate(copies if len(copies) <= _MOST_COPIES else ()):
+        yield lesson.candidate(
+            "move",
+            f"finish moving {quoted(example.new)}",
+            line,
+            span,
+            replacing(line, span, ""),
+            likeness=alike,
+            places=len(copies),
+            rank=rank,
+            removed_length=len("".join(block).strip()),
+            is_same_indent=indent_of(block[0]) == indent_of(line.page.lines[span.start]),
+        )
 
 
 def _blocks_like(block: list[str], shelf: Shelf) -> list[tuple[Line, range, float]]:

@@ -19,12 +19,14 @@ from reactor.providers.predictor.repeats.analogy import (
 )
 from reactor.providers.predictor.repeats.lesson import Lesson, likeness, quoted
 from reactor.providers.predictor.repeats.shelf import Line, Shelf
+from reactor.providers.predictor.vocabulary import WORD
 from reactor.text import Edit, Replacement
 from reactor.text.tokens import is_word, tokenize
 
 _MOST_PARTS = 6
 _MOST_TRIED = 30
-_PLACES_PER_WAY = 4
+_PLACES_PER_WAY = 5
+_NEXT_LINES = 2
 _COMMENT = re.compile(r"^\*|(?:^|\s)(?://|/\*|#\s)")
 
 
@@ -45,14 +47,16 @@ def repeat_rewrite(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
     is_rename = lesson.is_rename and len(lesson.newest.swaps) == len(parts)
     new_names = {part.new for part in parts}
     for index, way in enumerate(_ways(old, new)):
-        lines = shelf.holding(way.needle) if way.needle else shelf.like(old)
+        if way.kind == "case variant" and not shelf.is_within(0):
+            return
+        lines = shelf.holding(way.needle) if way.needle else _like_or_next(lesson, shelf, old)
         tried = (
             (line, _tried(old, new, index, line.content))
-            for line in lines[: shelf.limit(_MOST_TRIED)]
+            for line in lines[: shelf.places(_MOST_TRIED)]
         )
-        found = [(line, result) for line, result in tried if result]
+        found = ((line, result) for line, result in tried if result)
         for rank, (line, (edit, evidence)) in enumerate(
-            islice(found, shelf.limit(_PLACES_PER_WAY))
+            islice(found, shelf.places(_PLACES_PER_WAY))
         ):
             placed = edit.shifted(line.start() + len(line.indent))
             if (
@@ -70,13 +74,20 @@ def repeat_rewrite(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
                 line,
                 range(line.number, line.number + 1),
                 placed,
-                places=len(found),
+                places=len(lines),
                 rank=rank,
                 is_rename=is_rename,
-                results_in_sight=len(line.page.numbers.get(edit.apply(line.content), ())),
+                results_in_sight=line.page.copies[edit.apply(line.content)],
                 is_same_indent=lesson.old[0].startswith(line.indent + old[:1]),
                 **evidence,
             )
+
+
+def _like_or_next(lesson: Lesson, shelf: Shelf, old: str) -> list[Line]:
+    """Neighbours often change together, however unlike they are."""
+    following = shelf.following(lesson.newest, _NEXT_LINES) if shelf.is_within(0) else []
+    taken = {(line.page, line.number) for line in following}
+    return following + [it for it in shelf.like(old) if (it.page, it.number) not in taken]
 
 
 @lru_cache(maxsize=1024)
@@ -118,8 +129,8 @@ def _tried(old: str, new: str, way: int, target: str) -> tuple[Edit, dict[str, f
         "is_literal": changes <= wanted,
         "removed_length": sum(len(old) for old, _ in changes),
         "added_length": sum(len(new) for _, new in changes),
-        "removed_words": sum(len(naming.WORD.findall(old)) for old, _ in changes),
-        "added_words": sum(len(naming.WORD.findall(new)) for _, new in changes),
+        "removed_words": sum(len(WORD.findall(old)) for old, _ in changes),
+        "added_words": sum(len(WORD.findall(new)) for _, new in changes),
         "share_changed": 1 - likeness(old, new),
         "old_and_new_likeness": likeness(part.old, part.new),
         "line_length": len(target),
@@ -145,7 +156,7 @@ def _to_the_letter(parts: tuple[Part, ...], target: str) -> Edit:
     made: dict[int, Replacement] = {}
     for part in parts:
         for needle, lead in _needles(part):
-            for at in _offsets(needle, target):
+            for at in naming.offsets_in(target, needle):
                 start, end = at + lead, at + lead + len(part.old)
                 is_free = all(end < other.start or other.end < start for other in made.values())
                 if is_free and not is_made(part.new, target, start, end):
@@ -157,7 +168,7 @@ def _to_the_letter(parts: tuple[Part, ...], target: str) -> Edit:
 def _in_calls(opening: str, old: str, new: str) -> Callable[[str], Edit]:
     def rewrite(target: str) -> Edit:
         made: list[Replacement] = []
-        for start in _offsets(opening, target):
+        for start in naming.offsets_in(target, opening):
             if not made or start >= made[-1].end:
                 call = target[start : call_end(target, start + len(opening))]
                 made += by_analogy(old, new, call).shifted(start).replacements
@@ -175,17 +186,6 @@ def _respelling(stems: naming.Names) -> Callable[[str], Edit]:
         return Edit(tuple(part for part in made if part.text != target[part.start : part.end]))
 
     return rewrite
-
-
-def _offsets(needle: str, line: str) -> Iterator[int]:
-    """Where `needle` stands, not as part of a longer word."""
-    at = line.find(needle)
-    while at >= 0:
-        end = at + len(needle)
-        is_glued = is_word(needle) and at > 0 and is_word(line[at - 1])
-        if not is_glued and not (is_word(needle[-1]) and is_word(line[end : end + 1])):
-            yield at
-        at = line.find(needle, end)
 
 
 def _shape(line: str) -> str:

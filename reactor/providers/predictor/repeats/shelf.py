@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import lru_cache
 from posixpath import splitext
 from typing import NamedTuple
 
@@ -10,79 +9,18 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel, Prefix
 
 from reactor.nes import Request
-from reactor.text.text import split_lines
+from reactor.providers.predictor.examples import Example
+from reactor.providers.predictor.repeats.page import LONGEST_LINE, Page, page_of
 from reactor.workspace import Snapshot
 
-LONGEST_LINE = 400
 _LONGEST_TEXT = 600_000
 _DOCUMENTS_IN_REACH = 12
 _MOST_ALIKE = 12
 _LEAST_LIKENESS = 0.55
-_MOST_CHANGED_LINES = 40
-_QUESTIONS_KEPT = 600
-_MOST_AT_HOME, _MOST_ELSEWHERE = 40, 10
-
-
-class _Catalogue:
-    """The different lines that a document once had, and the answers found among them.
-
-    It outlives a keystroke: only the lines that are newer need to be searched again.
-    """
-
-    def __init__(self) -> None:
-        self.lines: list[str] = []
-        self.known: frozenset[str] = frozenset()
-        self.answers: dict[object, list[str]] = {}
-
-
-@lru_cache(maxsize=2 * _DOCUMENTS_IN_REACH)
-def _catalogue_of(_uri: str) -> list[_Catalogue]:
-    return [_Catalogue()]
-
-
-class Page:
-    """One version of a document, as lines."""
-
-    def __init__(self, uri: str, text: str) -> None:
-        self.uri = uri
-        self.lines = split_lines(text)
-        self.contents = [line.strip() for line in self.lines]
-        self.numbers: dict[str, list[int]] = {}
-        for number, content in enumerate(self.contents):
-            self.numbers.setdefault(content, []).append(number)
-        latest = _catalogue_of(uri)
-        self._newer = sorted(self.numbers.keys() - latest[0].known)
-        gone = len(latest[0].known) + len(self._newer) - len(self.numbers)
-        if max(len(self._newer), gone) > _MOST_CHANGED_LINES:
-            latest[0], self._newer = _Catalogue(), []
-            latest[0].lines = [line for line in self.numbers if len(line) <= LONGEST_LINE]
-            latest[0].known = frozenset(self.numbers)
-        self._newer = [line for line in self._newer if len(line) <= LONGEST_LINE]
-        self._catalogue = latest[0]
-        self._answers: dict[object, list[int]] = {}
-
-    def content(self, number: int) -> str:
-        return self.contents[number] if 0 <= number < len(self.contents) else ""
-
-    def search(self, how: Callable[[str, list[str]], list[str]], query: str) -> list[int]:
-        """The numbers of the lines that `how` picks, in order."""
-        question = how, query
-        if (numbers := self._answers.get(question)) is None:
-            older = self._catalogue.answers
-            if len(self._answers) + len(older) >= _QUESTIONS_KEPT:
-                self._answers.clear()
-                older.clear()
-            if question not in older:
-                older[question] = how(query, self._catalogue.lines)
-            found = older[question] + how(query, self._newer) if self._newer else older[question]
-            numbers = sorted([n for content in found for n in self.numbers.get(content, ())])
-            self._answers[question] = numbers
-        return numbers
-
-
-@lru_cache(maxsize=_DOCUMENTS_IN_REACH + 4)
-def _page_of(uri: str, text: str) -> Page:
-    return Page(uri, text)
+_MOST_AT_HOME, _MOST_ELSEWHERE = 40, 5
+_ENOUGH_LINES = 30
+_LEAST_SHARE = 3
+_EDITS_SOUGHT_ELSEWHERE = 3
 
 
 class Line(NamedTuple):
@@ -121,14 +59,21 @@ class Shelf:
             ),
         )
         self._near = self._documents[:_DOCUMENTS_IN_REACH]
+        self._age = 0
         self._pages: dict[str, Page] = {}
         last = request.history[-1] if request.history else None
         in_reach = last and last.uri == home and self._near and self._near[0].uri == home
         text = self._near[0].text if in_reach else None
         self._here = text.line_at(min(last.edit.start, len(text))) if last and text else 0
 
-    def narrow_to_home(self) -> None:
-        self._near = self._near[:1]
+    def turn_to(self, age: int) -> None:
+        """The last edit gives four in five of the useful repeats, so older ones get less work."""
+        self._age = 0 if self.request.exhaustive else age
+        if self._age >= _EDITS_SOUGHT_ELSEWHERE:
+            self._near = self._near[:1]
+
+    def is_within(self, age: int) -> bool:
+        return self._age <= age
 
     def like(self, content: str) -> list[Line]:
         """The lines that resemble one, the most alike first."""
@@ -150,8 +95,27 @@ class Shelf:
         return self._lines([d for d in self._documents if text in d.text.value], _holding, text)
 
     def limit(self, usual: int) -> int | None:
-        """How many places a rule may propose."""
         return None if self.request.exhaustive else usual
+
+    def places(self, usual: int) -> int | None:
+        """How many places a rule may try or propose."""
+        return self.limit(max(usual // min(1 + self._age, _LEAST_SHARE), 1))
+
+    def following(self, example: Example, count: int) -> list[Line]:
+        """The lines with text just below an example."""
+        document, at = example.document, example.at
+        if document is None or at is None or all(it is not document for it in self._near):
+            return []
+        page, first = self._page(document), document.text.line_at(at + len(example.new))
+        numbers = (
+            n for n in range(first, first + count) if 0 < len(page.content(n)) <= LONGEST_LINE
+        )
+        return [Line(document, page, number, page.contents[number]) for number in numbers]
+
+    def _page(self, document: Snapshot) -> Page:
+        if not (page := self._pages.get(document.uri)):
+            page = self._pages[document.uri] = page_of(document.uri, document.text.value)
+        return page
 
     def _lines(
         self, documents: list[Snapshot], how: Callable[[str, list[str]], list[str]], query: str
@@ -159,8 +123,9 @@ class Shelf:
         """In each document from the top; in the user's, from the last edit on and around."""
         lines: list[Line] = []
         for document in documents:
-            if not (page := self._pages.get(document.uri)):
-                page = self._pages[document.uri] = _page_of(document.uri, document.text.value)
+            if len(lines) >= _ENOUGH_LINES and not self.request.exhaustive:
+                break
+            page = self._page(document)
             if numbers := page.search(how, query):
                 is_home = document is self._near[0]
                 turn = bisect_left(numbers, self._here) if is_home else 0

@@ -14,7 +14,8 @@ from reactor.providers.predictor.signatures.values import Lesson, Value, value_f
 from reactor.syntax.signatures.calls import CallSite
 from reactor.syntax.signatures.declarations import Parameter
 
-_ESTABLISHED, _LIKELY, _REORDERED, _HARMLESS = 0.98, 0.85, 0.88, 0.4
+_PLAIN, _LIKELY, _REORDERED, _HARMLESS = 0.92, 0.85, 0.88, 0.4
+"""None is established: dropping an argument throws code away, which someone should see."""
 
 _Parameters = Sequence[Parameter]
 
@@ -117,7 +118,7 @@ def _mended(
             each.signature == (old, function.signature.type) for each in change.versions
         )
         is_plain = is_broken and is_only_change
-        confidence = _ESTABLISHED if is_plain and not is_wrapped else _LIKELY
+        confidence = _PLAIN if is_plain and not is_wrapped else _LIKELY
         if not is_broken and any(each.takes.endswith("rest") for each in new):
             confidence = _HARMLESS
     else:
