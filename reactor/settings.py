@@ -27,7 +27,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         language_servers: Programs to start, whose quick fixes become suggestions.
     """
 
-    min_confidence: float = 0.5
+    min_confidence: float = 0.45
     on_request: bool = False
     disabled: tuple[str, ...] = ()
     document_history: int = 100

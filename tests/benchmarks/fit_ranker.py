@@ -47,7 +47,7 @@ HISTORIES = {
     "jhy/jsoup": "46b620860af930eedc193a705eaf7cea5aec89a6",
     "apache/commons-cli": "0a68ae0e826bb08eb59bda9bae7ec5d84008b62a",
 }
-TREES = 350
+TREES = 300
 MISSING = -1e6
 PAUSE_RATE = 0.2
 RISING = {"likeness", "token_likeness", "shape_likeness", "least_fit", "around", "above", "below"}
@@ -122,10 +122,10 @@ def fit(tables):
     options = {
         "objective": "binary",
         "num_leaves": MOST_LEAVES,
-        "learning_rate": 0.1,
-        "min_sum_hessian_in_leaf": 8,
+        "learning_rate": 0.07,
+        "min_sum_hessian_in_leaf": 3,
         "lambda_l2": 20,
-        "feature_fraction": 0.4,
+        "feature_fraction": 0.25,
         "max_bin": 63,
         "monotone_constraints": [(name in RISING) - (name in FALLING) for name in names],
         "deterministic": True,

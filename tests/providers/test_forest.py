@@ -1,11 +1,13 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reactor.providers.predictor.forest import Forest, Tree
+from reactor.providers.predictor.forest import MOST_LEAVES, Forest, Tree
 
 values = st.integers(-3, 3)
 names = st.sampled_from("abc")
-nodes = st.recursive(values, lambda node: st.tuples(names, values, node, node), max_leaves=8)
+nodes = st.recursive(
+    values, lambda node: st.tuples(names, values, node, node), max_leaves=MOST_LEAVES
+)
 
 
 def flattened(root):

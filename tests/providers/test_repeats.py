@@ -233,3 +233,10 @@ def test_lines_written_again_elsewhere_may_be_a_move():
     assert "import io\nimport zlib\nimport os\n" in offered(
         source, [("import zlib\n", "import io\nimport zlib\n")], "a.txt"
     )
+
+
+def test_a_changed_name_is_not_repeated_on_an_everyday_word_in_a_string():
+    source = 'use(size)\nsay("size")\nkeep(size)\n'
+    assert offered(source, [("size", "count")], "a.txt") == [
+        'use(count)\nsay("size")\nkeep(count)\n'
+    ]

@@ -23,7 +23,7 @@ _RULES = (
     follow_brackets,
     repeat_examples,
 )
-_LIKELY, _HOPELESS = 0.5, 0.1
+_LIKELY, _HOPELESS = 0.45, 0.1
 
 
 def predict(request: Request) -> Iterator[Proposal]:

@@ -27,7 +27,8 @@ _MOST_PARTS = 6
 _MOST_TRIED = 30
 _PLACES_PER_WAY = 5
 _NEXT_LINES = 2
-_COMMENT = re.compile(r"^\*|(?:^|\s)(?://|/\*|#\s)")
+_CODE, _STRING, _COMMENT = range(3)
+_OPENS_COMMENT = re.compile(r"^\*|(?:^|\s)(?://|/\*|#\s)")
 
 
 class _Way(NamedTuple):
@@ -113,6 +114,9 @@ def _tried(old: str, new: str, way: int, target: str) -> tuple[Edit, dict[str, f
     parts, first = parts_of(old, new), edit.replacements[0]
     fits = [part.fit(target, first.start, first.end) for part in parts]
     part, (left, right) = max(zip(parts, fits, strict=True), key=lambda pair: sum(pair[1]))
+    is_plain_word = part.old.isalpha() and part.old.islower() and part.new.isidentifier()
+    if is_plain_word and (_context(part.left), _context(target[: first.start])) == (_CODE, _STRING):
+        return None  # In a string, an everyday word is seldom the name that it spells.
     changes = {(target[made.start : made.end], made.text) for made in edit.replacements}
     wanted = {(part.old, part.new) for part in parts}
     return edit, {
@@ -193,8 +197,10 @@ def _shape(line: str) -> str:
 
 
 def _context(left: str) -> int:
-    """0 in code, 1 in a string and 2 in a comment, as far as one line tells."""
-    return 2 if _COMMENT.search(left) else int(any(left.count(quote) % 2 for quote in "\"'`"))
+    """As far as one line tells."""
+    if _OPENS_COMMENT.search(left):
+        return _COMMENT
+    return _STRING if any(left.count(quote) % 2 for quote in "\"'`") else _CODE
 
 
 def _is_another_symbol(line: Line, offset: int) -> bool:
