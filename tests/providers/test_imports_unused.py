@@ -20,7 +20,7 @@ def after_dropping(path, text, others=()):
         ("a.py", "A = 0\n\n\n", "# Why.\ndef _gone():\n    pass\n\n\n", "g(1, _gone)\n"),
         ("a.ts", "function f() {\n", "  const gone = {\n    a: 2,\n  }\n\n", "  g(1, gone)\n}\n"),
         ("a.js", "", "function gone() {}\n\n", "g(1, gone)\n"),
-        ("a.go", "package a\n\nfunc f() {\n", "\tgone := h()\n", "\tg(1, gone)\n}\n"),
+        ("a.go", "package a\n\nfunc f() {\n", "\tgone := h.size\n", "\tg(1, gone)\n}\n"),
         ("a.go", "package a\n\n", "const gone = 2\n\n", "var x = g(1, gone)\n"),
         ("a.rs", "fn f() {\n", "    let gone = 2;\n", "    g(1, gone);\n}\n"),
         ("A.java", "class A {\n", "  private int gone = 2;\n", "  int x = g(1, gone);\n}\n"),
@@ -48,3 +48,20 @@ def test_what_may_still_be_needed_stays(path, text):
 def test_the_rest_of_a_package_counts():
     text = "package a\n\nconst gone = 2\n\nvar x = g(1, gone)\n"
     assert after_dropping("a.go", text, [("b.go", "package a\n\nvar y = gone\n")]) == text
+
+
+def test_a_call_does_not_go_with_its_unused_result():
+    desk = Desk()
+    desk.open("a.py", "def pay(card):\n    receipt = card.charge()\n    show(1, receipt)\n")
+    desk.type("a.py", "1, receipt", "1")
+    desk.accept_all()
+    assert "card.charge()" in desk.text("a.py")
+
+
+def test_an_import_is_still_offered_after_a_few_other_edits():
+    desk = Desk()
+    desk.open("a.py", "import os\n\nred = 1\n\nblue = 'b'\n\nhome = os.getcwd()\n")
+    for old, new in (("os.getcwd()", "'/'"), ("= 1", "= 2"), ("'b'", "'navy'")):
+        desk.type("a.py", old, new)
+    desk.accept_all()
+    assert "import os" not in desk.text("a.py")

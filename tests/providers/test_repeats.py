@@ -228,15 +228,40 @@ def test_a_line_changed_in_two_visits_is_repeated_as_one_change():
     assert "post(a, once)\n\nnote = 2\n\npost(b, once)\n" in offered(source, edits, "a.txt")
 
 
-def test_lines_written_again_elsewhere_may_be_a_move():
-    source = "import zlib\nimport io\nimport os\n"
-    assert "import io\nimport zlib\nimport os\n" in offered(
-        source, [("import zlib\n", "import io\nimport zlib\n")], "a.txt"
-    )
-
-
 def test_a_changed_name_is_not_repeated_on_an_everyday_word_in_a_string():
     source = 'use(size)\nsay("size")\nkeep(size)\n'
     assert offered(source, [("size", "count")], "a.txt") == [
         'use(count)\nsay("size")\nkeep(count)\n'
     ]
+
+
+ROUTES = "".join(f"route('{name}', {name}_view)\n" for name in ("home", "cart", "help"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("§_view", "logged(§_view)"),
+        ("§_view)\n", "§_view)\nflush()\n"),
+        ("§_view)\n", "§_view)\nguard('§')\n"),
+    ],
+    ids=["wrapped", "followed by a line", "followed by a line with its name"],
+)
+def test_the_third_of_three_neighbours_follows_also_after_a_long_day(old, new):
+    desk = Desk()
+    desk.open("limits.txt", "".join(f"limit {n} is {n * 111}\n\n" for n in range(1, 21)))
+    desk.open("routes.py", expected := ROUTES)
+    for n in range(1, 21):
+        desk.type("limits.txt", f"limit {n} is {n * 111}", f"limit {n} is {n * 37}")
+    for name in ("home", "cart", "help"):
+        expected = expected.replace(old.replace("§", name), new.replace("§", name))
+    for name in ("home", "cart"):
+        desk.type("routes.py", old.replace("§", name), new.replace("§", name))
+    desk.accept_all()
+    assert desk.text("routes.py") == expected
+
+
+def test_a_variable_put_in_one_place_is_offered_for_the_next(check):
+    source = "log(item.price * 100)\nif big:\n  send(to, item.price * 100)\n"
+    edits = [("log(", "cents = item.price * 100\nlog("), ("(item.price * 100)", "(cents)")]
+    check(source, edits, "cents = item.price * 100\nlog(cents)\nif big:\n  send(to, cents)\n")

@@ -15,8 +15,9 @@ _EXPECTED = 0.5
 _COMPELLING = 0.88
 """As for a call that no longer fits its function, which stays broken while the body is edited."""
 _SMALL_EDIT_LINES = 4
+_LATELY = 5
 _NEAR_LINES = 12
-_ALIKE = 0.7
+_ALIKE = 0.6
 
 
 def confidence(candidate: Candidate, features: Features) -> float:
@@ -38,25 +39,24 @@ def _is_expected(candidate: Candidate, features: Features) -> bool:
         is_under_way = features["rule_accepts"] and features["last_was_accepted"]
         needed = _EXPECTED if is_under_way or _is_plain(features) else _COMPELLING
         return candidate.confidence >= needed
+    if "kind extraction" in features and features["agreeing_rules"] >= 2:
+        return True  # The user has put the variable in one place, and this is another.
     return _was_made_twice(features) and bool(features["is_exhaustive"] or _is_next(features))
 
 
 def _is_plain(features: Features) -> bool:
-    """Whether a small edit has just called for it. A large one is often half of a move."""
-    lines = max(features.get("last_old_lines", 0), features.get("last_new_lines", 0))
-    return lines <= _SMALL_EDIT_LINES and not (features["age"] or features["pattern_rejects"])
+    """Whether a small edit lately called for it. A large one is often half of a move."""
+    is_small = 0 < features["cause_lines"] <= _SMALL_EDIT_LINES
+    return is_small and features["age"] <= _LATELY and not features["pattern_rejects"]
 
 
 def _was_made_twice(features: Features) -> bool:
-    has_several_parts = features.get("parts", 0) >= 2
     return bool(
         features.get("kin", 0) >= 2
+        and (features["examples"] >= 2 or features.get("parts", 0) >= 2)
+        and features.get("likeness", 0) >= _ALIKE
         and features.get("is_same_context", True)
-        and (
-            has_several_parts
-            or (features["examples"] >= 2 and features.get("likeness", 0) >= _ALIKE)
-        )
-        and features.get("is_literal")
+        and (features.get("is_literal") or features["streak"] >= 2)
         and features.get("share_of_parts", 1) >= 1
         and not (features.get("is_rename") or "kind sibling" in features)
         and not (features.get("is_just_written") or features.get("was_passed_over"))

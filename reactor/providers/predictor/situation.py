@@ -12,14 +12,16 @@ from reactor.nes import Request
 from reactor.providers.predictor.budget import is_too_large
 from reactor.providers.predictor.candidate import Candidate, Features
 from reactor.providers.predictor.examples import Example
-from reactor.providers.predictor.vocabulary import Vocabulary
+from reactor.providers.predictor.repeats.naming import imbalance
+from reactor.providers.predictor.vocabulary import Vocabulary, is_comment
 from reactor.text.text import split_lines
 
 _RECENT_VERDICTS = 6
 _LONGEST_CHANGE = 4_000
 _LONGEST_BLOCK = 60
+_TEST = re.compile(r"(?<![a-z])test|Test")
 _BLANK_LINE = re.compile(r"\n\r?\n|\r\r")
-_DEFINITION = re.compile(r"(?:def|func|fn|function|class|public|private) |(?:it|test)\(")
+_DEFINITION = re.compile(r"\b(?:(?:def|func|fn|function|class|public|private) |(?:it|test)\()")
 
 
 class Situation:
@@ -49,6 +51,10 @@ class Situation:
         self._common |= _manner_of(examples[0], request) if examples else {}
         self._common["last_verdict"] = recent[-1] if recent else 0.5
         self._by_age = {example.age: example for example in reversed(examples)}
+        self._lines_changed = {
+            age: max(len(split_lines(it.old)), len(split_lines(it.new)))
+            for age, it in self._by_age.items()
+        }
         self._by_document: dict[str, Features] = {}
         self._echoes: dict[int, float] = {}
 
@@ -57,19 +63,22 @@ class Situation:
         document, edited = self._request.documents[uri], self._edited.get(uri, [])
         text, edit = document.text, candidate.edit
         start, end = text.line_span(edit.start)[0], text.line_span(max(edit.end - 1, edit.start))[1]
-        old = text.value[start : max(end, edit.end)] if end - start < _LONGEST_CHANGE else ""
-        new = edit.shifted(-start).apply(old) if old else ""
+        old = new = ""
+        if end - start < _LONGEST_CHANGE:
+            old = text.value[start : max(end, edit.end)]
+            new = edit.shifted(-start).apply(old)
         features: Features = {
             **self._of_document(uri),
             **self._vocabulary.evidence(document, old, new),
             "growth": edit.growth,
             "indent": len(old) - len(old.lstrip()),
-            "is_comment": old.lstrip().startswith(("#", "//", "/*", "*")),
+            "is_comment": is_comment(old),
             "pattern_accepts": self._patterns[candidate.pattern, True],
             "pattern_rejects": self._patterns[candidate.pattern, False],
             "prior": candidate.confidence,
             "rule_accepts": self._verdicts[candidate.rule, True],
             "rule_rejects": self._verdicts[candidate.rule, False],
+            "cause_lines": self._lines_changed.get(candidate.age, 0),
             "echo": self._echo(candidate.age),
         }
         if edited:
@@ -90,9 +99,9 @@ class Situation:
                 for (later, _, age), (earlier, _, _) in pairwise(edited)
             )
             if (
-                before := self._before(candidate.age)
+                stride := self._stride(candidate.age)
             ) and "lines_from_example" in candidate.evidence:
-                features["rhythm"] = abs(features["lines_from_last_edit"] - before)
+                features["rhythm"] = abs(features["lines_from_last_edit"] - stride)
         return features
 
     def _of_document(self, uri: str) -> Features:
@@ -122,7 +131,7 @@ class Situation:
             )
         return self._echoes[age]
 
-    def _before(self, age: int) -> int | None:
+    def _stride(self, age: int) -> int | None:
         """How many lines below the edit before it the example was made."""
         example, earlier = self._by_age.get(age), self._by_age.get(age + 1)
         if not (example and earlier and example.document and example.uri == earlier.uri):
@@ -138,9 +147,8 @@ def _manner_of(last: Example, request: Request) -> Features:
     features: Features = {
         "last_old_lines": len(split_lines(old)),
         "last_new_lines": len(split_lines(new)),
-        "last_imbalance": sum(map(new.count, "([{")) - sum(map(new.count, ")]}")),
+        "last_imbalance": imbalance(new) - imbalance(old),
     }
-    features["last_imbalance"] -= sum(map(old.count, "([{")) - sum(map(old.count, ")]}"))
     if document and last.at is not None and not is_too_large(request, last.uri):
         features["last_is_garbled"] = document.syntax.has_errors_in(last.at, last.at + len(new))
         features["last_has_errors"] = document.syntax.has_errors
@@ -148,4 +156,4 @@ def _manner_of(last: Example, request: Request) -> Features:
 
 
 def _is_test(uri: str) -> bool:
-    return "test" in "/".join(uri.rsplit("/", 2)[1:]).lower()
+    return bool(_TEST.search("/".join(uri.rsplit("/", 2)[1:])))

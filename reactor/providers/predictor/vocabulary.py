@@ -54,6 +54,10 @@ def difference(old: str, new: str) -> Difference:
     return Difference(*map(_longest_first, (after - before, before - after, now - was, was - now)))
 
 
+def is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("#", "//", "/*", "*"))
+
+
 def declared_in(text: str) -> Iterator[str]:
     """The names that its outermost lines declare."""
     lines = [line for line in text.splitlines() if WORD.search(line)]
@@ -67,7 +71,7 @@ def declared_in(text: str) -> Iterator[str]:
 def _declared_on(line: str) -> tuple[str, ...]:
     if imported := _IMPORT.match(line):
         words = _IMPORTED.findall(imported[1])
-    elif _STATEMENT.match(line) or line.startswith(("#", "//", "/*", "*")):
+    elif _STATEMENT.match(line) or is_comment(line):
         words = []
     else:
         found = next(filter(None, (pattern.search(line) for pattern in _DECLARATIONS)), None)

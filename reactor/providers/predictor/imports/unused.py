@@ -22,7 +22,7 @@ _MOST_WORDS = 16
 _SHORT = 3
 _LONGEST_LINE = 300
 _DOUBTS = {
-    "calls": 0.9,
+    "calls": 0.7,
     "is_shared": 0.9,
     "is_long": 0.6,
     "is_replaced_by_unknown": 0.3,

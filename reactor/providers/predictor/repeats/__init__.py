@@ -8,7 +8,6 @@ from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.repeats.insertions import clone_siblings, repeat_insertion
 from reactor.providers.predictor.repeats.lesson import Lesson, lessons_in
 from reactor.providers.predictor.repeats.removals import (
-    finish_move,
     remove_mentions,
     repeat_removal,
 )
@@ -38,5 +37,4 @@ def _candidates(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
         if shelf.is_within(1):
             yield from clone_siblings(lesson, shelf)
     if shelf.is_within(3):
-        yield from finish_move(lesson, shelf)
         yield from use_new_variables(lesson, shelf)

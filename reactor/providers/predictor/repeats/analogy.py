@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -64,7 +65,9 @@ def by_analogy(old: str, new: str, target: str) -> Edit:
         else:
             start = end = starts[-1] if part.right[:1] in ")]};:," else starts[0]
         text = carried_over(part.new, names)
-        if start > end or (made and start < made[-1].end) or is_made(text, target, start, end):
+        if start > end or (made and start < made[-1].end):
+            return Edit()
+        if is_made(text, target, start, end) and not closes(made, text):
             return Edit()
         removed = target[start:end]
         is_other_text = removed != part.old and text == part.new and text
@@ -81,6 +84,11 @@ def is_made(text: str, line: str, start: int, end: int) -> bool:
         and len(text) >= end - start
         and line.find(text, max(end - len(text), 0), start + len(text)) >= 0
     )
+
+
+def closes(made: Iterable[Replacement], text: str) -> bool:
+    """Whether `text` closes a bracket that they opened, and so is due even beside a like one."""
+    return imbalance(text) < 0 < sum(imbalance(part.text) for part in made)
 
 
 def call_around(old: str, new: str) -> tuple[str, str, str] | None:

@@ -15,7 +15,8 @@ from reactor.providers.predictor.repeats.naming import (
     syllables,
 )
 from reactor.providers.predictor.repeats.shelf import Line, Shelf, indent_of
-from reactor.providers.predictor.vocabulary import WORD
+from reactor.providers.predictor.vocabulary import WORD, is_comment
+from reactor.text.text import split_lines
 from reactor.text.tokens import without_blanks
 
 _MOST_TRIED = 25
@@ -43,7 +44,7 @@ def repeat_insertion(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
             same = reindented(lesson.new, indent_of(anchor), line.indent)
             own = carried_over(same, _names_at(lesson, line, gap))
             for text in dict.fromkeys((own, same)):
-                if not _is_there(text, line, gap, len(lesson.new)):
+                if not _is_there(text, line, gap, _reach(lesson)):
                     yield lesson.candidate(
                         "insertion",
                         rule,
@@ -91,7 +92,7 @@ def clone_siblings(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
                     "".join(line.page.lines[span.start : span.stop]), tuple(needles.items())
                 )
                 gap = span.stop if is_below else span.start
-                if not _is_there(text, line, gap, len(span)):
+                if not _is_there(text, line, gap, len(span) + 1):
                     yield lesson.candidate(
                         "sibling",
                         f"add {quoted(new)} beside {quoted(old)}",
@@ -130,7 +131,7 @@ def _is_promising(lesson: Lesson, anchor: str, line: Line, gap: int) -> bool:
         alike >= _LEAST_ANCHOR_LIKENESS
         and 0 <= gap <= len(line.page.lines)
         and alike + lesson.surroundings(line, range(gap, gap))["around"] >= _LEAST_LIKENESS_IN_ALL
-        and not _is_there(lesson.newest.new, line, gap, len(lesson.new))
+        and not _is_there(lesson.newest.new, line, gap, _reach(lesson))
     )
 
 
@@ -148,24 +149,29 @@ def _names_at(lesson: Lesson, line: Line, gap: int) -> Names:
     return tuple(name for mine, theirs, _ in alike for name in names_between(mine, theirs))
 
 
-def _is_there(block: str, line: Line, gap: int, length: int) -> bool:
-    around = line.page.lines[max(gap - length - 1, 0) : gap + length + 1]
+def _reach(lesson: Lesson) -> int:
+    """A copy one line off counts as there, until the user shows that each line gets its own."""
+    return len(lesson.new) + (not lesson.is_repeated)
+
+
+def _is_there(block: str, line: Line, gap: int, reach: int) -> bool:
+    around = line.page.lines[max(gap - reach, 0) : gap + reach]
     return without_blanks(block) in without_blanks("".join(around))
 
 
 def _fit_of(block: str, line: Line, gap: int) -> dict[str, float]:
-    lines, length = line.page.lines, block.count("\n") or 1
+    lines, length = line.page.lines, len(split_lines(block))
     words = set(WORD.findall(block))
     above, below = "".join(lines[max(gap - length, 0) : gap]), "".join(lines[gap : gap + length])
     return {
         "added_length": len(block.strip()),
         "added_words": len(words),
         "repeats_neighbour": max(likeness(block, above), likeness(block, below)),
-        "results_in_sight": line.page.copies[block.strip().partition("\n")[0].strip()],
+        "results_in_sight": line.page.copies[split_lines(block.strip())[0].strip()],
         "imbalance": imbalance(block),
         "example_context": 0 if _is_code(block) else 2,
     }
 
 
 def _is_code(line: str) -> bool:
-    return bool(WORD.search(line)) and not line.lstrip().startswith(("#", "//", "/*", "*", "@"))
+    return bool(WORD.search(line)) and not (is_comment(line) or line.lstrip().startswith("@"))

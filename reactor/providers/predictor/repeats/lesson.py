@@ -22,10 +22,14 @@ from reactor.text.text import split_lines
 _MOST_LESSONS = 10
 _MOST_LESSONS_IN_ALL = 400
 _MOST_LINES = 30
+_LONGEST_COMPARED = 2_000
 _BASE_RATE = 0.1
 _NEARBY_LINES, _NEARBY_TEXT = 25, 800
 
-likeness = Indel.normalized_similarity
+
+def likeness(one: Sequence[str], other: Sequence[str]) -> float:
+    """It takes quadratic time, so only the start of a minified line counts."""
+    return Indel.normalized_similarity(one[:_LONGEST_COMPARED], other[:_LONGEST_COMPARED])
 
 
 class Lesson:
@@ -39,8 +43,8 @@ class Lesson:
         self.old, self.new = split_lines(self.newest.old), split_lines(self.newest.new)
         self.is_short = _is_short(self.newest)
         """Whether it is short enough to be made again."""
-        self.above = [line.strip() for line in reversed(self.newest.step.above)]
-        self.below = [line.strip() for line in self.newest.step.below]
+        self.above = [line.strip()[:LONGEST_LINE] for line in reversed(self.newest.step.above)]
+        self.below = [line.strip()[:LONGEST_LINE] for line in self.newest.step.below]
 
     def candidate(
         self, kind: str, rule: str, line: Line, span: range, edit: Edit, **evidence: float
@@ -83,6 +87,11 @@ class Lesson:
             "below": below[0] if below else 0.5,
             "around": sum(around) / len(around),
         }
+
+    @property
+    def is_repeated(self) -> bool:
+        """Whether the last two edits both made this sort of change."""
+        return self._evidence["kin_streak"] >= 2
 
     @cached_property
     def _local_words(self) -> set[str]:
@@ -163,7 +172,7 @@ def _is_short(example: Example) -> bool:
 def _gist(old: str, new: str) -> frozenset[tuple[str, str]]:
     """What a change comes to, wherever it is made. Changes that share some of it are kin."""
     before, after = _squeezed(old), _squeezed(new)
-    if old.count("\n") > 1 or new.count("\n") > 1 or not (before and after):
+    if max(len(split_lines(old)), len(split_lines(new))) > 1 or not (before and after):
         return frozenset({(WORD.sub("w", before[:40]), WORD.sub("w", after[:40]))})
     parts = parts_of(before[:LONGEST_LINE], after[:LONGEST_LINE])
     return frozenset(_differing(part.old.strip(), part.new.strip()) for part in parts)

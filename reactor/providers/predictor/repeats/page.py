@@ -1,9 +1,12 @@
 """A document as lines, which remembers what was searched for in it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from itertools import count
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from itertools import compress, count
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
 
 from reactor.text.text import split_lines
 
@@ -11,6 +14,12 @@ LONGEST_LINE = 400
 _MOST_CHANGED_LINES = 40
 _QUESTIONS_KEPT = 600
 _PAGES_KEPT = 16
+_MOST_ALIKE = 12
+_LEAST_LIKENESS = 0.55
+
+_Found = list[tuple[float, str]]
+"""Lines, each with how far it is from what was sought."""
+_Search = Callable[[str, list[str]], _Found]
 
 
 class _Catalogue:
@@ -22,7 +31,7 @@ class _Catalogue:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.known: frozenset[str] = frozenset()
-        self.answers: dict[object, list[str]] = {}
+        self.answers: dict[object, _Found] = {}
 
 
 @lru_cache(maxsize=_PAGES_KEPT)
@@ -51,10 +60,16 @@ class Page:
         self._answers: dict[object, list[int]] = {}
 
     def content(self, number: int) -> str:
-        return self.contents[number] if 0 <= number < len(self.contents) else ""
+        return self.contents[number][:LONGEST_LINE] if 0 <= number < len(self.contents) else ""
 
-    def search(self, how: Callable[[str, list[str]], list[str]], query: str) -> list[int]:
-        """The numbers of the lines that `how` picks, in order."""
+    def like(self, content: str) -> list[int]:
+        """The numbers of the lines that are most like one, in order."""
+        return self._search(_resembling, content, _MOST_ALIKE)
+
+    def holding(self, text: str) -> list[int]:
+        return self._search(_holding, text, None)
+
+    def _search(self, how: _Search, query: str, most: int | None) -> list[int]:
         question = how, query
         if (numbers := self._answers.get(question)) is None:
             older = self._catalogue.answers
@@ -64,18 +79,38 @@ class Page:
             if question not in older:
                 older[question] = how(query, self._catalogue.lines)
             found = older[question] + how(query, self._newer) if self._newer else older[question]
-            numbers = sorted([n for content in found for n in self._numbers(content)])
+            best = [content for _, content in sorted(found) if content in self._last][:most]
+            numbers = sorted([n for content in best for n in self._numbers(content)])
             self._answers[question] = numbers
         return numbers
 
-    def _numbers(self, content: str) -> Iterator[int]:
-        number = -1
-        for _ in range(self.copies[content] - 1):
-            yield (number := self.contents.index(content, number + 1))
-        if content in self._last:
-            yield self._last[content]
+    def _numbers(self, content: str) -> list[int]:
+        return self._repeated[content] if self.copies[content] > 1 else [self._last[content]]
+
+    @cached_property
+    def _repeated(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {it: [] for it, n in self.copies.items() if n > 1}
+        for number in compress(count(), map(numbers.__contains__, self.contents)):
+            numbers[self.contents[number]].append(number)
+        return numbers
 
 
 @lru_cache(maxsize=_PAGES_KEPT)
 def page_of(uri: str, text: str) -> Page:
     return Page(uri, text)
+
+
+def _resembling(content: str, lines: list[str]) -> _Found:
+    """With enough to spare for those that may since have been deleted."""
+    found = process.extract(
+        content[:LONGEST_LINE],
+        lines,
+        scorer=Indel.normalized_distance,
+        limit=_MOST_ALIKE + _MOST_CHANGED_LINES,
+        score_cutoff=1 - _LEAST_LIKENESS,
+    )
+    return [(distance, line) for line, distance, _ in found]
+
+
+def _holding(text: str, lines: list[str]) -> _Found:
+    return [(0.0, line) for line in lines if text in line]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from itertools import islice
 
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.repeats.blocks import reindented, replacing, statement_at
@@ -17,8 +17,6 @@ _ALIKE_ENOUGH = 0.66
 _MOST_WORDS = 5
 _MOST_MENTIONS = 8
 _SHORTEST_WORD = 4
-_MOVED_LIKENESS = 0.85
-_MOST_COPIES = 2
 _FUNCTION = re.compile(r"(?:\w+ )*(?:def|fn|func|function) (\w+)")
 _ITEM = re.compile(r"""(?<![\w.'"])[\w.'"]++(?:(?:: | ?= ?)[\w.'"]++)*+(?=,|$| ?[)}\]])""")
 
@@ -106,34 +104,6 @@ def _item_with(word: str, content: str) -> tuple[int, int] | None:
             if content.startswith(", ", item.end()):
                 return item.start(), item.end() + 2
     return None
-
-
-def finish_move(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
-    """The inserted lines stand in another place too. They may have been moved from there."""
-    example = lesson.newest
-    block = [line for line in lesson.new if line not in lesson.old]
-    block = list(dropwhile(str.isspace, reversed(list(dropwhile(str.isspace, block)))))[::-1]
-    if not block or len(lesson.examples) > 1 or len(lesson.old) == len(lesson.new) == 1:
-        return
-    copies = [
-        (line, span, alike)
-        for line, span, alike in _blocks_like(block, shelf)
-        if alike >= _MOVED_LIKENESS
-        and not (line.page.uri == example.uri and example.covers(line.start()))
-    ]
-    for rank, (line, span, alike) in enumerate(copies if len(copies) <= _MOST_COPIES else ()):
-        yield lesson.candidate(
-            "move",
-            f"finish moving {quoted(example.new)}",
-            line,
-            span,
-            replacing(line, span, ""),
-            likeness=alike,
-            places=len(copies),
-            rank=rank,
-            removed_length=len("".join(block).strip()),
-            is_same_indent=indent_of(block[0]) == indent_of(line.page.lines[span.start]),
-        )
 
 
 def _blocks_like(block: list[str], shelf: Shelf) -> list[tuple[Line, range, float]]:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from posixpath import splitext
 from typing import NamedTuple
 
-from rapidfuzz import process
 from rapidfuzz.distance import Indel, Prefix
 
 from reactor.nes import Request
@@ -15,8 +14,6 @@ from reactor.workspace import Snapshot
 
 _LONGEST_TEXT = 600_000
 _DOCUMENTS_IN_REACH = 12
-_MOST_ALIKE = 12
-_LEAST_LIKENESS = 0.55
 _MOST_AT_HOME, _MOST_ELSEWHERE = 40, 5
 _ENOUGH_LINES = 30
 _LEAST_SHARE = 3
@@ -84,15 +81,15 @@ class Shelf:
                 for n, d in enumerate(self._documents)
                 if n < len(documents) or content in d.text.value
             ]
-        lines = self._lines(documents, _resembling, content)
+        lines = self._lines(documents, Page.like, content)
         contents = {line.content for line in lines}
         scores = {it: round(Indel.normalized_similarity(content, it), 1) for it in contents}
         return sorted(lines, key=lambda line: -scores[line.content])
 
     def holding(self, text: str) -> list[Line]:
         if not self.request.exhaustive:
-            return self._lines(self._near, _holding, text)
-        return self._lines([d for d in self._documents if text in d.text.value], _holding, text)
+            return self._lines(self._near, Page.holding, text)
+        return self._lines([d for d in self._documents if text in d.text.value], Page.holding, text)
 
     def limit(self, usual: int) -> int | None:
         return None if self.request.exhaustive else usual
@@ -118,7 +115,7 @@ class Shelf:
         return page
 
     def _lines(
-        self, documents: list[Snapshot], how: Callable[[str, list[str]], list[str]], query: str
+        self, documents: list[Snapshot], how: Callable[[Page, str], list[int]], query: str
     ) -> list[Line]:
         """In each document from the top; in the user's, from the last edit on and around."""
         lines: list[Line] = []
@@ -126,7 +123,7 @@ class Shelf:
             if len(lines) >= _ENOUGH_LINES and not self.request.exhaustive:
                 break
             page = self._page(document)
-            if numbers := page.search(how, query):
+            if numbers := how(page, query):
                 is_home = document is self._near[0]
                 turn = bisect_left(numbers, self._here) if is_home else 0
                 chosen = (numbers[turn:] + numbers[:turn])[
@@ -138,18 +135,3 @@ class Shelf:
 
 def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
-
-
-def _resembling(content: str, lines: list[str]) -> list[str]:
-    found = process.extract(
-        content,
-        lines,
-        scorer=Indel.normalized_similarity,
-        limit=_MOST_ALIKE,
-        score_cutoff=_LEAST_LIKENESS,
-    )
-    return [line for line, _, _ in found]
-
-
-def _holding(text: str, lines: list[str]) -> list[str]:
-    return [line for line in lines if text in line]

@@ -66,6 +66,8 @@ def _in_scope(lesson: Lesson, shelf: Shelf, text: str) -> Iterator[Line]:
 def _substituted(line: Line, old: str, new: str) -> Edit:
     """Neither a member of the same name nor the target of an assignment is a use."""
     content = line.content
+    if (new, old) in _assignments([content]):
+        return Edit()
     return Edit.of(
         Replacement(at, at + len(old), new)
         for at in offsets_in(content, old)
