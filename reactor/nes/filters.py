@@ -8,7 +8,8 @@ from reactor.text.tokens import without_blanks
 from reactor.workspace import Step
 from reactor.workspace.steps import excerpts, steps_between
 
-_LONGEST_PARSED = 200_000
+LONGEST_PARSED = 200_000
+
 _STRUCTURE = re.compile(r"[][(){}\"'`\r\n]")
 _NAME = re.compile(r"[^\W\d]\w*")
 _WORD = re.compile(r"\w+")
@@ -85,6 +86,6 @@ def _breaks_syntax(suggestion: Suggestion, request: Request) -> bool:
         for part in parts
     ):
         return False  # A large repeat would cost a parse for each line, and is unlikely to break.
-    if not syntax.has_grammar or len(base) > _LONGEST_PARSED or syntax.has_errors:
+    if not syntax.has_grammar or len(base) > LONGEST_PARSED or syntax.has_errors:
         return False
     return syntax.edited(suggestion.edit.apply(base)).has_errors

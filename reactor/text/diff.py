@@ -8,6 +8,7 @@ from rapidfuzz.distance import Indel
 
 from reactor.text.edit import Edit, Replacement
 from reactor.text.text import split_lines
+from reactor.text.tokens import indent_of
 
 _LARGEST_ALIGNMENT = 10_000**2  # an alignment takes a bit of memory for each pair of items
 
@@ -38,19 +39,19 @@ def diff(old: str, new: str) -> Edit:
 def _by_margins(old: Sequence[str], new: Sequence[str], start: int) -> Iterator[Replacement]:
     """Spare what lies between a line's indent and its end, so that its offsets can be followed."""
     offsets = list(accumulate(map(len, old), initial=start))
-    runs = differing_runs([line.strip() for line in old], [line.strip() for line in new])
+    runs = differing_runs([*map(_body, old)], [*map(_body, new)])
     a = b = 0
     for i, j, k, m in (*runs, (len(old), len(old), len(new), len(new))):
         for at, was, now in zip(offsets[a:i], old[a:i], new[b:k], strict=True):
-            head, new_head, kept = _indent(was), _indent(now), len(was.strip())
+            head, new_head, kept = len(indent_of(was)), len(indent_of(now)), len(_body(was))
             yield Replacement(at, at + head, now[:new_head])
             yield Replacement(at + head + kept, at + len(was), now[new_head + kept :])
         yield Replacement(offsets[i], offsets[j], "".join(new[k:m]))
         a, b = j, m
 
 
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+def _body(line: str) -> str:
+    return line.strip(" \t\r\n")
 
 
 def differing_runs(old: Sequence[str], new: Sequence[str]) -> Iterator[Run]:

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 
 from reactor.nes import Request
+from reactor.nes.filters import LONGEST_PARSED
 from reactor.syntax import Syntax
 from reactor.syntax.effort import at_most
 
@@ -10,7 +11,6 @@ _MOST_USES_IN_A_DOCUMENT = 2_000
 _MOST_USES = 400
 _MOST_DOCUMENTS = 8
 _MOST_EFFORT = 55_000
-_LARGEST_DOCUMENT = 200_000
 _MOST_TEXT_ELSEWHERE = 130_000
 _MOST_TEXT_WITH_TREES = 1_200_000
 
@@ -22,7 +22,7 @@ def limited(request: Request) -> AbstractContextManager[None]:
 
 def is_too_large(request: Request, uri: str) -> bool:
     """Whether parsing a document would take longer than a request may."""
-    return len(request.documents[uri].text.value) > _LARGEST_DOCUMENT and not request.exhaustive
+    return len(request.documents[uri].text.value) > LONGEST_PARSED and not request.exhaustive
 
 
 def parsable(request: Request) -> dict[str, Syntax]:
