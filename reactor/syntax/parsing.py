@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 import tree_sitter
+from rapidfuzz.distance import Postfix, Prefix
 from tree_sitter import Parser, Tree
 
 from reactor.syntax.table import Language
@@ -44,25 +45,14 @@ def _shadow(text: str) -> bytes:
 
 def _edited(earlier: Parsed, new: bytes) -> Tree:
     old = earlier.shadow
-    start = _common_prefix(old, new)
-    suffix = _common_prefix(old[start:][::-1], new[start:][::-1])
+    start = Prefix.similarity(old, new)
+    suffix = Postfix.similarity(old[start:], new[start:])
     old_end, new_end = len(old) - suffix, len(new) - suffix
     tree = earlier.tree.copy()
     tree.edit(
         start, old_end, new_end, _point(old, start), _point(old, old_end), _point(new, new_end)
     )
     return tree
-
-
-def _common_prefix(a: bytes, b: bytes) -> int:
-    low, high = 0, min(len(a), len(b))
-    while low < high:
-        middle = (low + high + 1) // 2
-        if a.startswith(b[low:middle], low):
-            low = middle
-        else:
-            high = middle - 1
-    return low
 
 
 def _point(shadow: bytes, offset: int) -> tuple[int, int]:

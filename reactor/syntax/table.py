@@ -30,6 +30,11 @@ class Role(IntFlag):
         __and__, __or__ = int.__and__, int.__or__
 
 
+DECLARING = Role.DECLARATION | Role.MEMBER
+DEFINING = DECLARING | Role.EXPORT
+"""The roles from which a rename spreads."""
+
+
 class Rule(Struct, frozen=True):
     """Gives a role to the names that sit in one of the selectors, which are one to a line."""
 

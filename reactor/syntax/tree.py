@@ -13,6 +13,7 @@ from reactor.syntax.names import Classifier, Name
 from reactor.syntax.parsing import Parsed, parse
 from reactor.syntax.places import Place
 from reactor.syntax.words import Words
+from reactor.text import Text
 
 _REMEMBERED_WORDS = 512
 _REMEMBERED_TOKENS = 1_024
@@ -150,9 +151,10 @@ class Syntax:
     def documentation(self, definition: Place) -> Iterator[range]:
         """The comments right above a definition, and its docstring."""
         assert self.table is not None
-        end = self._line_start(definition.start)
+        lines = Text(self.text)
+        end = lines.line_span(definition.start)[0]
         while end > 0:
-            start = self._line_start(end - (2 if self.text.endswith("\r\n", 0, end) else 1))
+            start = lines.line_span(end - 1)[0]
             line = self.text[start:end].lstrip(" \t\ufeff")
             if line.strip() and self.context_at(end - len(line)) == "comment":
                 yield range(start, end)
@@ -204,10 +206,6 @@ class Syntax:
     def _find(self, pattern: str, path: str) -> list[Place]:
         matches = re.finditer(pattern, self.text)
         return [at for match in matches for at in self.root.leaf_at(match.start()).follow(path)]
-
-    def _line_start(self, offset: int) -> int:
-        after_feed = self.text.rfind("\n", 0, offset) + 1
-        return max(after_feed, self.text.rfind("\r", after_feed, offset) + 1)
 
     def _is_in_a_body(self, offset: int) -> bool:
         """Whether an offset lies in the body of a top-level function or class."""

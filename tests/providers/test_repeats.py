@@ -265,3 +265,12 @@ def test_a_variable_put_in_one_place_is_offered_for_the_next(check):
     source = "log(item.price * 100)\nif big:\n  send(to, item.price * 100)\n"
     edits = [("log(", "cents = item.price * 100\nlog("), ("(item.price * 100)", "(cents)")]
     check(source, edits, "cents = item.price * 100\nlog(cents)\nif big:\n  send(to, cents)\n")
+
+
+def test_a_renamed_field_is_not_repeated_where_another_type_still_has_it():
+    source = "package a\n" + "".join(
+        f"type {name} struct {{\n\tName string\n}}\nfunc of{name}(u {name}) {{\n\tf(u.Name)\n}}\n"
+        for name in ("User", "Pet")
+    )
+    results = offered(source, [("Name", "Login"), ("u.Name", "u.Login")], "a.go")
+    assert not any(result.count("u.Login") == 2 for result in results)

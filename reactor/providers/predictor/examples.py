@@ -12,7 +12,7 @@ from reactor.text.text import split_lines
 from reactor.text.tokens import is_word, tokenize
 from reactor.workspace import Snapshot, Step
 
-_LONGEST_STEP = 4_000
+LONGEST_STEP = 4_000
 _WORD_START, _WORD_END = re.compile(r"\w{0,200}$"), re.compile(r"\w{0,200}")
 
 
@@ -116,7 +116,7 @@ def examples_in(request: Request) -> list[Example]:
         examples += [
             Example(meant.uri, step, age, meant.status == "accepted", document, later)
             for step in meant.steps
-            if len(step.old) + len(step.new) <= _LONGEST_STEP and not step.is_formatting
+            if len(step.old) + len(step.new) <= LONGEST_STEP and not step.is_formatting
         ]
     return [example for example in examples if not example.is_reverted]
 

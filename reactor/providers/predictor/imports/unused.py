@@ -14,10 +14,9 @@ from reactor.syntax.names import Name, offsets_of
 from reactor.syntax.places import Place
 from reactor.syntax.statements import statement_around, statements_of
 from reactor.syntax.statements.table import Statements, naming
-from reactor.syntax.table import Role
+from reactor.syntax.table import DECLARING, Role
 from reactor.text import Edit
 
-_DECLARES = Role.DECLARATION | Role.MEMBER
 _MOST_WORDS = 16
 _SHORT = 3
 _LONGEST_LINE = 300
@@ -79,7 +78,7 @@ def _lone_declaration(words: Words, header: Header, table: Statements, word: str
         return None
     if any(_declares(table, old.lstrip(), word) for old in example.old.splitlines()):
         return None
-    name = next((name for name in syntax.names_at(at) if name.role & _DECLARES), None)
+    name = next((name for name in syntax.names_at(at) if name.role & DECLARING), None)
     if name is None:
         return None
     scope = name.scope or syntax.root

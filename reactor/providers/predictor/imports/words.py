@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from reactor.nes import Request
-from reactor.providers.predictor.examples import Example
+from reactor.providers.predictor.examples import LONGEST_STEP, Example
 from reactor.workspace import Snapshot
 
-_LONG = range(4_001, 60_000)
+_LONG = range(LONGEST_STEP + 1, 60_000)
 _FREE_WORD = re.compile(r"(?<![\w$])(?<![^.]\.)[^\W\d][\w$]*|(?<![\w$])\$[\w$]*")
 
 

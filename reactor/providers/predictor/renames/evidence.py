@@ -10,7 +10,7 @@ from reactor.providers.predictor.renames.lookalikes import is_distinctive
 from reactor.providers.predictor.renames.rename import Rename
 from reactor.syntax.names import Name
 from reactor.syntax.scopes import Occurrence
-from reactor.syntax.table import Role
+from reactor.syntax.table import DECLARING, Role
 from reactor.text.tokens import tokenize
 
 
@@ -22,7 +22,7 @@ def evidence_for(rename: Rename, uri: str, name: Name | None) -> dict[str, float
         "places_done": log2(len(rename.sites)),
         "distinctive": float(is_distinctive(rename.old)),
         "member": float(bool(role & (Role.MEMBER | Role.ACCESS))),
-        "at_declaration": float(bool(role & (Role.MEMBER | Role.DECLARATION))),
+        "at_declaration": float(bool(role & DECLARING)),
         "at_import": float(bool(role & Role.IMPORT)),
         "resolved": float(name is not None and rename.is_resolved(uri, name)),
         "in_comment": float(name is None),
@@ -34,9 +34,8 @@ def plainness_of(sites: Iterable[Occurrence], old: str, examples: Sequence[Examp
 
     A declaration that changed in other ways too may be another thing in the old one's place.
     """
-    declaring = Role.DECLARATION | Role.MEMBER
     swapping = [e for e in examples if any(swap.old in old for swap in e.swaps)]
-    declarations = [(uri, name.start) for uri, name in sites if name.role & declaring]
+    declarations = [(uri, name.start) for uri, name in sites if name.role & DECLARING]
     decisive = [
         e for e in swapping if any(e.uri == uri and e.covers(at) for uri, at in declarations)
     ]

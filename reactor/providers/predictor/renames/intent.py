@@ -7,11 +7,10 @@ from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.renames.rename import Rename
 from reactor.syntax.names import offsets_of
 from reactor.syntax.scopes import Occurrence
-from reactor.syntax.table import Role
+from reactor.syntax.table import DECLARING, Role
 from reactor.text.tokens import is_word, tokenize
 
 _CONFIRMING_USES = 2
-_DECLARING = Role.DECLARATION | Role.MEMBER
 
 
 class Intent:
@@ -22,7 +21,7 @@ class Intent:
 
     def doubts(self, rename: Rename, age: int) -> list[str]:
         """The signs that it is no mere rename. Most give way once some uses have followed."""
-        declarations = [site for site in rename.sites if site.name.role & _DECLARING]
+        declarations = [site for site in rename.sites if site.name.role & DECLARING]
         uses = len(rename.sites) - len(declarations)
         signs = {"old_name_lives_on": any(self._written_again(rename, age))}
         if not uses:

@@ -15,7 +15,7 @@ from reactor.syntax.effort import spend
 from reactor.syntax.names import Name
 from reactor.syntax.scopes import Binding, Documents, Occurrence, Trail
 from reactor.syntax.symbols import Symbols
-from reactor.syntax.table import Role
+from reactor.syntax.table import DEFINING, Role
 
 _ESTABLISHED = 0.99
 _INFERRED = 0.93
@@ -25,8 +25,6 @@ _BEGUN_ELSEWHERE = 0.55
 _GARBLED = 0.6
 _DOUBTFUL = 0.4
 _DECLARATION_FIRST = 0.02
-
-_DECLARING = Role.DECLARATION | Role.MEMBER | Role.EXPORT
 
 
 class _Belief(NamedTuple):
@@ -74,7 +72,7 @@ class Rename:
     @cached_property
     def _beliefs(self) -> dict[Hashable, _Belief]:
         """What was learned, with doubt where the new name is taken."""
-        declared = [site for site in self.sites if site.name.role & _DECLARING]
+        declared = [site for site in self.sites if site.name.role & DEFINING]
         taken = _keys(*(self.as_meant.trail(*s) for s in declared if self._clashes.is_taken(s)))
         return {
             key: belief._replace(confidence=min(belief.confidence, _DOUBTFUL))
@@ -85,7 +83,7 @@ class Rename:
 
     @cached_property
     def is_begun_at_declaration(self) -> bool:
-        return bool(self.sites[-1].name.role & _DECLARING)
+        return bool(self.sites[-1].name.role & DEFINING)
 
     def is_resolved(self, uri: str, name: Name) -> bool:
         """Whether a name refers to what is renamed, and is not just spelled like it."""
@@ -100,7 +98,7 @@ class Rename:
         return [
             belief.site
             for belief in self._learned.values()
-            if belief.confidence >= _LIKELY and belief.site.name.role & _DECLARING
+            if belief.confidence >= _LIKELY and belief.site.name.role & DEFINING
         ]
 
     @cached_property
@@ -146,7 +144,7 @@ class Rename:
         if not trail:
             return
         first = _first(trail[0])
-        if not site.name.role & _DECLARING:
+        if not site.name.role & DEFINING:
             if not self._is_captured(*site, trail):
                 yield from self._beyond(site, trail, is_declared=False)
         elif (first.uri, first.name.start) in self._edited:

@@ -11,11 +11,10 @@ from reactor.providers.predictor.renames.audience import callee_of, is_in_scope,
 from reactor.providers.predictor.renames.mentions import mentions
 from reactor.syntax import Syntax
 from reactor.syntax.scopes import Occurrence
-from reactor.syntax.table import Role
+from reactor.syntax.table import DEFINING, Role
 
 _PLAIN_USE = re.compile(r"(?<![.:])(?<!\{)(?<!\{ )\w++(?!\s*[:=}])")
 _PATIENCE = 3
-_DECLARING = Role.DECLARATION | Role.MEMBER | Role.EXPORT
 
 Sites = dict[Occurrence, int]
 """Where the new name was written and how long ago, newest first."""
@@ -45,7 +44,7 @@ def renamed_sites(
 def _is_stale(request: Request, sites: Sites) -> bool:
     """A rename that began at a use, and that nothing has followed, was most likely none."""
     is_old = min(sites.values()) > _PATIENCE and not request.exhaustive
-    return is_old and not any(name.role & _DECLARING for _, name in sites)
+    return is_old and not any(name.role & DEFINING for _, name in sites)
 
 
 def _sites(request: Request, made: Sequence[tuple[Example, Swap]]) -> dict[tuple[str, str], Sites]:

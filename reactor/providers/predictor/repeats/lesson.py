@@ -15,7 +15,7 @@ from reactor.providers.predictor.repeats.analogy import parts_of
 from reactor.providers.predictor.repeats.page import LONGEST_LINE
 from reactor.providers.predictor.repeats.shelf import Line
 from reactor.providers.predictor.vocabulary import WORD
-from reactor.syntax.table import Role
+from reactor.syntax.table import DECLARING
 from reactor.text import Edit
 from reactor.text.text import split_lines
 
@@ -192,7 +192,7 @@ def _renamed_declarations(request: Request, examples: Sequence[Example]) -> set[
         if example.document and example.swaps and not is_too_large(request, example.uri)
         for swap in example.swaps
         if swap.at is not None
-        and any(name.role & Role.DECLARATION for name in example.document.syntax.names_at(swap.at))
+        and any(name.role & DECLARING for name in example.document.syntax.names_at(swap.at))
     }
 
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from reactor.providers.predictor.budget import is_too_large
+from reactor.nes import Request
+from reactor.providers.predictor.budget import is_too_large, limited
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.repeats import naming
 from reactor.providers.predictor.repeats.analogy import (
@@ -20,6 +21,9 @@ from reactor.providers.predictor.repeats.analogy import (
 from reactor.providers.predictor.repeats.lesson import Lesson, likeness, quoted
 from reactor.providers.predictor.repeats.shelf import Line, Shelf
 from reactor.providers.predictor.vocabulary import WORD
+from reactor.syntax.scopes import Documents
+from reactor.syntax.symbols import Symbols
+from reactor.syntax.table import Role
 from reactor.text import Edit, Replacement
 from reactor.text.tokens import is_word, tokenize
 
@@ -63,10 +67,7 @@ def repeat_rewrite(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
             if (
                 is_rename
                 and edit.replacements[0].text in new_names
-                and (
-                    is_too_large(shelf.request, line.page.uri)
-                    or _is_another_symbol(line, placed.start)
-                )
+                and _is_another_symbol(shelf.request, line, placed.start)
             ):
                 continue
             yield lesson.candidate(
@@ -203,10 +204,18 @@ def _context(left: str) -> int:
     return _STRING if any(left.count(quote) % 2 for quote in "\"'`") else _CODE
 
 
-def _is_another_symbol(line: Line, offset: int) -> bool:
-    """Scopes find a renamed symbol's own uses. Only a like local declaration may follow suit."""
-    names = line.document.syntax.names_at(offset)
-    return bool(names) and not any(name.scope and name.scope.parent for name in names)
+def _is_another_symbol(request: Request, line: Line, offset: int) -> bool:
+    """Scopes find a renamed symbol's own uses. Only a like local or member may follow suit."""
+    uri, syntax = line.page.uri, line.document.syntax
+    if is_too_large(request, uri):
+        return True
+    names = syntax.names_at(offset)
+    if access := next((name for name in names if name.role & Role.ACCESS), None):
+        with limited(request):
+            return bool(Symbols(Documents({uri: syntax})).trail(uri, access))
+    return bool(names) and not any(
+        name.role & Role.MEMBER or (name.scope and name.scope.parent) for name in names
+    )
 
 
 def _describe(part: Part) -> str:
