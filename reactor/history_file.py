@@ -13,7 +13,8 @@ import msgspec
 from msgspec import Struct
 from reactivex.abc import SchedulerBase
 
-from reactor.streams import adaptive_debounce, seconds_now
+from reactor.streams import adaptive_debounce
+from reactor.streams.clock import seconds_now
 from reactor.streams.of_type import of_type
 from reactor.text import diff
 from reactor.workspace import Change, MeantEdit, Workspace

@@ -31,7 +31,7 @@ async def open_providers(settings: Settings) -> AsyncIterator[tuple[Provider, ..
             providers.append(await enter(open_next_edit_model(settings.next_edit)))
         if settings.fill_in_middle:
             model = await enter(open_fill_in_middle(settings.fill_in_middle))
-            providers.append(replace(model, handicap=FILL_IN_MIDDLE_HANDICAP, completes=True))
+            providers.append(replace(model, handicap=FILL_IN_MIDDLE_HANDICAP))
         yield tuple(providers)
 
 

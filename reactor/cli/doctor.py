@@ -72,7 +72,8 @@ def _may_silence_providers(settings: "Settings") -> bool:
 
 def _trials(settings: "Settings") -> Iterator[tuple[str, Trial]]:
     from reactor.lineup import key_variables
-    from reactor.providers import diagnostics, models
+    from reactor.providers.diagnostics import provider as diagnostics
+    from reactor.providers.models import opening as models
 
     yield "predictor", _follow_a_rename
     check_server = partial(diagnostics.check, withheld=key_variables(settings))

@@ -13,7 +13,7 @@ from reactor.lsp.files_uris import real_path, uri_like
 from reactor.lsp.files_wanted import leads_in, likeliest
 from reactor.project.index import Index, Stamp, read_source, stamp_of
 from reactor.session import Session
-from reactor.streams import seconds_now
+from reactor.streams.clock import seconds_now
 from reactor.workspace import Snapshot
 from reactor.workspace.unopened import snapshot_of
 

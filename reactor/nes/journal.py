@@ -7,7 +7,7 @@ from reactivex.abc import SchedulerBase
 
 from reactor.nes.suggestion import Suggestion
 from reactor.runtime import Actor
-from reactor.streams import seconds_now
+from reactor.streams.clock import seconds_now
 
 Kind = Literal[
     "changed", "asked", "cached", "rebased", "started", "won", "lost", "failed", "cancelled",

@@ -32,7 +32,7 @@ class Pace:
         self.changed_at: float | None = None
         self._workspace, self._journal = workspace, journal
         self._delayer = Delayer(
-            scheduler, settings, policies=self._policies(scheduler, settings, wall_clock)
+            scheduler, settings=settings, policies=self._policies(scheduler, settings, wall_clock)
         )
         self._request: DelaySession | None = None
         self._judged_uri: str | None = None
@@ -69,10 +69,10 @@ class Pace:
                 "docs": settings.docs_base,
             }
             yield BaseBy(self._context, bases)
-        backoff = partial(Backoff, scheduler, settings)
+        backoff = partial(Backoff, scheduler, settings=settings)
         yield PerKey(self._language, backoff) if settings.per_language else backoff()
         if settings.by_hour:
-            yield PerKey(lambda: wall_clock().hour, partial(Habit, settings))
+            yield PerKey(lambda: wall_clock().hour, partial(Habit, settings=settings))
 
     def _uri(self) -> str:
         """Where the user is or, while a verdict is taken in, where its suggestion was."""

@@ -12,7 +12,7 @@ from reactivex import Observable, abc
 
 from reactor.nes.inputs import Input
 from reactor.replay.recording import FORMAT, VERSION, End, Header, encode
-from reactor.streams import seconds_now
+from reactor.streams.clock import seconds_now
 
 _log = logging.getLogger("reactor")
 

@@ -3,7 +3,6 @@
 from reactor.streams import policies
 from reactor.streams.adaptive_debounce import adaptive_debounce
 from reactor.streams.buffer_until_quiet import buffer_until_quiet
-from reactor.streams.clock import seconds_now
 from reactor.streams.delay_metrics import DelayMetrics
 from reactor.streams.delay_settings import DelaySettings
 from reactor.streams.delayer import Delayer, DelaySession
@@ -22,5 +21,4 @@ __all__ = [
     "policies",
     "race",
     "recent",
-    "seconds_now",
 ]

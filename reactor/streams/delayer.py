@@ -49,12 +49,13 @@ class Delayer:
     def __init__(
         self,
         scheduler: SchedulerBase,
-        settings: DelaySettings = DEFAULTS,
         *,
+        settings: DelaySettings = DEFAULTS,
         policies: Iterable[Policy] | None = None,
     ) -> None:
         self._scheduler, self._base = scheduler, settings.base
-        self._policies = (Backoff(scheduler, settings),) if policies is None else tuple(policies)
+        backoff = Backoff(scheduler, settings=settings)
+        self._policies = (backoff,) if policies is None else tuple(policies)
         # Without back-off, the base may lie outside the bounds.
         self._minimum = min(settings.minimum, settings.base)
         self._maximum = max(settings.maximum, settings.base)

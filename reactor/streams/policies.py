@@ -32,7 +32,7 @@ class Policy(Protocol):
 class Backoff:
     """Multiplies by `1 + (weight - 1) * exp(-age / memory)` for each recent accept and reject."""
 
-    def __init__(self, scheduler: SchedulerBase, settings: DelaySettings = DEFAULTS) -> None:
+    def __init__(self, scheduler: SchedulerBase, *, settings: DelaySettings = DEFAULTS) -> None:
         self._scheduler, self._settings = scheduler, settings
         self._actions: deque[tuple[float, float]] = deque(maxlen=settings.actions)
 
@@ -55,7 +55,7 @@ class Backoff:
 class Habit:
     """A multiplier that never fades. Each action moves it a tenth of the way to its weight."""
 
-    def __init__(self, settings: DelaySettings = DEFAULTS) -> None:
+    def __init__(self, *, settings: DelaySettings = DEFAULTS) -> None:
         self._settings = settings
         self._multiplier = 1.0
 

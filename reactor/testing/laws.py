@@ -28,7 +28,7 @@ _RHYTHMS = (
 
 
 def check_operator(
-    operator: Callable[[Observable[T]], Observable[Any]], values: Sequence[T] | None = None
+    operator: Callable[[Observable[T]], Observable[Any]], *, values: Sequence[T] | None = None
 ) -> None:
     """Run `operator` on sources that complete, fail and go on, and fail if it breaks a law.
 

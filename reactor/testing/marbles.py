@@ -33,7 +33,7 @@ class Marbles:
         frame: The seconds that one symbol takes, down to a microsecond.
     """
 
-    def __init__(self, scheduler: VirtualScheduler | None = None, *, frame: float = 0.1) -> None:
+    def __init__(self, *, scheduler: VirtualScheduler | None = None, frame: float = 0.1) -> None:
         self.scheduler = scheduler or VirtualScheduler()
         self.frame = frame
 

@@ -17,4 +17,4 @@ def virtual_time() -> "Iterator[testing.VirtualScheduler]":
 @pytest.fixture
 def marbles(virtual_time: "testing.VirtualScheduler") -> "testing.Marbles":
     """Observables and expectations from marble diagrams, on the clock of `virtual_time`."""
-    return testing.Marbles(virtual_time)
+    return testing.Marbles(scheduler=virtual_time)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from reactivex import Observable, abc
 
 from reactor.runtime import Actor, Stream
-from reactor.streams import seconds_now
+from reactor.streams.clock import seconds_now
 from reactor.streams.of_type import of_type
 from reactor.syntax import Syntax
 from reactor.text import Edit, Replacement, Text, diff

@@ -93,7 +93,7 @@ def test_outcome(window, events, expected):
 @pytest.mark.parametrize("operator", [debounce_messages, group_by_interaction])
 @pytest.mark.parametrize("window", [0, 0.15, Window("adaptive"), Window(1, leading=True)])
 def test_it_keeps_the_laws(operator, window):
-    check_operator(operator(window), [A, say("a", "bo"), Typing("ana"), A, B, Flush("bo")])
+    check_operator(operator(window), values=[A, say("a", "bo"), Typing("ana"), A, B, Flush("bo")])
 
 
 def test_an_interaction_is_announced_and_completes_once_quiet(virtual_time):

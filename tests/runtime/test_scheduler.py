@@ -11,7 +11,7 @@ import reactivex
 import trio.testing
 
 from reactor.runtime import Stream, open_scheduler
-from reactor.streams import seconds_now
+from reactor.streams.clock import seconds_now
 
 pytestmark = pytest.mark.anyio
 

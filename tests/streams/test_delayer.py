@@ -10,7 +10,7 @@ from reactor.testing import VirtualScheduler
 def milliseconds(*steps, **settings):
     """The delay after some steps: strings of `a` (accept) and `r` (reject), or seconds to wait."""
     scheduler = VirtualScheduler()
-    delayer = Delayer(scheduler, DelaySettings(**settings))
+    delayer = Delayer(scheduler, settings=DelaySettings(**settings))
     for step in steps:
         if isinstance(step, str):
             for action in step:
@@ -97,7 +97,9 @@ def test_senseless_times_of_sessions_and_policies_are_named(virtual_time):
 
 
 def test_metrics(virtual_time):
-    delayer = Delayer(virtual_time, DelaySettings(accept_weight=0.5, reject_weight=2, maximum=1))
+    delayer = Delayer(
+        virtual_time, settings=DelaySettings(accept_weight=0.5, reject_weight=2, maximum=1)
+    )
     assert delayer.metrics == DelayMetrics()
     delays = []
     for action in (delayer.accept, *[delayer.reject] * 3):

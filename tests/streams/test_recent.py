@@ -62,5 +62,7 @@ def test_disposing_a_merged_window_leaves_every_source(marbles):
 
 def test_they_keep_the_laws():
     check_operator(recent(2))
-    check_operator(recent(2, key=abs, retracts=lambda n: n < 0, expendable=bool), [1, 2, -1, 3, 4])
-    check_operator(merge_recent(2), [reactivex.timer(0.25), reactivex.interval(7.0)])
+    check_operator(
+        recent(2, key=abs, retracts=lambda n: n < 0, expendable=bool), values=[1, 2, -1, 3, 4]
+    )
+    check_operator(merge_recent(2), values=[reactivex.timer(0.25), reactivex.interval(7.0)])

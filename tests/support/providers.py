@@ -3,7 +3,7 @@
 import re
 
 from reactor.nes import Proposal
-from reactor.streams import seconds_now
+from reactor.streams.clock import seconds_now
 from reactor.text import Edit
 
 PAGE = "start\nalpha\nbeta\ngamma\n"

@@ -9,7 +9,7 @@ import reactivex
 
 from reactor.runtime import from_async, open_scheduler
 from reactor.session import Session
-from reactor.streams import seconds_now
+from reactor.streams.clock import seconds_now
 from reactor.testing import VirtualScheduler
 
 

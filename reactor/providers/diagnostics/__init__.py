@@ -13,7 +13,6 @@ __all__ = [
     "Fix",
     "LanguageServerSettings",
     "PushedDiagnostics",
-    "check",
     "open_diagnostics",
 ]
 
@@ -30,14 +29,3 @@ async def open_diagnostics(
 
     async with open_provider(servers, withheld) as provider:
         yield provider
-
-
-async def check(server: LanguageServerSettings, *, withheld: Collection[str] = ()) -> str:
-    """Start a server, end it again, and say in a few words what it is.
-
-    Raises:
-        ConnectionError: It does not start, does not answer, or has no fixes to give.
-    """
-    from reactor.providers.diagnostics.provider import probe
-
-    return await probe(server, withheld)

@@ -22,20 +22,26 @@ _SILENCING_CODE = re.compile(
 )
 
 
-class Fix(Struct, frozen=True):
-    """One way to mend a diagnostic, by an edit in the same document."""
-
+class _Titled(Struct, frozen=True):
     title: str
     edit: Edit
+
+
+class Fix(_Titled, frozen=True, kw_only=True):
+    """One way to mend a diagnostic: a `title`, and an `edit` in the same document."""
+
     preferred: bool = False
 
 
-class Diagnostic(Struct, frozen=True):
-    """A fault from offset `start` up to `end`. `unused` marks code that nothing refers to."""
-
+class _Fault(Struct, frozen=True):
     start: int
     end: int
-    fixes: tuple[Fix, ...] = ()
+    fixes: tuple[Fix, ...]
+
+
+class Diagnostic(_Fault, frozen=True, kw_only=True):
+    """A fault from offset `start` up to `end`, and its `fixes`. `unused` marks unused code."""
+
     unused: bool = False
 
 

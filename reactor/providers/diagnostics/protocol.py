@@ -77,7 +77,7 @@ def diagnostic_from(raw: object, text: Text) -> Diagnostic | None:
     except ValidationError:
         return None
     start, end = diagnostic.range.offsets(text)
-    return Diagnostic(start, end, unused=_UNNECESSARY in (diagnostic.tags or ()))
+    return Diagnostic(start, end, (), unused=_UNNECESSARY in (diagnostic.tags or ()))
 
 
 def fix_from(raw: object, uri: str, text: Text) -> Fix | None:
@@ -93,4 +93,4 @@ def fix_from(raw: object, uri: str, text: Text) -> Fix | None:
     is_quick_fix = (action.kind or "quickfix").startswith("quickfix") and not action.disabled
     if not is_quick_fix or unquote(target) != unquote(uri):
         return None
-    return Fix(action.title, edit.trimmed(text.value), bool(action.is_preferred))
+    return Fix(action.title, edit.trimmed(text.value), preferred=bool(action.is_preferred))

@@ -51,7 +51,8 @@ async def open_provider(
         tasks.cancel_scope.cancel()
 
 
-async def probe(server: LanguageServerSettings, withheld: Collection[str]) -> str:
+async def check(server: LanguageServerSettings, *, withheld: Collection[str] = ()) -> str:
+    """Start a server, end it, and say in a few words what it is, or raise `ConnectionError`."""
     fault = None
     try:
         async with Connection.to(server.command, withheld) as connection:

@@ -7,7 +7,7 @@ from reactor.nes import Provider
 from reactor.providers.models.errors import ModelError
 from reactor.providers.models.settings import ModelSettings
 
-__all__ = ["ModelError", "ModelSettings", "check", "open_fill_in_middle", "open_next_edit_model"]
+__all__ = ["ModelError", "ModelSettings", "open_fill_in_middle", "open_next_edit_model"]
 
 
 @asynccontextmanager
@@ -28,10 +28,3 @@ async def open_fill_in_middle(settings: ModelSettings) -> AsyncIterator[Provider
         yield Provider(
             "fill in the middle", propose, wait_for_pause=True, rebase=False, completes=True
         )
-
-
-async def check(settings: ModelSettings, *, fill_in_middle: bool = False) -> str:
-    """Ask the model for one token. Say how that went in one line, or raise `ModelError`."""
-    from reactor.providers.models.opening import probe
-
-    return await probe(settings, fill_in_middle=fill_in_middle)

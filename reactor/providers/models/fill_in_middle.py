@@ -9,6 +9,7 @@ from reactor.providers.models.context import File, joined, line_of
 from reactor.providers.models.masking import HIDDEN, masked
 from reactor.providers.models.wire import Prompt
 from reactor.text import Edit
+from reactor.text.tokens import indent_of
 
 # Not measured: enough to be shown, and too little to pass for a certainty.
 _CONFIDENCE = 0.55
@@ -102,7 +103,7 @@ class _Completion:
         return (
             not line.strip()
             or line.strip() == self._following.strip()
-            or _indent(line) < _indent(self._before + self._lines[0])
+            or len(indent_of(line)) < len(indent_of(self._before + self._lines[0]))
         )
 
     def _without_doubled_closers(self, text: str) -> str:
@@ -127,7 +128,3 @@ def _depths(text: str) -> Iterator[tuple[int, int]]:
         if not found[1]:
             depth += 1 if found[0] in "([{" else -1
             yield found.start(), depth
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -31,7 +31,8 @@ async def open_propose(settings: ModelSettings, *, fill_in_middle: bool) -> Asyn
         yield Asker(job_for, server.lines, settings.budget).propose
 
 
-async def probe(settings: ModelSettings, *, fill_in_middle: bool) -> str:
+async def check(settings: ModelSettings, *, fill_in_middle: bool = False) -> str:
+    """Ask the model for one token. Say how that went in one line, or raise `ModelError`."""
     format = _format(settings, fill_in_middle)
     prompt = Prompt(
         "one = ",
@@ -50,10 +51,9 @@ async def probe(settings: ModelSettings, *, fill_in_middle: bool) -> str:
 
 def _format(settings: ModelSettings, fill_in_middle: bool) -> str:
     formats = FILL_IN_MIDDLE_FORMATS if fill_in_middle else NEXT_EDIT_FORMATS
-    try:
-        return settings.format_among(formats)
-    except ValueError as error:
-        raise ModelError(str(error)) from None
+    if settings.format not in (None, *formats):
+        raise ModelError(f"format must be one of {', '.join(formats)}, not {settings.format}")
+    return settings.format or formats[0]
 
 
 def _open_server(settings: ModelSettings) -> AbstractAsyncContextManager["Server"]:

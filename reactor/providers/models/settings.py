@@ -47,12 +47,6 @@ class ModelSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
         if self.budget < SMALLEST_BUDGET:
             raise ValueError(f"budget must be at least {SMALLEST_BUDGET} tokens")
 
-    def format_among(self, formats: tuple[Format, ...]) -> Format:
-        """The chosen format, or else the first."""
-        if self.format not in (None, *formats):
-            raise ValueError(f"format must be one of {', '.join(formats)}, not {self.format}")
-        return self.format or formats[0]
-
 
 def _is_web_address(text: str) -> bool:
     try:

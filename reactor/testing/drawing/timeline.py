@@ -6,7 +6,7 @@ from typing import Any
 
 from reactivex import Observable, abc
 
-from reactor.streams import seconds_now
+from reactor.streams.clock import seconds_now
 from reactor.testing.drawing.drawing import Drawing
 from reactor.testing.drawing.model import Chart, Lane, Mark, Style, shortened
 

@@ -11,7 +11,8 @@ import trio.testing
 
 from reactor import open_session
 from reactor.nes import ProviderUnavailableError
-from reactor.providers.diagnostics import LanguageServerSettings, check, open_diagnostics
+from reactor.providers.diagnostics import LanguageServerSettings, open_diagnostics
+from reactor.providers.diagnostics.provider import check
 
 pytestmark = pytest.mark.anyio
 

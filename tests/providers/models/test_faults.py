@@ -15,7 +15,8 @@ from trio.testing import MockClock
 from reactor import open_session
 from reactor.nes import ProviderUnavailableError
 from reactor.providers import PREDICTOR
-from reactor.providers.models import ModelError, ModelSettings, check, open_next_edit_model
+from reactor.providers.models import ModelError, ModelSettings, open_next_edit_model
+from reactor.providers.models.opening import check
 
 KEY = "open-sesame-42"
 GOOD = says("```\na = 2\nb = 2\n```")
@@ -247,6 +248,7 @@ def test_a_missing_extra_gets_one_line():
     script = (
         "import sys, anyio; sys.modules['httpx'] = None\n"
         "from reactor.providers.models import *\n"
+        "from reactor.providers.models.opening import check\n"
         "try: anyio.run(check, ModelSettings(url='http://localhost'))\n"
         "except ModelError as error: print(error)"
     )

@@ -11,10 +11,10 @@ from support.model_server import proposals, request_in
 from reactor.providers.models import (
     ModelError,
     ModelSettings,
-    check,
     open_fill_in_middle,
     open_next_edit_model,
 )
+from reactor.providers.models.opening import check
 
 KEY = "open-sesame-42"
 COUNTING = request_in("# Count to ten.\nnumbers = []\n", "[]", "[1, 2, 3, 4]")
