@@ -3,25 +3,20 @@
 import math
 import os
 import time
-from collections import Counter
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from functools import partial
 
-import anyio
-
-from reactor.chat.batch import Batch
-from reactor.chat.delivery import Delivery, Handler, Refine
+from reactor.chat.attempt import Handler
 from reactor.chat.errors import BadMessageError, StoreUnavailableError
 from reactor.chat.message import Message, Typing, as_name
-from reactor.chat.newer import Newer
+from reactor.chat.pipeline import Pipeline, Refine
 from reactor.chat.reports import Backlog, Parked, Statistics, Waiting
 from reactor.chat.stores import open_store
-from reactor.chat.stores.codec import batch_of, body_of, key_of, new_id
-from reactor.chat.stores.contract import Deadline, Entry, Store
-from reactor.chat.turns import Turns
-from reactor.chat.window import Timekeeper, Window, as_window
-from reactor.runtime import Actor, AnyioScheduler, Stream, open_scheduler
+from reactor.chat.stores.codec import batch_of
+from reactor.chat.stores.contract import Store
+from reactor.chat.window import Window, as_window
+from reactor.runtime import AnyioScheduler, Stream, open_scheduler
 
 _DEFAULT_WINDOW = Window()
 
@@ -37,23 +32,12 @@ class Inbox:
         batches: Every batch, once the handler has finished it.
     """
 
-    def __init__(
-        self, store: Store, scheduler: AnyioScheduler, window: Window, lease: float
-    ) -> None:
-        self._store, self._scheduler, self._lease = store, scheduler, lease
-        self._timekeeper = Timekeeper(window)
-        self._turns = Turns()
-        self._newer = Newer(store)
-        self._deadlines = Actor[Deadline]()
-        self._stopping = anyio.Event()
+    def __init__(self, store: Store, pipeline: Pipeline, scheduler: AnyioScheduler) -> None:
+        self._store, self._pipeline, self._turns = store, pipeline, pipeline.turns
         self._is_serving = False
-        self._counts = Counter[str]()
-        self._messages = Actor[Message]()
-        self._interactions = Actor[Message]()
-        self._batches = Actor[Batch]()
-        self.messages = Stream(self._messages, scheduler)
-        self.interactions = Stream(self._interactions, scheduler)
-        self.batches = Stream(self._batches, scheduler)
+        self.messages = Stream(pipeline.messages, scheduler)
+        self.interactions = Stream(pipeline.interactions, scheduler)
+        self.batches = Stream(pipeline.batches, scheduler)
 
     async def put(self, event: Message | Typing) -> bool:
         """Store an event. Once this returns it is safe, and you may acknowledge it.
@@ -70,38 +54,31 @@ class Inbox:
             return True
         if not isinstance(event, Message):
             raise BadMessageError(f"expected a Message or Typing, not {type(event).__name__}")
-        session, body = event.session, body_of(event)
-        timing = self._timekeeper.timing(event, anyio.current_time())
-        entry = Entry(session, key_of(event), body, new_id(), timing)
         try:
-            receipt = await self._turns.take(session, partial(self._store.put, entry))
+            return await self._pipeline.put(event)
         except StoreUnavailableError:
-            self._counts["refused"] += 1
+            self._pipeline.counts["refused"] += 1
             raise
-        if receipt is None:
-            self._counts["duplicates"] += 1
-            return False
-        self._counts["stored"] += 1
-        self._deadlines.tell(Deadline(session, receipt.wait))
-        self._newer.arrived(session)
-        self._messages.tell(event)
-        if receipt.was_idle and event.kind == "message":
-            self._interactions.tell(event)
-        return True
 
     async def serve(
-        self, handler: Handler, *, interrupt: bool = False, refine: Refine | None = None
+        self,
+        handler: Handler,
+        *,
+        concurrency: int = 1000,
+        interrupt: bool = False,
+        refine: Refine | None = None,
     ) -> None:
         """Await `handler(batch)` for every batch, until `stop` is called. Outages are waited out.
 
-        A session's batches go one at a time and in order; sessions do not wait for each other. If
-        the handler raises, it gets the same batch again after 1 s, doubling up to 60 s. The tenth
-        failure parks the batch, as does the tenth death in a row of its worker. `ReceiverDownError`
-        does not count as a failure.
+        A session's batches go one at a time and in order. If the handler raises, it gets the same
+        batch again after 1 s, doubling up to 60 s. The tenth failure parks the batch, as does the
+        tenth death in a row of its worker. `ReceiverDownError` does not count as a failure.
 
         Cancelling this cancels the handlers, and their batches go again when their leases run out.
 
         Args:
+            concurrency: The most handlers that run at once. Further batches stay in the store,
+                where another worker may take them, and their sessions take turns.
             interrupt: A newer message cancels the handler, and both batches go out as a new one,
                 until the maximum wait has passed. Not for handlers that cannot be recalled.
             refine: An operator, applied to each attempt's observable of one batch. A batch that it
@@ -109,40 +86,30 @@ class Inbox:
         """
         if not callable(handler):
             raise TypeError(f"handler must be an async function of a batch, not {handler!r}")
+        if not isinstance(concurrency, int) or concurrency < 1:
+            raise ValueError(f"concurrency must be a whole number, 1 or more, not {concurrency!r}")
         if self._is_serving:
             raise RuntimeError("this inbox already has a handler")
         self._is_serving = True
         try:
-            await Delivery(
-                store=self._store,
-                scheduler=self._scheduler,
-                lease=self._lease,
-                handler=handler,
-                refine=refine or (lambda batches: batches),
+            await self._pipeline.run(
+                handler,
+                refine or (lambda batches: batches),
                 interrupt=interrupt,
-                deadlines=self._deadlines,
-                newer=self._newer,
-                stopping=self._stopping,
-                delivered=self._batches,
-                counts=self._counts,
-            ).run()
+                concurrency=concurrency,
+            )
         finally:
             self._is_serving = False
 
     def stop(self) -> None:
         """Start no more deliveries, and let `serve` return when the running ones have ended."""
-        self._stopping.set()
-
-    def session(self, session: str) -> Stream[Message]:
-        """The `messages` of one session."""
-        name = as_name("session", session)
-        return Stream(self._messages.filter(lambda each: each.session == name), self._scheduler)
+        self._pipeline.stopping.set()
 
     async def flush(self, session: str) -> bool:
         """End a session's window now. False if it has none open."""
         name = as_name("session", session)
         if flushed := await self._turns.take(name, partial(self._store.flush, name)):
-            self._deadlines.tell(Deadline(name, 0.0))
+            self._pipeline.wake(name, after=0)
         return flushed
 
     async def has_newer(self, session: str) -> bool:
@@ -151,7 +118,7 @@ class Inbox:
 
     async def wait_for_newer(self, session: str) -> None:
         """Return when `has_newer` is true. Put a timeout around it."""
-        await self._newer.wait(as_name("session", session))
+        await self._pipeline.newer.wait(as_name("session", session))
 
     async def waiting(self) -> list[Waiting]:
         """The sessions with undelivered messages, soonest first."""
@@ -165,7 +132,7 @@ class Inbox:
     async def retry(self, batch_id: str) -> bool:
         """Send a parked batch again, marked as late. False if none is parked under that id."""
         if session := await self._store.retry(as_name("batch_id", batch_id)):
-            self._deadlines.tell(Deadline(session, 0.0))
+            self._pipeline.wake(session, after=0)
         return session is not None
 
     async def erase(self, session: str) -> int:
@@ -186,12 +153,7 @@ class Inbox:
 
     def statistics(self) -> Statistics:
         """This inbox's counts, for counters. It does not need the store."""
-        return Statistics(**self._counts)
-
-    def _close(self) -> None:
-        self.stop()
-        for stream in (self._messages, self._interactions, self._batches):
-            stream.stop()
+        return Statistics(**self._pipeline.counts)
 
 
 @asynccontextmanager
@@ -218,8 +180,5 @@ async def open_inbox(
     if not 0 < lease < math.inf:
         raise ValueError(f"lease must be a finite number of seconds above 0, not {lease!r}")
     async with open_store(store, clock) as opened, open_scheduler() as scheduler:
-        inbox = Inbox(opened, scheduler, window, lease)
-        try:
-            yield inbox
-        finally:
-            inbox._close()
+        with closing(Pipeline(opened, scheduler, window, lease)) as pipeline:
+            yield Inbox(opened, pipeline, scheduler)

@@ -1,15 +1,43 @@
 """The operators that turn deadlines into work: a timer and an actor for each session."""
 
-from collections.abc import Awaitable, Callable, Iterable
+import logging
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from functools import partial
 
+import anyio
 from anyio.abc import TaskGroup
 from reactivex import Observable
 from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
 from reactivex.disposable import CompositeDisposable, Disposable
 
-from reactor.chat.stores.contract import Deadline
+from reactor.chat.errors import StoreUnavailableError
+from reactor.chat.stores.contract import Deadline, Store
+from reactor.runtime import from_async
 from reactor.streams.clock import require_scheduler, seconds_now
+
+_log = logging.getLogger("reactor")
+
+_POLL_EVERY = 1.0
+_LOOK_AHEAD = 1.25
+
+
+def stored_deadlines(store: Store) -> Observable[list[Deadline]]:
+    """The deadlines of other workers, of earlier runs, and of leases that nobody renews."""
+
+    async def poll() -> AsyncIterator[list[Deadline]]:
+        was_available = True
+        while True:
+            try:
+                yield await store.deadlines(within=_LOOK_AHEAD)
+                was_available = True
+            except StoreUnavailableError as error:
+                if was_available:
+                    _log.error("deliveries wait for the store: %s", error)
+                was_available = False
+            await anyio.sleep(_POLL_EVERY)
+
+    return from_async(poll)
 
 
 def when_due(deadlines: Observable[Iterable[Deadline]]) -> Observable[str]:
@@ -52,23 +80,33 @@ def when_due(deadlines: Observable[Iterable[Deadline]]) -> Observable[str]:
 
 
 def actor_per_session(
-    tasks: TaskGroup, act: Callable[[str], Awaitable[None]]
+    tasks: TaskGroup, act: Callable[[str], Awaitable[None]], most_at_once: int
 ) -> Callable[[str], None]:
-    """A subscriber that runs `act` in one task per live session.
+    """A subscriber that runs `act` in one task per live session. The other sessions wait in line.
 
-    An actor's mailbox holds one wake: however many come while it is busy, it acts once more.
+    An actor's mailbox holds one wake: however many come while it is busy, it acts once more, from
+    the back of the line.
     """
     is_woken: dict[str, bool] = {}
+    line = OrderedDict[str, None]()
 
     async def live(session: str) -> None:
-        while is_woken[session]:
+        await act(session)
+        if is_woken.pop(session):
+            line[session] = None
+        admit()
+
+    def admit() -> None:
+        if line and len(is_woken) < most_at_once:
+            session, _ = line.popitem(last=False)
             is_woken[session] = False
-            await act(session)
-        del is_woken[session]
+            tasks.start_soon(live, session)
 
     def wake(session: str) -> None:
-        if session not in is_woken:
-            tasks.start_soon(live, session)
-        is_woken[session] = True
+        if session in is_woken:
+            is_woken[session] = True
+        else:
+            line[session] = None
+            admit()
 
     return wake

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from msgspec import Struct
@@ -14,9 +15,11 @@ _log = logging.getLogger("reactor")
 
 _LEAST_MAX_WAIT = 60.0
 _WINDOWS_IN_MAX_WAIT = 4
+_LARGEST_COUNT = 2**31  # Every store can hold it.
 
 
-class Window(Struct, frozen=True):
+@dataclass(frozen=True)
+class Window:
     """When a session's waiting messages are handed over as one batch.
 
     Args:
@@ -30,6 +33,7 @@ class Window(Struct, frozen=True):
     """
 
     quiet: float | Callable[[Message], float] | Literal["adaptive"] = 15.0
+    _: KW_ONLY
     max_wait: float | None = None
     max_count: int = 100
     leading: bool = False
@@ -97,7 +101,8 @@ class Timekeeper:
         if max_wait is None:
             max_wait = max(_LEAST_MAX_WAIT, _WINDOWS_IN_MAX_WAIT * quiet)
         bypass = bool(window.bypass and window.bypass(message))
-        return Timing(quiet, max_wait, window.max_count, window.leading, bypass)
+        max_count = min(window.max_count, _LARGEST_COUNT)
+        return Timing(quiet, max_wait, max_count, window.leading, bypass)
 
 
 def parse_quiet(text: str) -> float | Literal["adaptive"]:

@@ -10,7 +10,8 @@ from reactor.cli.output import Failure, counted, harmless, say
 from reactor.cli.store import store_option
 
 if TYPE_CHECKING:
-    from reactor.chat import Inbox, Waiting
+    from reactor.chat import Inbox
+    from reactor.chat.reports import Waiting
 
 T = TypeVar("T")
 

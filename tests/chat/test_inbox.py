@@ -10,17 +10,15 @@ import pytest
 from reactivex import operators
 
 from reactor.chat import (
-    Backlog,
     BadMessageError,
     Message,
     ReceiverDownError,
-    Statistics,
     StoreUnavailableError,
     Typing,
-    Waiting,
     Window,
     open_inbox,
 )
+from reactor.chat.reports import Backlog, Statistics, Waiting
 from reactor.testing import VirtualScheduler
 
 
@@ -153,13 +151,13 @@ async def test_flush_ends_the_window_now():
 @in_virtual_time
 async def test_the_streams_and_counts_tell_what_happened():
     async with serving(Bot()) as inbox:
-        announced, mine, batches = [], [], []
+        announced, stored, batches = [], [], []
         inbox.interactions.subscribe(lambda message: announced.append(message.text))
-        inbox.session(521).subscribe(lambda message: mine.append(message.text))
+        inbox.messages.subscribe(lambda message: stored.append(message.text))
         inbox.batches.subscribe(lambda batch: batches.append(batch.text))
         inbox.messages.subscribe(lambda _: 1 / 0)
         await play(inbox, [(0, "a"), (1, "b"), (1, "b"), (2, say("x", "7")), (30, "c")], until=50)
-    assert (announced, mine, batches) == (["a", "x", "c"], ["a", "b", "c"], ["a b", "x", "c"])
+    assert (announced, stored, batches) == (["a", "x", "c"], [*"abxc"], ["a b", "x", "c"])
     assert inbox.statistics() == Statistics(stored=4, duplicates=1, delivered=3)
 
 
@@ -321,7 +319,30 @@ async def test_a_flood_keeps_its_order_and_waits_only_behind_itself():
 
 
 @in_virtual_time
+async def test_sessions_beyond_the_concurrency_wait_in_the_store_and_take_turns():
+    flood = [(0, say(text, "flood")) for text in "abc"]
+    async with serving(bot := taking(10), Window(0, max_count=1), concurrency=2) as inbox:
+        await play(inbox, [*flood, *[(n, say(f"s{n}", n)) for n in (1, 2, 3)]], until=5)
+        assert sum(each.running for each in await inbox.waiting()) == 2
+        await anyio.sleep_until(41)
+        assert await inbox.waiting() == []
+    assert bot.heard == [(0, "a"), (1, "s1"), (10, "s2"), (11, "s3"), (20, "b"), (30, "c")]
+
+
+@in_virtual_time
+async def test_a_worker_with_room_takes_what_a_busy_one_cannot(tmp_path):
+    async with serving(busy := taking(99), Window(0), tmp_path / "a.db", concurrency=1) as inbox:
+        await play(inbox, [(0, "a"), (1, say("x", "7"))], until=2)
+        async with serving(free := Bot(), store=tmp_path / "a.db"):
+            await anyio.sleep(1)
+    assert (busy.heard, free.heard) == ([(0, "a")], [(2, "x")])
+
+
+@in_virtual_time
 async def test_mistakes_are_named():
+    async with open_inbox(":memory:") as inbox:
+        with pytest.raises(ValueError, match="concurrency must be"):
+            await inbox.serve(Bot(), concurrency=0)
     for options, error in [({"lease": 0}, "lease must be"), ({"window": "9"}, "be seconds")]:
         with pytest.raises((TypeError, ValueError), match=error):
             await open_inbox(":memory:", **options).__aenter__()

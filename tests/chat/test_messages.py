@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reactor.chat import BadMessageError, Message, Part, merge_messages
+from reactor.chat import BadMessageError, Message, Part
+from reactor.chat.batch import merge_messages
 
 
 def message(id_="1", text="", **fields):

@@ -6,7 +6,8 @@ from contextlib import closing
 import anyio
 import pytest
 
-from reactor.chat import Message, ReceiverDownError, Statistics, Window, open_inbox
+from reactor.chat import Message, ReceiverDownError, Window, open_inbox
+from reactor.chat.reports import Statistics
 from reactor.chat.stores import sqlite_file
 
 

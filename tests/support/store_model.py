@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from reactor.chat import Backlog, Waiting
-from reactor.chat.stores.contract import REMEMBER_IDS, Claim, Deadline, Receipt, Sealed
+from reactor.chat.reports import Backlog, Waiting
+from reactor.chat.stores.contract import FULL_BYTES, REMEMBER_IDS, Claim, Deadline, Receipt, Sealed
 
 
 @dataclass(eq=False)
@@ -29,7 +29,18 @@ class Batch:
 
     @property
     def is_full(self):
-        return len(self.bodies) >= self.timing.max_count
+        return len(self.bodies) >= self.timing.max_count or weight(self.bodies) >= FULL_BYTES
+
+    def has_room_for(self, other):
+        bodies = self.bodies + other.bodies
+        return len(bodies) <= self.timing.max_count and weight(bodies) < FULL_BYTES
+
+    def absorb(self, older, new_id):
+        self.id, self.supersedes = new_id, (*older.supersedes, older.id)
+        self.bodies, self.opened = older.bodies + self.bodies, older.opened
+        self.due = min(self.due, self.latest)
+        if self.is_full:
+            self.open, self.due = False, 0
 
     def sealed(self, session):
         return Sealed(session, self.id, tuple(self.bodies), self.late, self.supersedes)
@@ -56,6 +67,10 @@ class Session:
     @property
     def wake(self):
         return max(self.leased_until, self.queue[0].due if self.queue else self.quiet_until)
+
+
+def weight(bodies):
+    return sum(map(len, bodies))
 
 
 def ms(seconds):
@@ -131,12 +146,9 @@ class ModelStore:
                 batch.postponements += outcome.kind == "postpone"
             case "supersede" if not batch.late and batch is not session.batches[-1]:
                 joined = session.batches[session.batches.index(batch) + 1]
-                session.batches.remove(batch)
-                joined.id, joined.supersedes = outcome.note, (*batch.supersedes, batch.id)
-                joined.bodies, joined.opened = batch.bodies + joined.bodies, batch.opened
-                joined.due = min(joined.due, joined.latest)
-                if joined.is_full:
-                    joined.open, joined.due = False, 0
+                if joined.has_room_for(batch):
+                    session.batches.remove(batch)
+                    joined.absorb(batch, outcome.note)
         return batch is not None, self._next_wait(session)
 
     def deadlines(self, within):

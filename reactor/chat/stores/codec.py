@@ -8,20 +8,21 @@ import msgspec
 from reactor.chat.batch import Batch, merge_messages
 from reactor.chat.errors import BadMessageError
 from reactor.chat.message import Message
-from reactor.chat.stores.contract import Sealed
+from reactor.chat.stores.contract import Entry, Sealed
+from reactor.chat.window import Timing
 
 _LARGEST_BODY = 4 * 2**20
 
 _decoder = msgspec.json.Decoder(Message)
 
 
-def body_of(message: Message) -> bytes:
+def entry_of(message: Message, timing: Timing) -> Entry:
     body = msgspec.json.encode(message)
     if len(body) > _LARGEST_BODY:
         raise BadMessageError(
             f"text, parts and metadata must fit in 4 MiB, not {len(body):,} bytes"
         )
-    return body
+    return Entry(message.session, key_of(message), body, new_id(), timing)
 
 
 def key_of(message: Message) -> str:

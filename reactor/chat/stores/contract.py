@@ -20,6 +20,9 @@ REMEMBER_IDS = 8 * 86_400.0
 
 MOST_DEADLINES = 10_000
 
+FULL_BYTES = 8 * 2**20
+"""A batch whose bodies have reached this size is full, as if it held its maximum count."""
+
 
 class Entry(Struct, frozen=True):
     """An event to store. `key` tells repeats, and `batch` is the id of a batch that it may open."""
@@ -79,7 +82,8 @@ class Outcome(Struct, frozen=True):
     Attributes:
         kind: `finish` deletes the batch. `postpone` and `fail` make it due in `wait` seconds, and
             are counted. `release` leaves it due. `park` sets it aside, with `note` as the reason.
-            `supersede` joins it and the next into a batch whose id is `note`.
+            `supersede` joins it and the next into a batch whose id is `note`, or is a `release` if
+            together they would pass the maximum count or reach `FULL_BYTES`.
     """
 
     kind: Literal["finish", "postpone", "fail", "release", "park", "supersede"]

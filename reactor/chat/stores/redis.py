@@ -1,8 +1,9 @@
 """The store for many workers: Redis or Valkey. The steps themselves are in `redis_steps.lua`."""
 
+import logging
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from importlib.resources import files
 from typing import Any, TypeVar
 
@@ -26,6 +27,8 @@ from reactor.chat.stores.redis_link import Argument, Link
 from reactor.runtime.task_group import open_task_group
 
 T = TypeVar("T")
+
+_log = logging.getLogger("reactor")
 
 SCRIPT = files("reactor.chat.stores").joinpath("redis_steps.lua").read_text(encoding="utf-8")
 
@@ -141,7 +144,18 @@ async def open_redis(url: str) -> AsyncIterator[Store]:
         with closing(Link(url, SCRIPT, tasks)) as link:
             store = _RedisStore(link)
             await store.backlog()  # Checks the format. Unlike `check`, it works on a full server.
+            await _warn_of_settings(link)
             yield store
+
+
+async def _warn_of_settings(link: Link) -> None:
+    """Hosted servers often forbid CONFIG, so this goes by INFO, and does without if it must."""
+    with suppress(StoreUnavailableError):
+        info = (await link.send(b"INFO")).split()
+        if b"aof_enabled:0" in info:
+            _log.warning("Redis loses messages when it restarts: set appendonly yes")
+        if b"maxmemory:0" not in info and b"maxmemory_policy:noeviction" not in info:
+            _log.warning("Redis may drop messages when full: set maxmemory-policy noeviction")
 
 
 async def _of_all_shards(ask: Callable[[int], Awaitable[list[T]]]) -> list[T]:

@@ -9,6 +9,7 @@
 --                seen       sorted set: when each event's key may be forgotten
 
 local FORMAT = 1
+local FULL_BYTES = 8 * 2 ^ 20
 local format, deadlines, parked, queue, data, seen = unpack(KEYS)
 local step, session = ARGV[1], ARGV[2]
 
@@ -111,9 +112,10 @@ end
 function outcomes.supersede(batch, _, id)
   local joined = read('batch:' .. (batch.number + batch.size))
   if batch.late or not joined then return save(batch) end
+  joined.size, joined.bytes = joined.size + batch.size, joined.bytes + batch.bytes
+  if joined.size > joined.max_count or joined.bytes >= FULL_BYTES then return save(batch) end
   drop(joined)
   joined.id, joined.number, joined.opened = id, batch.number, batch.opened
-  joined.size = joined.size + batch.size
   joined.supersedes = (batch.supersedes .. ' ' .. batch.id):gsub('^ ', '')
   joined.due = math.min(joined.due, joined.opened + joined.max_wait)
   if joined.size >= joined.max_count then joined.open, joined.due = false, 0 end
@@ -126,19 +128,21 @@ function steps.put(key, remember, body, id, quiet, max_wait, max_count, leading,
   if tonumber(redis.call('ZSCORE', seen, key) or 0) > now then return false end
   redis.call('SET', format, FORMAT)
   redis.call('ZREMRANGEBYSCORE', seen, '-inf', now)
+  -- If the server evicted the data, what is left of the queue would block the session for good.
+  if state.messages == 0 then redis.call('DEL', queue) end
   local batch = batch_at(-1)
   local was_idle = not (batch and batch.open) and state.quiet_until <= now
   state.messages, state.quiet_until = state.messages + 1, now + quiet
   if not (batch and batch.open) then
     batch = {
-      number = state.messages, id = id, size = 0, opened = now,
+      number = state.messages, id = id, size = 0, bytes = 0, opened = now,
       attempts = 0, failures = 0, postponements = 0, unsettled = 0, supersedes = '',
     }
     redis.call('RPUSH', queue, batch.number)
   end
-  batch.size = batch.size + 1
+  batch.size, batch.bytes = batch.size + 1, batch.bytes + #body
   batch.quiet, batch.max_wait = tonumber(quiet), tonumber(max_wait)
-  batch.max_count = tonumber(max_count)
+  batch.max_count = batch.bytes < FULL_BYTES and tonumber(max_count) or batch.size
   batch.open = not (bypass == '1' or batch.size >= batch.max_count or (leading == '1' and was_idle))
   batch.due = batch.open and math.min(now + quiet, batch.opened + max_wait) or now
   redis.call('HSET', data, 'message:' .. state.messages, body)

@@ -3,6 +3,8 @@
 import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any
 
 from reactor.chat.errors import StoreUnavailableError
@@ -10,6 +12,7 @@ from reactor.chat.errors import StoreUnavailableError
 _FORMAT = 1
 _APPLICATION = int.from_bytes(b"RxIn")
 _LOCK_PATIENCE = 2.0
+_LOG_BYTES = 4 * 2**20
 
 # Times are Unix milliseconds.
 _SCHEMA = (
@@ -28,6 +31,7 @@ _SCHEMA = (
         id TEXT NOT NULL,
         open INTEGER NOT NULL,
         size INTEGER NOT NULL,
+        bytes INTEGER NOT NULL,
         max_count INTEGER NOT NULL,
         opened INTEGER NOT NULL,
         quiet INTEGER NOT NULL,
@@ -68,6 +72,8 @@ def connect(path: str) -> sqlite3.Connection:
         db.execute("PRAGMA synchronous = FULL")
         db.execute("PRAGMA fullfsync = ON")
         db.execute("PRAGMA secure_delete = ON")
+        db.execute("PRAGMA wal_autocheckpoint = 0")
+        db.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
         db.execute("BEGIN IMMEDIATE")
         if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
             for statement in _SCHEMA:
@@ -98,7 +104,22 @@ def transact(db: sqlite3.Connection, steps: list[Callable[[int], Any]], now: int
         db.execute("COMMIT")
     finally:
         db.rollback()
+    with suppress(OSError, sqlite3.Error):  # The steps are safe, and the next commit tries again.
+        _checkpoint(db)
     return results
+
+
+def _checkpoint(db: sqlite3.Connection) -> None:
+    """Copy a long log into the file, so that the next commit starts it again and cuts it back.
+
+    SQLite's own checkpoints run beside other workers' commits, and before 3.51.3 that can lose one
+    (its "WAL-reset bug"). So a second connection keeps writers out meanwhile.
+    """
+    path = db.execute("PRAGMA database_list").fetchone()[2]
+    if path and Path(f"{path}-wal").stat().st_size > _LOG_BYTES:
+        with closing(sqlite3.connect(path, timeout=0)) as guard:
+            guard.execute("BEGIN IMMEDIATE")
+            db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
 
 def _require_format(db: sqlite3.Connection) -> None:

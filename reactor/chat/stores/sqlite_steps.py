@@ -4,6 +4,7 @@ from sqlite3 import Connection
 
 from reactor.chat.reports import Backlog, Waiting
 from reactor.chat.stores.contract import (
+    FULL_BYTES,
     MOST_DEADLINES,
     REMEMBER_IDS,
     Claim,
@@ -23,30 +24,32 @@ def put(db: Connection, entry: Entry, now: int) -> Receipt | None:
     seen = session, entry.key, now + milliseconds(REMEMBER_IDS)
     if not db.execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", seen).rowcount:
         return None
-    quiet_until, leased_until, last, size, opened, first_due = db.execute(
-        f"""SELECT quiet_until, leased_until, number, size, opened,
+    quiet_until, leased_until, last, size, weight, opened, first_due = db.execute(
+        f"""SELECT quiet_until, leased_until, number, size, bytes, opened,
             (SELECT due {_QUEUE} AND NOT open ORDER BY number LIMIT 1)
         FROM sessions LEFT JOIN batches ON number = {_LAST} AND open
         WHERE sessions.session = :session""",
         {"session": session},
-    ).fetchone() or (0, 0, None, 0, 0, None)
+    ).fetchone() or (0, 0, None, 0, 0, 0, None)
     was_idle = last is None and quiet_until <= now
-    size, opened = (1, now) if last is None else (size + 1, opened)
+    size, weight, opened = (0, 0, now) if last is None else (size, weight, opened)
+    size, weight = size + 1, weight + len(entry.body)
+    max_count = timing.max_count if weight < FULL_BYTES else size
     quiet, max_wait = milliseconds(timing.quiet), milliseconds(timing.max_wait)
-    at_once = timing.bypass or size >= timing.max_count or (timing.leading and was_idle)
+    at_once = timing.bypass or size >= max_count or (timing.leading and was_idle)
     due = now if at_once else min(now + quiet, opened + max_wait)
-    terms = not at_once, size, min(timing.max_count, 2**31), quiet, max_wait, due
+    terms = not at_once, size, weight, max_count, quiet, max_wait, due
     if last is None:
         last = db.execute(
             """INSERT INTO batches
-            (open, size, max_count, quiet, max_wait, due, session, id, opened)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            (open, size, bytes, max_count, quiet, max_wait, due, session, id, opened)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             (*terms, session, entry.batch, now),
         ).lastrowid
     else:
         db.execute(
-            """UPDATE batches SET (open, size, max_count, quiet, max_wait, due) = (?, ?, ?, ?, ?, ?)
-            WHERE number = ?""",
+            """UPDATE batches SET (open, size, bytes, max_count, quiet, max_wait, due)
+            = (?, ?, ?, ?, ?, ?, ?) WHERE number = ?""",
             (*terms, last),
         )
     db.execute("INSERT INTO messages (batch, body) VALUES (?, ?)", (last, entry.body))
@@ -225,21 +228,22 @@ def _supersede(db: Connection, session: str, number: int, new_id: str) -> None:
         {"session": session, "number": number},
     ).fetchone()
     old = db.execute(
-        """SELECT size, opened, ltrim(supersedes || ' ' || id) FROM batches
+        """SELECT size, bytes, opened, ltrim(supersedes || ' ' || id) FROM batches
         WHERE number = ? AND NOT late""",
         (number,),
     ).fetchone()
     if not (old and following):
         return
-    db.execute(
-        """UPDATE batches SET id = :id, size = size + :size, opened = :opened, supersedes = :ids,
-            open = open AND size + :size < max_count,
+    terms = dict(zip(("size", "bytes", "opened", "ids"), old, strict=True))
+    if db.execute(
+        f"""UPDATE batches SET id = :id, size = size + :size, bytes = bytes + :bytes,
+            opened = :opened, supersedes = :ids, open = open AND size + :size < max_count,
             due = CASE WHEN size + :size < max_count THEN min(due, :opened + max_wait) ELSE 0 END
-        WHERE number = :number""",
-        {"number": following[0], "id": new_id, "size": old[0], "opened": old[1], "ids": old[2]},
-    )
-    db.execute("UPDATE messages SET batch = ? WHERE batch = ?", (following[0], number))
-    _delete(db, number)
+        WHERE number = :number AND size + :size <= max_count AND bytes + :bytes < {FULL_BYTES}""",
+        {"number": following[0], "id": new_id, **terms},
+    ).rowcount:
+        db.execute("UPDATE messages SET batch = ? WHERE batch = ?", (following[0], number))
+        _delete(db, number)
 
 
 def _reschedule(db: Connection, session: str, now: int) -> float | None:

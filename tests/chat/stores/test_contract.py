@@ -5,11 +5,12 @@ import random
 from collections import Counter, defaultdict
 
 import pytest
+from msgspec.structs import replace
 from support.store_model import ModelStore
 
-from reactor.chat import Backlog
+from reactor.chat.reports import Backlog
 from reactor.chat.stores import open_store
-from reactor.chat.stores.contract import Claim, Deadline, Entry, Outcome
+from reactor.chat.stores.contract import FULL_BYTES, Claim, Deadline, Entry, Outcome
 from reactor.chat.window import Timing
 
 pytestmark = pytest.mark.anyio
@@ -94,6 +95,34 @@ async def test_an_id_is_remembered_for_a_week_and_then_forgotten(store, clock):
     assert await store.backlog() == Backlog(0, 0)
     clock.advance(2 * DAY)
     assert await store.put(entry("a"))
+
+
+async def sizes_of_batches(store):
+    sizes = []
+    while isinstance(claim := await store.claim("521", "worker", 30), Claim):
+        sizes.append(len(claim.batch.bodies))
+        await store.settle("521", "worker", FINISH)
+    return sizes
+
+
+@pytest.mark.parametrize("anyio_backend", ["asyncio"])
+async def test_a_heavy_batch_is_full(store):
+    for key in "abcde":
+        await store.put(replace(entry(key, quiet=15), body=bytes(FULL_BYTES // 2)))
+    assert await sizes_of_batches(store) == [2, 2]
+
+
+@pytest.mark.parametrize("anyio_backend", ["asyncio"])
+@pytest.mark.parametrize(
+    ("each", "weight", "sizes"), [(50, 1, [100]), (51, 1, [51, 51]), (1, FULL_BYTES // 2, [1, 1])]
+)
+async def test_batches_are_joined_only_if_they_fit_in_one(store, each, weight, sizes):
+    for number in range(2 * each):
+        if number == each:
+            await store.claim("521", "interrupted", 30)
+        await store.put(replace(entry(str(number)), body=bytes(weight)))
+    await store.settle("521", "interrupted", Outcome("supersede", note="joined"))
+    assert await sizes_of_batches(store) == sizes
 
 
 def random_step(chance, number, model):

@@ -8,7 +8,8 @@ from contextlib import AsyncExitStack, closing
 import anyio
 import pytest
 
-from reactor.chat import Backlog, Message, StoreUnavailableError, Window, open_inbox
+from reactor.chat import Message, StoreUnavailableError, Window, open_inbox
+from reactor.chat.reports import Backlog
 from reactor.chat.stores import open_store, sqlite, sqlite_file
 from reactor.chat.stores.contract import Deadline
 
@@ -224,3 +225,71 @@ async def test_a_password_is_used_and_never_shown(redis_server):
     with pytest.raises(StoreUnavailableError, match="password") as caught:
         await open_inbox(redis_server.url.replace("//", "//:hunter2@")).__aenter__()
     assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.anyio
+async def test_a_log_that_grew_during_a_backup_shrinks_again(path, monkeypatch):
+    monkeypatch.setattr(sqlite_file, "_LOG_BYTES", 2**20)
+    log = path.with_name("inbox.db-wal")
+    async with open_inbox(path) as inbox:
+        with closing(sqlite3.connect(path)) as backup:
+            backup.executescript("BEGIN; SELECT count(*) FROM messages")
+            for letter in "abc":
+                await inbox.put(say(letter * 2**21))
+            assert log.stat().st_size > 3 * 2**21
+        for letter in "de":
+            await inbox.put(say(letter))
+        assert log.stat().st_size <= 2**20
+
+
+def test_no_other_worker_can_commit_during_a_checkpoint(path):
+    others = []
+
+    def compete(statement):
+        if "wal_checkpoint" in statement:
+            try:
+                other.executescript("BEGIN IMMEDIATE; ROLLBACK")
+                others.append("may write")
+            except sqlite3.OperationalError as error:
+                others.append(str(error))
+
+    def write(_):
+        db.execute("INSERT INTO messages (batch, body) VALUES (1, zeroblob(5000000))")
+
+    with closing(sqlite_file.connect(path)) as db, closing(sqlite_file.connect(path)) as other:
+        db.set_trace_callback(compete)
+        sqlite_file.transact(db, [write], 0)
+        assert (others, path.stat().st_size > 5_000_000) == (["database is locked"], True)
+        assert db.execute("PRAGMA wal_autocheckpoint").fetchone() == (0,)
+
+
+@pytest.mark.anyio
+async def test_a_maximum_count_too_large_for_a_store_means_none(store):
+    async with open_inbox(store, window=Window(0, max_count=10**400)) as inbox:
+        await inbox.put(say("a"))
+        assert await drain(inbox) == ["a"]
+
+
+@pytest.mark.anyio
+async def test_redis_settings_that_break_the_promise_are_named(redis_server, caplog):
+    for command, advice in [
+        ("CONFIG SET maxmemory-policy allkeys-lru", []),
+        ("CONFIG SET maxmemory 1gb", ["maxmemory-policy noeviction"]),
+        ("CONFIG SET maxmemory-policy noeviction appendonly no", ["appendonly yes"]),
+        ("ACL SETUSER default -info", []),
+    ]:
+        caplog.clear()
+        assert redis_server.ask(command) == "+OK"
+        async with open_inbox(redis_server.url):
+            assert [line.partition(": set ")[2] for line in caplog.messages] == advice
+
+
+@pytest.mark.anyio
+async def test_a_session_goes_on_after_redis_has_evicted_its_data(redis_server):
+    async with open_inbox(redis_server.url, window=Window(0, max_count=1)) as inbox:
+        for text in "ab":
+            await inbox.put(say(text))
+        assert redis_server.ask("DEL reactor:{2}:data:521") == ":1"
+        await inbox.put(say("c"))
+        assert [each.messages for each in await inbox.waiting()] == [1]
+        assert await drain(inbox) == ["c"]
