@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from reactor.chat import BadMessageError, Inbox, Typing
+from reactor.chat import Inbox, Typing
 from reactor.chat.channels.generic import read_message, read_session
 from reactor.chat.channels.twilio import Twilio
 from reactor.chat.channels.webhook import Channel, Webhook, name_at
@@ -24,6 +24,7 @@ _log = logging.getLogger("reactor")
 
 _LARGEST_MESSAGE = 1 * MIB
 _LARGEST_WEBHOOK = 4 * MIB  # WhatsApp sends up to 3 MB.
+_LARGEST_FORM = MIB // 4  # Twilio's must be parsed before its signature can be checked.
 _MOST_FAULTS_SHOWN = 10
 _WEBHOOK = re.compile(r"/v1/chat/webhooks/([^/]*)")
 
@@ -69,7 +70,8 @@ class ChatRoutes:
         return await body_of(request, _LARGEST_MESSAGE)
 
     async def _receive(self, name: str, channel: Channel, request: Request) -> Response:
-        body = await body_of(request, _LARGEST_WEBHOOK)
+        is_twilio = isinstance(channel, Twilio)
+        body = await body_of(request, _LARGEST_FORM if is_twilio else _LARGEST_WEBHOOK)
         webhook = Webhook(body, request.headers, request.query_params)
         if not channel.is_authentic(webhook):
             variables = " and ".join(CHANNEL_VARIABLES[name])
@@ -78,12 +80,11 @@ class ChatRoutes:
         for event in reading.events:
             with reading.item("message"):
                 await self._inbox().put(event)
+        # Still 200: a provider would send it again for days, and Telegram hold up that chat.
         if faults := reading.faults[:_MOST_FAULTS_SHOWN]:
             self._counts["skipped"] += len(reading.faults)
             _log.warning("skipped part of a %s webhook: %s", name, "; ".join(faults))
-            if not reading.events:
-                raise BadMessageError("; ".join(faults))
-        if isinstance(channel, Twilio):  # It takes the answer for TwiML, and would text any words.
+        if is_twilio:  # It takes the answer for TwiML, and would text any words.
             return Response("<Response/>", media_type="text/xml")
         return json({"skipped": faults})
 

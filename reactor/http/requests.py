@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import aclosing
+from json import dumps
 
 import anyio
 import msgspec
@@ -30,7 +31,7 @@ def admit(request: Request, token: str) -> None:
 
 
 async def body_of(request: Request, limit: int) -> bytes:
-    too_large = HTTPException(413, f"the body must be at most {limit // MIB} MiB")
+    too_large = HTTPException(413, f"the body must be at most {limit / MIB:g} MiB")
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and float(declared) > limit:
         raise too_large
@@ -48,7 +49,11 @@ async def body_of(request: Request, limit: int) -> bytes:
 
 
 def json(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(msgspec.json.encode(value), status, headers, "application/json")
+    try:
+        body = msgspec.json.encode(value)
+    except UnicodeEncodeError:  # A lone surrogate has no UTF-8 form, but it has an escape.
+        body = dumps(msgspec.to_builtins(value)).encode()
+    return Response(body, status, headers, "application/json")
 
 
 class TooLarge(Response):

@@ -171,6 +171,15 @@ async def test_a_large_body_that_declares_no_length_gets_413(bot):
             assert (await client.post(path, content=chunks())).status_code == 413
 
 
+async def test_a_form_far_larger_than_twilios_is_not_parsed(bot):
+    async with running(bot, **SECRETS) as client:
+        answer = await client.post(f"{WEBHOOKS}/twilio", content=b"%41" * 100_000)
+    assert (answer.status_code, answer.json()["error"]) == (
+        413,
+        "the body must be at most 0.25 MiB",
+    )
+
+
 async def test_a_token_guards_everything_but_health(bot):
     routes = [("POST", f"/v1/chat/{name}") for name in ("messages", "typing", "flush")]
     routes += [("GET", "/v1/chat/newer?session=1"), ("GET", "/metrics")]
@@ -242,7 +251,7 @@ async def test_an_odd_message_in_a_webhook_is_reported_without_its_text(bot, cap
         mixed = await client.post(path, **signed_by_meta(whatsapp(odd, {"text": {"body": "sí"}})))
         assert (await flushed(client, bot, "whatsapp:100:521")).json["text"] == "sí"
         assert (await metrics(client))["reactor_chat_skipped_total"] == 2
-    assert (alone.status_code, mixed.status_code) == (400, 200)
+    assert (alone.status_code, mixed.status_code) == (200, 200)
     assert all("messages[0]: id is missing" in each.text for each in (alone, mixed, caplog))
     assert "private" not in caplog.text
 

@@ -29,6 +29,11 @@ _TEXTS = (
     "listResponseMessage.title",
 )
 _PLAIN = ("conversation", "extendedTextMessage")
+_WRAPPERS = (
+    *("ephemeralMessage", "documentWithCaptionMessage", "associatedChildMessage"),
+    *("viewOnceMessage", "viewOnceMessageV2", "viewOnceMessageV2Extension"),
+)
+_FEEDS = ("status@broadcast", "@newsletter")
 _BULKY = ("jpegThumbnail", "contextInfo", "waveform", "streamingSidecar", "scansSidecar")
 
 
@@ -50,11 +55,11 @@ class Evolution:
 
 
 def _upserted(instance: str, data: Json) -> Iterator[Message | Typing]:
-    message = object_at(data, "message")
-    is_status = find(data, "key.remoteJid") == "status@broadcast"
+    message = _unwrapped(object_at(data, "message"))
+    is_feed = text_at(data, "key.remoteJid").endswith(_FEEDS)
     # Edits and deletions are protocol messages, and have events of their own.
     is_protocol = "protocolMessage" in message or "editedMessage" in message
-    if not (find(data, "key.fromMe") or is_status or is_protocol):
+    if not (find(data, "key.fromMe") or is_feed or is_protocol):
         yield replace(
             _addressed(instance, data),
             text=text_at(message, *_TEXTS),
@@ -64,6 +69,7 @@ def _upserted(instance: str, data: Json) -> Iterator[Message | Typing]:
 
 
 def _edited(instance: str, data: Json) -> Iterator[Message | Typing]:
+    """Version 2.3 hands on the key as its author saw it: `fromMe`, and with no sender to go by."""
     message = object_at(data, "editedMessage")
     if message and not find(data, "key.fromMe"):
         yield replace(
@@ -118,10 +124,22 @@ def _session(instance: str, sender: str, chat: str) -> str:
     return session_name("evolution", instance, sender, chat if _is_group(chat) else "")
 
 
+def _unwrapped(message: Json) -> Json:
+    """Disappearing and view-once messages hold the real one inside them."""
+    while wrapper := next((key for key in _WRAPPERS if object_at(message, f"{key}.message")), None):
+        message = message[wrapper]["message"] | present(mediaUrl=message.get("mediaUrl"))
+    return message
+
+
+def _content_key(data: Json, message: Json) -> str:
+    if (stated := text_at(data, "messageType")) and stated not in _WRAPPERS:
+        return stated
+    keys = (key for key in message if key in _PLAIN or "Message" in key)
+    return next((key for key in keys if key != "senderKeyDistributionMessage"), "unknown")
+
+
 def _parts(data: Json, message: Json) -> Iterator[Part]:
-    key = text_at(data, "messageType") or next(
-        (key for key in message if key in _PLAIN or key.endswith("Message")), "unknown"
-    )
+    key = _content_key(data, message)
     content = object_at(message, key)
     context = object_at(data, "contextInfo") or object_at(content, "contextInfo")
     if quoted := context.get("stanzaId"):

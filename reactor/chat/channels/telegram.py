@@ -51,7 +51,8 @@ class Telegram:
         bot = webhook.query.get("bot") or "bot"
         for key in _UPDATES.keys() & update.keys():
             with reading.item(key):
-                reading.events.append(_message(update[key], _UPDATES[key], bot))
+                if not _is_from_the_business(update[key]):
+                    reading.events.append(_message(update[key], _UPDATES[key], bot))
         if press := update.get("callback_query"):
             with reading.item("callback_query"):
                 reading.events.append(_press(press, bot))
@@ -63,6 +64,12 @@ class Telegram:
                     for id_ in list_at(deleted, "message_ids")
                 ]
         return reading
+
+
+def _is_from_the_business(message: Json) -> bool:
+    """A business account's bot also gets what the owner, or the bot itself, wrote to a customer."""
+    is_business = bool(text_at(message, "business_connection_id"))
+    return is_business and name_at(message, "from.id", "chat.id") != name_at(message, "chat.id")
 
 
 def _message(message: Json, kind: Literal["message", "edit"], bot: str) -> Message:

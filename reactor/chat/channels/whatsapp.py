@@ -94,6 +94,7 @@ def _event(message: Json, value: Json, names: dict[str, str]) -> Message:
             sender=sender,
             chat=group or sender,
             name=names.get(sender),
+            user_id=text_at(message, "from_user_id"),
             referral=message.get("referral"),
         ),
     )

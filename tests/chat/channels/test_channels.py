@@ -40,6 +40,10 @@ def merged(channel, *bodies):
     return merge_messages(event for reading in readings for event in reading.events)[0]
 
 
+def wrapped(wrapper, message):
+    return evolution({wrapper: {"message": message}}, messageType=wrapper)
+
+
 TEXTS = [
     (WHATSAPP, whatsapp(HOLA), "Hola"),
     (WHATSAPP, whatsapp({"text": {"body": "a\ud83d\0"}}), "a\ufffd\0"),
@@ -56,6 +60,8 @@ TEXTS = [
     (TELEGRAM, telegram(hologram={}), "[unknown]"),
     (TELEGRAM, telegram("callback_query", id="9", data="yes"), "[button] yes"),
     (TELEGRAM, telegram("my_chat_member"), ""),
+    (TELEGRAM, telegram("business_message", text="Hola", business_connection_id="c"), "Hola"),
+    (TELEGRAM, telegram("business_message", business_connection_id="c", chat={"id": 43}), ""),
     (TWILIO, TWILIO_FORM, "Hola 🍰 a+b"),
     (
         TWILIO,
@@ -70,6 +76,10 @@ TEXTS = [
     (EVOLUTION, evolution({"imageMessage": {"caption": "este"}}), "[image] este"),
     (EVOLUTION, evolution({"conversation": "Hola"}, {"fromMe": True}), ""),
     (EVOLUTION, evolution({"conversation": "Hola"}, {"remoteJid": "status@broadcast"}), ""),
+    (EVOLUTION, evolution({"conversation": "Hola"}, {"remoteJid": "12@newsletter"}), ""),
+    (EVOLUTION, evolution({"senderKeyDistributionMessage": {}, "conversation": "Hola"}), "Hola"),
+    (EVOLUTION, wrapped("ephemeralMessage", {"extendedTextMessage": {"text": "Hola"}}), "Hola"),
+    (EVOLUTION, wrapped("viewOnceMessageV2", {"imageMessage": {"caption": "ya"}}), "[image] ya"),
     (EVOLUTION, {"event": "connection.update"}, ""),
 ]
 
@@ -104,6 +114,13 @@ def test_what_the_bot_reads(channel, body, text):
 )
 def test_a_session_is_channel_account_sender_and_thread(channel, body, session):
     assert [event.session for event in read(channel, body).events] == [session]
+
+
+def test_whatsapps_user_id_links_a_sender_whose_number_comes_and_goes():
+    known = {"from_user_id": "MX.1"}
+    events = read(WHATSAPP, whatsapp(known, known | {"from": None})).events
+    senders = [(event.metadata["sender"], event.metadata["user_id"]) for event in events]
+    assert senders == [("521", "MX.1"), ("MX.1", "MX.1")]
 
 
 def test_the_url_tells_telegram_bots_apart():
