@@ -20,6 +20,7 @@ PATH = "/v1/nes/suggestions"
 CART = "def f():\n    total = 1\n    print(total, total)\n    return total\n"
 LIBRARY = "def fetch_rows():\n    return []\n"
 USER = "from lib import fetch_rows\n\nrows = fetch_rows()\n"
+NUMBERS = [f"a{n} = 0" for n in range(600)]
 
 
 def lines(start, end, text=""):
@@ -138,6 +139,29 @@ async def test_a_reply_is_bounded():
 async def test_a_rewrite_is_not_studied(added, is_answered):
     after = RENAME["documentAfterEdits"] + "print()\n" * added
     assert bool(await suggested(change(CART, after))) == is_answered
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_studied"),
+    [
+        (NUMBERS, NUMBERS[1:], True),
+        (NUMBERS, NUMBERS[::-1], False),
+        ([""] * 50_001, ["a"] + [""] * 50_001, False),
+    ],
+)
+async def test_a_reordering_or_a_huge_document_is_not_studied(before, after, is_studied):
+    asked = []
+    model = Provider("model", lambda request: asked.append(request) or ())
+    await suggested(change("\n".join(before), "\n".join(after)), providers=[model])
+    assert bool(asked) == is_studied
+
+
+async def test_half_an_emoji_comes_back_as_it_was_sent():
+    before = CART.replace("return total", "return total  # \ud83d")
+    after = before.replace("total", "amount", 1)
+    async with client_of() as client:
+        response = await client.post(PATH, content=json.dumps(change(before, after)))
+    assert applied(after, response.json()["suggestions"]) == before.replace("total", "amount")
 
 
 async def test_a_slow_model_does_not_delay_the_predictor():

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.routing import Route
 
+from reactor.chat.channels.webhook import parse_object
 from reactor.http.requests import MIB, admit, body_of, json
 from reactor.http.suggestions import wire
 from reactor.http.suggestions.openapi import describe
@@ -125,6 +126,6 @@ class SuggestionRoutes:
 
 def _decoded(body: bytes) -> wire.SuggestionsRequest:
     try:
-        return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"), type=wire.SuggestionsRequest)
-    except (ValueError, RecursionError) as error:
+        return msgspec.convert(parse_object(body), wire.SuggestionsRequest)
+    except ValueError as error:
         raise HTTPException(400, f"the request is malformed: {error}") from None

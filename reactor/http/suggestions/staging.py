@@ -1,13 +1,12 @@
 """Acts a request out in a session of its own. This is the heavy part, for a worker thread."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
 import anyio
 from msgspec.structs import replace
-from rapidfuzz.distance import Postfix, Prefix
+from rapidfuzz.distance import Levenshtein
 
 from reactor.http.suggestions import wire
 from reactor.http.suggestions.lines import as_lines
@@ -16,6 +15,7 @@ from reactor.session import Session, open_session
 from reactor.settings import Settings
 from reactor.text.text import split_lines
 
+_MOST_LINES = 50_000
 _MOST_CHANGED_LINES = 500
 
 _log = logging.getLogger("reactor")
@@ -25,7 +25,7 @@ def suggest(
     asked: wire.SuggestionsRequest, provider: Provider, settings: Settings
 ) -> tuple[list[wire.Suggestion], Request | None]:
     """What passes the filters of a plain provider's proposals, and the request that it got."""
-    if _is_rewrite(asked):
+    if _is_a_tools_work(asked):
         return [], None
     requests: list[Request] = []
 
@@ -53,15 +53,14 @@ def suggest(
     return suggestions, next(iter(requests), None)
 
 
-def _is_rewrite(asked: wire.SuggestionsRequest) -> bool:
-    """A change so large is a tool's. It teaches nothing, and would take seconds to study."""
+def _is_a_tools_work(asked: wire.SuggestionsRequest) -> bool:
+    """So large a document or change teaches nothing, and would take seconds to study."""
     texts = asked.document_before_edits, asked.document_after_edits
-    head = Prefix.similarity(*texts)
-    tail = Postfix.similarity(*(text[head:] for text in texts))
-    if max(map(len, texts)) - head - tail < _MOST_CHANGED_LINES:
-        return False
-    before, after = (Counter(map(str.strip, split_lines(text))) for text in texts)
-    return max((before - after).total(), (after - before).total()) > _MOST_CHANGED_LINES
+    if any(max(text.count("\n"), text.count("\r")) > _MOST_LINES for text in texts):
+        return True
+    before, after = ([line.strip() for line in split_lines(text)] for text in texts)
+    changed = Levenshtein.distance(before, after, score_cutoff=_MOST_CHANGED_LINES)
+    return changed > _MOST_CHANGED_LINES
 
 
 def _act_out(asked: wire.SuggestionsRequest, nes: Session) -> None:
