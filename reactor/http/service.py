@@ -74,8 +74,7 @@ class Service:
                 raise ValueError(f"{name} must be a number of seconds above 0, not {seconds!r}")
         if notify and not forward:
             raise ValueError("a notify URL needs a forward URL")
-        secrets = Secrets(environment)
-        self._secrets, self._token = secrets, secrets.token
+        self._secrets = secrets = Secrets(environment)
         self._relay: Relay | None = None
         self._inbox: Inbox | None = None
         self._counts, self._refusals = Counter[str](), Counter[int]()
@@ -130,7 +129,7 @@ class Service:
         return json({"ready": True})
 
     async def _metrics(self, request: Request) -> Response:
-        admit(request, self._token)
+        admit(request, self._secrets.token)
         lines = list(metrics.refusal_lines(self._refusals))
         if self._relay:
             lines += await metrics.chat_lines(self._open_inbox(), self._counts["skipped"])

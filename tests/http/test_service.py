@@ -142,6 +142,7 @@ async def test_a_malformed_message_is_refused_by_name_and_not_stored(bot):
             (b"[]", "JSON object"),
             (b'{"text": "\xff"}', "UTF-8"),
             (b"[" * 100_000, "too deep"),
+            (HOLA | {"order": -(10**4299)}, "too long a number"),
             (HOLA | {"session": None}, "session"),
             (HOLA | {"id": 1.5}, "id"),
             (HOLA | {"text": None}, "text"),
@@ -158,7 +159,7 @@ async def test_a_malformed_message_is_refused_by_name_and_not_stored(bot):
             assert cause in answer.json()["error"]
         counts = await metrics(client)
     assert counts["reactor_chat_messages_total"] == 0
-    assert counts['reactor_http_refusals_total{status="400"}'] == 13
+    assert counts['reactor_http_refusals_total{status="400"}'] == 14
 
 
 async def test_a_large_body_that_declares_no_length_gets_413(bot):

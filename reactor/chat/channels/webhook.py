@@ -13,6 +13,8 @@ from reactor.chat.message import Message, Typing, as_name
 
 Json = dict[str, Any]
 
+_LONGEST_NUMBER = 1000
+
 
 class Webhook(Struct, frozen=True):
     """A provider's request. The names of `headers` are in lower case."""
@@ -57,7 +59,7 @@ def has_bearer_token(headers: Mapping[str, str], token: str) -> bool:
 def parse_object(body: bytes) -> Json:
     # Not msgspec, which refuses a whole body over one lone surrogate.
     try:
-        value = json.loads(body)
+        value = json.loads(body, parse_int=_whole_number)
     except json.JSONDecodeError as error:
         raise BadMessageError(f"the body is not JSON: {error}") from None
     except UnicodeError:
@@ -67,6 +69,13 @@ def parse_object(body: bytes) -> Json:
     if not isinstance(value, dict):
         raise BadMessageError("the body must be a JSON object")
     return value
+
+
+def _whole_number(digits: str) -> int:
+    """Python reads longer ones than the store's decoder, which would fail on the whole batch."""
+    if len(digits) > _LONGEST_NUMBER:
+        raise ValueError("too long a number")
+    return int(digits)
 
 
 def find(value: object, path: str) -> Any:

@@ -16,13 +16,14 @@ from support.webhooks import (
 
 from reactor.chat.batch import merge_messages
 from reactor.chat.channels.evolution import Evolution
+from reactor.chat.channels.generic import read_message
 from reactor.chat.channels.standard_webhooks import signature_headers, signing_key
 from reactor.chat.channels.telegram import Telegram
 from reactor.chat.channels.twilio import Twilio
 from reactor.chat.channels.webhook import Webhook
 from reactor.chat.channels.whatsapp import WhatsApp
 from reactor.chat.errors import BadMessageError
-from reactor.chat.message import Typing
+from reactor.chat.message import Message, Typing
 
 WHATSAPP, TELEGRAM, EVOLUTION = WhatsApp("secret", "verify"), Telegram("secret"), Evolution("t")
 TWILIO = Twilio("secret", TWILIO_URL)
@@ -195,6 +196,23 @@ def test_a_damaged_body_is_read_or_refused_by_name(channel, body, data):
         assert " must " in str(error) or " is missing" in str(error)
     else:
         assert len(json.loads(msgspec.json.encode(events))) <= 1
+
+
+@given(st.data())
+def test_a_damaged_message_of_our_own_format_is_refused_or_survives_the_store(data):
+    part = {"kind": "image", "caption": "este", "metadata": {"id": 1}}
+    body = {"session": 1, "id": "a", "text": "", "timestamp": "1", "parts": [part], "mine": [1]}
+    try:
+        message = read_message(json.dumps(damaged(body, data.draw)).encode())
+    except BadMessageError as error:
+        assert " must " in str(error) or " is missing" in str(error)
+    else:
+        assert msgspec.json.decode(msgspec.json.encode(message), type=Message) == message
+
+
+@given(st.text(min_size=1))
+def test_twilios_form_keeps_any_text(text):
+    assert [event.text for event in read(TWILIO, TWILIO_FORM | {"Body": text}).events] == [text]
 
 
 @pytest.mark.parametrize("url", [TWILIO_URL, TWILIO_URL.replace(".com", ".com:443") + "#rp=all"])
