@@ -1,0 +1,28 @@
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+PAGE = (Path(__file__).parents[2] / "docs" / "serve.md").read_text(encoding="utf-8")
+
+
+def test_the_manual_leads_from_nothing_to_a_batch(start_worker, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    start, write, bot, *_ = re.findall(r"```sh\n(.*?)```", PAGE.replace("5678", port), re.DOTALL)
+    expected = json.loads(re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1])
+    shell = {"shell": True, "env": {"PATH": os.environ["PATH"]}}
+
+    with subprocess.Popen(bot, stdout=subprocess.PIPE, start_new_session=True, **shell) as printer:
+        try:
+            flags = start.partition("reactor serve")[2].split()
+            worker = start_worker(*flags, "--store", tmp_path / "inbox.db")
+            subprocess.run(write.replace("localhost:8400", worker.url), check=True, **shell)
+            assert worker.client.post("/v1/chat/flush", json={"session": "521"}).json()["flushed"]
+            batch = json.loads(printer.stdout.readline())
+        finally:
+            os.killpg(printer.pid, signal.SIGKILL)
+    assert batch | {"id": expected["id"]} == expected
