@@ -65,7 +65,7 @@ class _Exchange(BaseHTTPRequestHandler):
             said = {"delta": {"content": text or None}} if "chat" in self.path else {"text": text}
             event = {"choices": [said | {"finish_reason": reason}]}
             line = f"data: {json.dumps(event, ensure_ascii=False)}\r\n\r"
-        self.wfile.write(f"{line}\n".encode())
+        self.wfile.write(f"{line}\n".encode(errors="backslashreplace"))
 
     def log_message(self, *_):
         pass
@@ -102,7 +102,8 @@ def stalls(after=None):
 def answers(status, body="", **headers):
     def reply(exchange):
         exchange.begin(status, **headers)
-        exchange.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
+        text = json.dumps(body) if isinstance(body, dict) else body
+        exchange.wfile.write(text.encode() if isinstance(text, str) else text)
 
     return reply
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from reactor.nes import Proposal, Request
 from reactor.providers.models import context
 from reactor.providers.models.context import File, joined, line_of
-from reactor.providers.models.masking import HIDDEN, masked
+from reactor.providers.models.masking import LONGEST_LINE, is_garbled, masked
 from reactor.providers.models.wire import Prompt
 from reactor.text import Edit
 from reactor.text.tokens import indent_of
@@ -71,6 +71,9 @@ class _Completion:
         for stop in self.prompt.stop:  # in case the server does not honour them
             if stop in line:
                 line, self.is_done = line.partition(stop)[0], True
+        if len(line) > LONGEST_LINE:
+            self._lines, self.is_done = [], True
+            return ()
         if self._lines and not self._is_open() and self._leaves_the_block(line):
             self.is_done = True
             return ()
@@ -85,7 +88,7 @@ class _Completion:
             self._lines.pop()
         text = self._without_doubled_closers("\n".join(self._lines)).rstrip()
         is_echo = not self._before.strip() and text.strip() == self._following.strip()
-        if text and not is_echo and HIDDEN not in text:
+        if text and not is_echo and not is_garbled(text):
             yield Proposal(
                 self._uri,
                 Edit.replace(self._cursor, self._cursor, text),

@@ -7,7 +7,7 @@ from reactor.nes import Proposal, Request
 from reactor.providers.models import context
 from reactor.providers.models.context import line_count, line_of
 from reactor.providers.models.formats import CURSOR, FORMATS, Scene
-from reactor.providers.models.masking import HIDDEN, masked
+from reactor.providers.models.masking import is_garbled, masked
 from reactor.providers.models.rewrite import Hunk, Rewrite
 from reactor.text import Edit, Text, diff
 from reactor.workspace import Snapshot
@@ -78,7 +78,7 @@ class _NextEdit:
         }
         for start, end, lines in hunks:
             touched = (*self._shown[start:end], *lines)
-            if not any(HIDDEN in line or line.strip() in stand_ins for line in touched):
+            if not any(is_garbled(line) or line.strip() in stand_ins for line in touched):
                 yield Proposal(
                     self._document.uri,
                     _edit(text, first + start, first + end, lines),

@@ -15,7 +15,7 @@ from reactor.text.diff import differing_runs
 _ANCHOR_LINES = 2
 _MOST_LINES_LOST = 3
 _WORD = re.compile(r"\w+")
-_ELISION = re.compile(r"\s*(#|//|/\*|<!--|--)?\s*(\.\.\.|…|(the )?rest of )", re.IGNORECASE)
+_ELISION = re.compile(r"\s*+(#|//|/\*|<!--|--)?\s*(\.\.\.|…|(the )?rest of )", re.IGNORECASE)
 
 
 class Hunk(NamedTuple):
@@ -45,12 +45,12 @@ class Rewrite:
         if pending == old[start : start + 1]:
             self._settled, self._pending = start + 1, []
             return
-        lines, anchor = pending[:-_ANCHOR_LINES], pending[-_ANCHOR_LINES:]
-        if not lines or not all(map(_WORD.search, anchor)):
+        written, anchor = len(pending) - _ANCHOR_LINES, pending[-_ANCHOR_LINES:]
+        if written < 1 or not all(map(_WORD.search, anchor)):
             return
         ends = [n for n in range(start, len(old)) if old[n : n + _ANCHOR_LINES] == anchor]
         # What looks like a deletion so far may be new lines that resemble later ones.
-        if len(ends) == 1 and ends[0] - start <= len(lines):
+        if len(ends) == 1 and ends[0] - start <= written:
             self._settled, self._pending = ends[0] + _ANCHOR_LINES, []
             yield from self._hunks(start, self._settled, pending)
 

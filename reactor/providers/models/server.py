@@ -17,8 +17,16 @@ from reactor.providers.models.errors import (
     PromptTooLongError,
     ServerError,
 )
+from reactor.providers.models.events import EventReader
 from reactor.providers.models.settings import ModelSettings
-from reactor.providers.models.wire import Prompt, call_for, complaint_in, ollama_url, piece_in
+from reactor.providers.models.wire import (
+    NOT_A_STREAM,
+    Prompt,
+    call_for,
+    complaint_in,
+    ollama_url,
+    piece_in,
+)
 from reactor.runtime import AnyioScheduler, open_scheduler
 
 _LONGEST_ANSWER_SECONDS = 60.0
@@ -96,21 +104,29 @@ class Server:
             )
         self._is_loading = False
 
-    async def _events(self, response: httpx.Response) -> AsyncGenerator[bytes]:
+    async def _events(self, response: httpx.Response) -> AsyncGenerator[str]:
         """httpx's own lines would also end at U+2028, and have no limit."""
-        rest, deadline = b"", anyio.current_time() + _LONGEST_ANSWER_SECONDS
-        chunks = response.aiter_bytes()
+        reader, is_a_stream = EventReader(), False
+        async with aclosing(self._chunks(response)) as chunks:
+            async for chunk in chunks:
+                for event in reader.feed(chunk):
+                    is_a_stream = True
+                    yield event
+        for event in reader.finish():
+            yield event
+        if not is_a_stream and "event-stream" not in response.headers.get("Content-Type", ""):
+            raise ModelError(self._says(f"sent {NOT_A_STREAM}"))
+
+    async def _chunks(self, response: httpx.Response) -> AsyncGenerator[bytes]:
+        """Raw, since no compression was asked for, and httpx would inflate it without limit."""
+        chunks, deadline = response.aiter_raw(), anyio.current_time() + _LONGEST_ANSWER_SECONDS
         try:
             async for chunk in chunks:
                 if response.num_bytes_downloaded > _MOST_BYTES or anyio.current_time() > deadline:
                     raise ModelError(self._says("sent an answer that does not end"))
-                *whole, rest = (rest + chunk).split(b"\n")
-                for line in whole:
-                    yield line
+                yield chunk
         finally:
             await _unwind(chunks)
-        if rest.endswith((b"}", b"]")):
-            yield rest
 
     def _headers(self) -> dict[str, str]:
         if not (name := self._settings.key_env):
@@ -126,8 +142,8 @@ class Server:
         if status in (401, 403):  # The body may quote a part of the key.
             advice = f"check the key in {name}" if name else "name a key with key_env"
             return ServerError(self._says(f"answered {status}: {advice}"), status)
-        async with aclosing(self._events(response)) as lines:
-            body = b"".join([line async for line in lines])
+        async with aclosing(self._chunks(response)) as chunks:
+            body = b"".join([chunk async for chunk in chunks])
         complaint = complaint_in(body) or httpx.codes.get_reason_phrase(status)
         return self._complaint(f"answered {status}:", complaint, response)
 

@@ -1,5 +1,6 @@
-"""What is sent to each kind of server, and what its streamed lines mean. No I/O."""
+"""What is sent to each kind of server, and what its events mean. No I/O."""
 
+import json
 import re
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -8,6 +9,10 @@ import msgspec
 from msgspec import Struct
 
 from reactor.providers.models.settings import ModelSettings
+
+NOT_A_STREAM = "something that is not a model's stream: check url and api"
+
+_UNFINISHED = ("length", "model_length", "limit", "content_filter", "error", "abort", "repetition")
 
 
 class Prompt(Struct, frozen=True):
@@ -72,6 +77,7 @@ class _Message(Struct):
 class _Choice(Struct):
     text: str | None = None
     delta: _Message | None = None
+    message: _Message | None = None  # From a server that does not stream.
     finish_reason: str | None = None
 
 
@@ -84,43 +90,46 @@ class _Event(Struct):
     # OpenAI
     choices: list[_Choice] | None = None
     # llama-server's /infill
-    content: str = ""
-    stop: bool = False
-    stop_type: str = ""
+    content: str | None = None
+    stop: bool | None = None
+    stop_type: str | None = None
     # Ollama
-    response: str = ""
+    response: str | None = None
     message: _Message | None = None
-    done: bool = False
-    done_reason: str = ""
+    done: bool | None = None
+    done_reason: str | None = None
 
 
-def piece_in(line: bytes) -> Piece:
-    """Read a line of server-sent events, or of newline-delimited JSON."""
-    data = line.removeprefix(b"data:").strip()
-    if not data or line.startswith((b":", b"event:", b"id:", b"retry:")):
-        return Piece()
-    if data == b"[DONE]":
+def piece_in(data: str) -> Piece:
+    """Read the data of one event."""
+    if data.strip() == "[DONE]":
         return Piece(is_last=True)
     try:
-        event = msgspec.json.decode(data, type=_Event)
-    except (ValueError, msgspec.DecodeError, RecursionError):
-        return Piece(error="something that is not a model's stream: check url and api")
+        # Unlike msgspec's, this parser takes half of a surrogate pair.
+        event = msgspec.convert(json.loads(data), _Event)
+    except (ValueError, RecursionError):
+        return Piece(error=NOT_A_STREAM)
     if event.error is not None:
         return Piece(error=event.error if isinstance(event.error, str) else event.error.message)
     choice = event.choices[0] if event.choices else _Choice()
-    message = choice.delta or event.message or _Message()
+    message = choice.delta or choice.message or event.message or _Message()
     reason = choice.finish_reason or event.done_reason or event.stop_type
     return Piece(
-        choice.text or message.content or event.content or event.response,
-        is_last=bool(choice.finish_reason) or event.done or event.stop,
-        is_cut_off=reason in ("length", "limit", "content_filter"),
+        choice.text or message.content or event.content or event.response or "",
+        is_last=bool(choice.finish_reason or event.done or event.stop),
+        is_cut_off=reason in _UNFINISHED,
     )
 
 
 def complaint_in(body: bytes) -> str:
     """The message in the body of an error response, if it has one."""
     try:
-        error = msgspec.json.decode(body, type=_Event).error
-    except (ValueError, msgspec.DecodeError, RecursionError):
+        parsed = json.loads(body.decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
         return ""
-    return error.message if isinstance(error, _Problem) else error or ""
+    match parsed:
+        case {"error": {"message": str(message)} | str(message)}:
+            return message
+        case {"message": str(message)} | {"detail": str(message)}:
+            return message
+    return ""

@@ -1,3 +1,4 @@
+import gzip
 import logging
 import re
 import subprocess
@@ -54,6 +55,10 @@ FAULTS = {
     "302: Found": answers(302, Location="/elsewhere"),
     "sent out of memory": answers(200, '{"response": "a"}\n{"error": "out of memory"}\n'),
     "not a model's stream": answers(200, "<html>\n"),
+    "a model's stream": answers(200, gzip.compress(b"data: [DONE]\n\n"), Content_Encoding="gzip"),
+    "404: no such model": answers(404, {"object": "error", "message": "no such model"}),
+    "404: no such route": answers(404, {"detail": "no such route"}),
+    "sent no slot": answers(200, 'error: {"message": "no slot"}\n\ndata: [DONE]\n\n'),
     "hung up": says("```\na = 2\n", reason=None),
     "hung up in": answers(200, "data: {", Content_Length="99"),
     "does not end": forever(lambda exchange: exchange.send("again ")),
