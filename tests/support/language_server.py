@@ -1,6 +1,7 @@
 """A language server that publishes "teh" as a fault, and notes all that it is sent.
 
-Run it with a folder. While a file `die` or `hang` is there, it does so when asked for fixes.
+Run it with a folder. While a file `die` or `hang` is there, it does so when asked for fixes. With
+`busy` it refuses, and with `flood` it stops reading.
 """
 
 import json
@@ -10,9 +11,10 @@ import signal
 import sys
 from pathlib import Path
 
-from reactor.jsonrpc import Notification, Parser, Request, Response, frame
+from reactor.jsonrpc import ErrorResponse, Failure, Notification, Parser, Request, Response, frame
 
 FOLDER = Path(sys.argv[1])
+CAPABILITIES = os.environ.get("SPELLER_CAPABILITIES", '{"codeActionProvider": true}')
 
 
 def send(message):
@@ -38,6 +40,8 @@ def at(line, character):
 def actions(params):
     if (FOLDER / "die").exists():
         sys.exit("out of memory")
+    while (FOLDER / "flood").exists():
+        send(Request(1, "workspace/configuration", {"items": [{}] * 50}))
     if (FOLDER / "hang").exists():
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         (FOLDER / "hanging").touch()
@@ -54,7 +58,8 @@ def actions(params):
 parser = Parser()
 while data := sys.stdin.buffer.read1():
     for message in parser.feed(data):
-        if isinstance(message, Response):
+        if isinstance(message, Response | ErrorResponse):
+            (FOLDER / f"answer-{message.id}").write_bytes(frame(message))
             continue
         params = message.params
         with (FOLDER / "log").open("a") as log:
@@ -63,7 +68,14 @@ while data := sys.stdin.buffer.read1():
         match message.method:
             case "initialize":
                 send(Request(message.id, "workspace/configuration", {"items": [{}]}))
-                send(Response(message.id, {"capabilities": {"codeActionProvider": True}}))
+                send(Request("odd", "$/unheardOf"))
+                send(Response(message.id, {"capabilities": json.loads(CAPABILITIES)}))
+            case "shutdown":
+                send(Response(message.id, None))
+            case "exit":
+                sys.exit()
+            case "textDocument/codeAction" if (FOLDER / "busy").exists():
+                send(ErrorResponse(message.id, Failure(-32801, "content modified")))
             case "textDocument/didOpen":
                 publish(params["textDocument"], params["textDocument"]["text"])
             case "textDocument/didChange":

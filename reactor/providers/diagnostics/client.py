@@ -1,12 +1,11 @@
 """The client's side of LSP: keeps one running server in step, and asks it for fixes."""
 
 import os
+import re
 from collections.abc import Iterable
-from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import anyio
 from msgspec.structs import replace
@@ -14,22 +13,23 @@ from msgspec.structs import replace
 from reactor.jsonrpc import Notification
 from reactor.nes import Proposal
 from reactor.providers.diagnostics.connection import Connection, RefusedError
-from reactor.providers.diagnostics.fixes import Focus
-from reactor.providers.diagnostics.protocol import CAPABILITIES, diagnostic_from, fix_from
+from reactor.providers.diagnostics.fixes import MOST_DIAGNOSTICS, Focus
+from reactor.providers.diagnostics.protocol import CAPABILITIES, faults_in, fix_from, key_of
 from reactor.text import Text
 from reactor.workspace import Snapshot
 
 _PUBLISHING_TIME = 2.0
+_SURROGATE = re.compile(r"[\ud800-\udfff]")  # Half a pair is the end of some servers.
 
 
 class Client:
     def __init__(self, connection: Connection) -> None:
         self.name = ""
-        self.capabilities: dict[str, Any] = {}
+        self._pulls = False
         self._connection = connection
         self._texts: dict[str, Text] = {}
         self._versions = count(1)
-        # These two are by unquoted URI, since servers quote in their own ways.
+        # These two are by `key_of`.
         self._version: dict[str, int] = {}
         self._published: dict[str, list[Any]] = {}
         self._news = anyio.Event()
@@ -47,8 +47,12 @@ class Client:
             },
         )
         match result:
-            case {"capabilities": dict(capabilities)}:
-                self.capabilities = capabilities
+            case {"capabilities": {"positionEncoding": str(encoding)}} if encoding != "utf-16":
+                raise ConnectionError("it does not count columns in UTF-16")
+            case {"capabilities": {"codeActionProvider": True | {}} as capabilities}:
+                self._pulls = capabilities.get("diagnosticProvider") not in (None, False)
+            case {"capabilities": {}}:
+                raise ConnectionError("it has no code actions, and so no quick fixes")
             case _:
                 raise ConnectionError("it did not answer as a language server does")
         if isinstance(info := result.get("serverInfo"), dict):
@@ -59,15 +63,16 @@ class Client:
         notify, wanted = self._connection.notify, {each.uri: each for each in documents}
         for uri in self._texts.keys() - wanted.keys():
             del self._texts[uri]
-            self._version.pop(unquote(uri), None)
-            self._published.pop(unquote(uri), None)
+            self._version.pop(key_of(uri), None)
+            self._published.pop(key_of(uri), None)
             notify("textDocument/didClose", {"textDocument": {"uri": uri}})
         for uri, document in wanted.items():
             if self._texts.get(uri) == document.text:
                 continue
-            self._published.pop(unquote(uri), None)
-            version = self._version[unquote(uri)] = next(self._versions)
-            name, text = {"uri": uri, "version": version}, {"text": document.text.value}
+            self._published.pop(key_of(uri), None)
+            version = self._version[key_of(uri)] = next(self._versions)
+            name = {"uri": uri, "version": version}
+            text = {"text": _SURROGATE.sub("\ufffd", document.text.value)}
             if uri in self._texts:
                 notify("textDocument/didChange", {"textDocument": name, "contentChanges": [text]})
             else:
@@ -75,30 +80,32 @@ class Client:
                 notify("textDocument/didOpen", {"textDocument": item})
             self._texts[uri] = document.text
 
-    async def proposals(self, focus: Focus) -> list[Proposal]:
+    async def proposals(self, focus: Focus) -> list[Proposal] | None:
+        """None if the server refuses, as servers do while they are busy."""
         uri, text = focus.document.uri, focus.document.text
         proposals = []
-        with suppress(RefusedError):  # As servers do while they are busy.
-            found = [(diagnostic_from(raw, text), raw) for raw in await self._diagnostics(uri)]
-            for diagnostic in dict.fromkeys(focus.nearest(each for each, _ in found if each)):
-                for raw in (raw for each, raw in found if each == diagnostic):
-                    fixes = (fix_from(each, uri, text) for each in await self._actions(uri, raw))
-                    fixable = replace(diagnostic, fixes=tuple(filter(None, fixes)))
-                    proposals.append(focus.proposal(fixable))
-        return list(filter(None, proposals))
+        try:
+            faults = faults_in(await self._diagnostics(uri), focus)
+            for diagnostic, item in islice(faults, MOST_DIAGNOSTICS):
+                fixes = (fix_from(each, uri, text) for each in await self._actions(uri, item))
+                if best := focus.proposal(replace(diagnostic, fixes=tuple(filter(None, fixes)))):
+                    proposals.append(best)
+        except RefusedError:
+            return proposals or None
+        return proposals
 
     async def _diagnostics(self, uri: str) -> list[Any]:
-        if self.capabilities.get("diagnosticProvider") not in (None, False):
+        if self._pulls:
             params = {"textDocument": {"uri": uri}}
             match await self._connection.request("textDocument/diagnostic", params):
                 case {"items": list(items)}:
                     return items
             return []
         with anyio.move_on_after(_PUBLISHING_TIME):
-            while unquote(uri) not in self._published:
+            while key_of(uri) not in self._published:
                 self._news = anyio.Event()
                 await self._news.wait()
-        return self._published.get(unquote(uri), [])
+        return self._published.get(key_of(uri), [])
 
     async def _actions(self, uri: str, diagnostic: dict[str, Any]) -> list[Any]:
         context = {"diagnostics": [diagnostic], "only": ["quickfix"]}
@@ -109,7 +116,7 @@ class Client:
     def _take_in(self, notification: Notification) -> None:
         match notification.method, notification.params:
             case "textDocument/publishDiagnostics", {"uri": str(uri), "diagnostics": list(items)}:
-                version = self._version.get(unquote(uri))
+                version = self._version.get(key_of(uri))
                 if version and notification.params.get("version") in (None, version):
-                    self._published[unquote(uri)] = items
+                    self._published[key_of(uri)] = items
                     self._news.set()

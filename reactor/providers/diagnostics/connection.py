@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
@@ -13,11 +14,27 @@ from typing import Any
 import anyio
 from anyio.abc import Process
 
-from reactor.jsonrpc import ErrorResponse, Message, Notification, Parser, Request, Response, frame
+from reactor.jsonrpc import (
+    ErrorCode,
+    ErrorResponse,
+    Failure,
+    Message,
+    Notification,
+    Parser,
+    Request,
+    Response,
+    frame,
+)
 from reactor.runtime.task_group import open_task_group
 
 _GRACE = 1.0
 _LAST_WORDS = 300
+_MOST_UNREAD_REPLIES = 1000
+# Null is a whole answer to these, and some servers do not survive an error.
+_ANSWERED_BY_NULL = re.compile(
+    r"client/(un)?registerCapability|window/(showMessageRequest|workDoneProgress/create)"
+    r"|workspace/(workspaceFolders|\w+/refresh)"
+)
 
 
 class RefusedError(ConnectionError):
@@ -29,6 +46,8 @@ class Connection:
         self.on_notification: Callable[[Notification], None] = lambda _: None
         self._process = process
         self._outbox, self._unsent = anyio.create_memory_object_stream[bytes](math.inf)
+        self._unread_replies = 0
+        self._is_ending = False
         self._ids = count(1)
         self._awaited: int | None = None
         self._reply: Response | ErrorResponse | None = None
@@ -52,10 +71,14 @@ class Connection:
         try:
             with self._outbox, self._unsent:
                 async with open_task_group() as tasks:
-                    for work in (self._write, self._read, self._keep_last_words):
-                        tasks.start_soon(work)
-                    yield self
-                    tasks.cancel_scope.cancel()
+                    talking = anyio.CancelScope(shield=True)  # It outlasts a cancelled block.
+                    tasks.start_soon(self._talk, talking)
+                    try:
+                        yield self
+                    finally:
+                        with anyio.move_on_after(_GRACE, shield=True):
+                            await self._take_leave()
+                        talking.cancel()
         finally:
             with anyio.CancelScope(shield=True):
                 await _end(process)
@@ -68,17 +91,28 @@ class Connection:
         self._send(Request(self._awaited, method, params))
         await self._replied.wait()
         if isinstance(self._reply, ErrorResponse):
-            raise RefusedError(f"it refused {method}: {self._reply.error.message!r}")
+            raise RefusedError(f"it refused {method}: {self._reply.error.message[:_LAST_WORDS]!r}")
         return self._reply and self._reply.result
 
     def _send(self, message: Message) -> None:
         self._outbox.send_nowait(frame(message))
+
+    async def _talk(self, scope: anyio.CancelScope) -> None:
+        with scope:
+            try:
+                async with open_task_group() as tasks:
+                    tasks.start_soon(self._write)
+                    tasks.start_soon(self._keep_last_words)
+                    await self._read()
+            finally:
+                self._is_ending = True
 
     async def _write(self) -> None:
         assert self._process.stdin
         with suppress(anyio.BrokenResourceError, OSError):  # The reader will tell why.
             async for data in self._unsent:
                 await self._process.stdin.send(data)
+                self._unread_replies = max(0, self._unread_replies - 1)
 
     async def _read(self) -> None:
         assert self._process.stdout
@@ -89,18 +123,40 @@ class Connection:
                     case Response() | ErrorResponse() if message.id == self._awaited:
                         self._reply = message
                         self._replied.set()
-                    case Request(id, "workspace/configuration", {"items": list(items)}):
-                        self._send(Response(id, [None] * len(items)))
-                    case Request(id):
-                        self._send(Response(id, None))
+                    case Request():
+                        self._answer(message)
                     case Notification():
                         self.on_notification(message)
+        if self._is_ending:
+            self._replied.set()
+            return
         with anyio.move_on_after(_GRACE):
             await self._process.wait()
         said = self._stderr.decode(errors="replace").strip().rpartition("\n")[2]
         status = self._process.returncode
         ending = "it closed its output" if status is None else f"it ended with status {status}"
         raise ConnectionError(f"{ending}, saying {said!r}" if said else ending)
+
+    def _answer(self, request: Request) -> None:
+        self._unread_replies += 1
+        if self._unread_replies > _MOST_UNREAD_REPLIES:
+            raise ConnectionError("it asks on and on, and does not read the answers")
+        match request:
+            case Request(id, "workspace/configuration", {"items": list(items)}):
+                self._send(Response(id, [None] * len(items)))
+            case Request(id, method) if _ANSWERED_BY_NULL.fullmatch(method):
+                self._send(Response(id, None))
+            case Request(id):
+                self._send(ErrorResponse(id, Failure(ErrorCode.METHOD_NOT_FOUND, "not supported")))
+
+    async def _take_leave(self) -> None:
+        """Give the server a moment to save its caches and drop its locks."""
+        if self._reply and not self._is_ending:
+            self._is_ending = True
+            with suppress(RefusedError):
+                await self.request("shutdown", None)
+            self.notify("exit", None)
+            await self._process.wait()
 
     async def _keep_last_words(self) -> None:
         assert self._process.stderr

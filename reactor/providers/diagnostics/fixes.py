@@ -1,7 +1,8 @@
 """Which diagnostics matter now, and which of their fixes to propose."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -9,9 +10,13 @@ from reactor.nes import Proposal, Request
 from reactor.text import Edit, compose
 from reactor.workspace import Snapshot
 
+T = TypeVar("T")
+
+MOST_DIAGNOSTICS = 5
+
 _RECENT_EDITS = 3
 _NEARBY_LINES = 3
-_MOST_DIAGNOSTICS = 5
+_LONGEST_TITLE = 200
 _CLEAR_CHOICE, _ONE_OF_SEVERAL = 0.75, 0.55
 
 _SILENCING_TITLE = re.compile(r"(?:^|: )(?:disable|ignore|suppress)\b", re.IGNORECASE)
@@ -62,36 +67,35 @@ class Focus(Struct, frozen=True):
             spans += [(moved(start), moved(end)) for _, start, end in meant.edit.placed()]
         return Focus(document, tuple(spans)) if spans else None
 
-    def nearest(self, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-        near = [
-            diagnostic
-            for diagnostic in diagnostics
-            if self._lines_away(diagnostic) <= _NEARBY_LINES and not self._is_too_soon(diagnostic)
-        ]
-        return sorted(near, key=self._lines_away)[:_MOST_DIAGNOSTICS]
+    def nearest(self, faults: Iterable[T], lines_of: Callable[[T], tuple[int, int]]) -> list[T]:
+        """Those near an edit, nearest first. `lines_of` gives a fault's first and last line."""
+        line_at = self.document.text.line_at
+        edited = {(line_at(start), line_at(end)) for start, end in self.spans}
+
+        def lines_away(fault: T) -> int:
+            first, last = lines_of(fault)
+            return min(max(first - bottom, top - last, 0) for top, bottom in edited)
+
+        return sorted((it for it in faults if lines_away(it) <= _NEARBY_LINES), key=lines_away)
 
     def proposal(self, diagnostic: Diagnostic) -> Proposal | None:
         """The best of a diagnostic's fixes, if any mends it and does not merely hide it."""
         fixes = [fix for fix in diagnostic.fixes if fix.edit and not self._silences(fix)]
         choices = [fix for fix in fixes if fix.preferred] or fixes
-        if not choices:
+        if not choices or self.is_too_soon(diagnostic):
             return None
         best = choices[0]
+        title = " ".join(best.title.split())[:_LONGEST_TITLE]
         return Proposal(
             self.document.uri,
             best.edit,
             confidence=_CLEAR_CHOICE if len(choices) == 1 else _ONE_OF_SEVERAL,
-            explanation=best.title,
+            explanation=title,
             pattern="quickFix",
-            rule=f"fix {best.title}",
+            rule=f"fix {title}",
         )
 
-    def _lines_away(self, diagnostic: Diagnostic) -> int:
-        line_at = self.document.text.line_at
-        first, last = line_at(diagnostic.start), line_at(diagnostic.end)
-        return min(max(first - line_at(end), line_at(start) - last, 0) for start, end in self.spans)
-
-    def _is_too_soon(self, diagnostic: Diagnostic) -> bool:
+    def is_too_soon(self, diagnostic: Diagnostic) -> bool:
         """What has just been written is unused only because its use comes next."""
         return diagnostic.unused and any(
             start < diagnostic.end and diagnostic.start < end for start, end in self.spans

@@ -1,11 +1,14 @@
 """The parts of LSP's diagnostics and code actions that we read."""
 
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
-from msgspec import Struct, ValidationError, convert
+from msgspec import Struct, convert
 
-from reactor.providers.diagnostics.fixes import Diagnostic, Fix
+from reactor.providers.diagnostics.fixes import Diagnostic, Fix, Focus
 from reactor.text import Edit, Replacement, Text
 
 CAPABILITIES = {
@@ -23,6 +26,8 @@ CAPABILITIES = {
     }
 }
 _UNNECESSARY = 1
+_MOST_LOCATED = 50
+_DRIVE = re.compile(r"^file:///[A-Z]:")
 
 
 class _Position(Struct):
@@ -71,13 +76,24 @@ class _CodeAction(Struct, rename="camel"):
     disabled: Any = None
 
 
-def diagnostic_from(raw: object, text: Text) -> Diagnostic | None:
-    try:
-        diagnostic = convert(raw, _Diagnostic)
-    except ValidationError:
-        return None
-    start, end = diagnostic.range.offsets(text)
-    return Diagnostic(start, end, (), unused=_UNNECESSARY in (diagnostic.tags or ()))
+def key_of(uri: str) -> str:
+    """The same for each spelling of a URI: servers quote, and write drive letters, as they like."""
+    return _DRIVE.sub(lambda drive: drive[0].lower(), unquote(uri))
+
+
+def faults_in(items: list[Any], focus: Focus) -> Iterator[tuple[Diagnostic, Any]]:
+    """The well-formed diagnostics that matter now, nearest first, each with its item."""
+    parsed = []
+    for item in items:
+        with suppress(ValueError):
+            parsed.append((convert(item, _Diagnostic), item))
+    # Lines come first, since an offset costs a pass over its line, which may be very long.
+    near = focus.nearest(parsed, lambda it: (it[0].range.start.line, it[0].range.end.line))
+    for each, item in near[:_MOST_LOCATED]:
+        start, end = each.range.offsets(focus.document.text)
+        diagnostic = Diagnostic(start, end, (), unused=_UNNECESSARY in (each.tags or ()))
+        if not focus.is_too_soon(diagnostic):
+            yield diagnostic, item
 
 
 def fix_from(raw: object, uri: str, text: Text) -> Fix | None:
@@ -90,7 +106,7 @@ def fix_from(raw: object, uri: str, text: Text) -> Fix | None:
         edit = Edit.of(Replacement(*each.range.offsets(text), each.new_text) for each in edits)
     except ValueError:
         return None
-    is_quick_fix = (action.kind or "quickfix").startswith("quickfix") and not action.disabled
-    if not is_quick_fix or unquote(target) != unquote(uri):
+    is_quick_fix = (action.kind or "quickfix").partition(".")[0] == "quickfix"
+    if not is_quick_fix or action.disabled or key_of(target) != key_of(uri):
         return None
     return Fix(action.title, edit.trimmed(text.value), preferred=bool(action.is_preferred))

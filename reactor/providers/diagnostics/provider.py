@@ -63,6 +63,4 @@ async def check(server: LanguageServerSettings, *, withheld: Collection[str] = (
         fault = cause_of(errors.exceptions[0])
     if fault is not None:
         raise ConnectionError(fault)
-    if client.capabilities.get("codeActionProvider") in (None, False):
-        raise ConnectionError("it has no code actions, and so no quick fixes")
     return f"{client.name or server.command[0]} answers, and has quick fixes"

@@ -1,11 +1,12 @@
 """The diagnostics provider for a host that has diagnostics of its own."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from reactivex import Observable, from_iterable, throw, timer
 
 from reactor.nes import Proposal, Provider, ProviderUnavailableError, Request
-from reactor.providers.diagnostics.fixes import Diagnostic, Focus
+from reactor.providers.diagnostics.fixes import MOST_DIAGNOSTICS, Diagnostic, Focus
 from reactor.runtime import Actor
 
 _PATIENCE = 1.0
@@ -24,7 +25,15 @@ class PushedDiagnostics:
         """Replace a document's diagnostics. They count only while it has the `text` they are of."""
         if not isinstance(text, str):
             raise TypeError(f"the text of {uri} must be a str, not {type(text).__name__}")
-        self._latest[uri] = text, tuple(diagnostics)
+        diagnostics = tuple(diagnostics)
+        for each in diagnostics:
+            ends = (each.end, *(fix.edit.end for fix in each.fixes))
+            if not 0 <= each.start <= each.end or max(ends) > len(text):
+                raise ValueError(
+                    f"the diagnostic at [{each.start}, {each.end}), or its fix, "
+                    f"is not within the {len(text)} characters of {uri}"
+                )
+        self._latest[uri] = text, diagnostics
         self._pushes.tell(None)
 
     def _propose(self, request: Request) -> Iterable[Proposal] | Observable[Proposal]:
@@ -46,5 +55,6 @@ class PushedDiagnostics:
 
     def _proposals(self, focus: Focus) -> list[Proposal]:
         _, diagnostics = self._latest[focus.document.uri]
-        fixable = (diagnostic for diagnostic in diagnostics if focus.proposal(diagnostic))
-        return list(filter(None, map(focus.proposal, focus.nearest(fixable))))
+        line_at = focus.document.text.line_at
+        near = focus.nearest(diagnostics, lambda it: (line_at(it.start), line_at(it.end)))
+        return list(islice(filter(None, map(focus.proposal, near)), MOST_DIAGNOSTICS))

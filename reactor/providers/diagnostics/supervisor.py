@@ -55,7 +55,7 @@ class Supervisor:
                 root = _root_of((await self._next_job()).focus.document.uri)
                 try:
                     await self._serve(root)
-                except* (OSError, ValueError) as errors:
+                except* Exception as errors:  # Whatever a server sends, the session goes on.
                     self._back_off(errors.exceptions[0])
         finally:
             self._paused_until = math.inf
@@ -76,7 +76,7 @@ class Supervisor:
         documents = job.request.documents.values()
         client.synchronize(each for each in documents if each.language in self.settings.languages)
         proposals = await client.proposals(job.focus)
-        if job.answer.statistics().open_receive_streams:
+        if proposals is not None and job.answer.statistics().open_receive_streams:
             job.answer.send_nowait(proposals)
 
     async def _next_job(self) -> Job:

@@ -122,8 +122,68 @@ async def test_a_server_starts_when_needed_and_ends_with_the_block(speller):
         assert speller.heard == []
         typo_in(nes)
         assert await fixed(nes) == "the one\ntwo\n"
+    assert [method for _, method, *_ in speller.heard][-2:] == ["shutdown", "exit"]
     [pid] = speller.pids
     assert not is_running(pid)
+
+
+async def test_a_server_is_told_what_is_not_supported(speller):
+    await check(speller.settings)
+    assert b'"code":-32601' in (speller.folder / "answer-odd").read_bytes()
+
+
+async def test_a_busy_server_is_asked_again(speller):
+    async with session_with(speller.settings) as nes:
+        typo_in(nes)
+        (speller.folder / "busy").touch()
+        with pytest.raises(ProviderUnavailableError):
+            await nes.ask_all()
+        (speller.folder / "busy").unlink()
+        assert await fixed(nes) == "the one\ntwo\n"
+
+
+async def test_any_error_in_reading_a_server_leaves_the_session_alive(speller, monkeypatch, caplog):
+    def too_deep(*_):
+        raise RecursionError("nested too deeply")
+
+    monkeypatch.setattr("reactor.providers.diagnostics.client.faults_in", too_deep)
+    async with session_with(speller.settings) as nes:
+        typo_in(nes)
+        while not caplog.messages:
+            assert await nes.ask() is None
+    assert "nested too deeply" in caplog.text
+
+
+def test_a_server_that_floods_is_ended(speller, caplog):
+    async def test(_):
+        async with session_with(speller.settings) as nes:
+            typo_in(nes)
+            (speller.folder / "flood").touch()
+            assert await nes.ask() is None
+            await settled(lambda: caplog.messages)
+
+    with_a_still_clock(test)
+    assert "does not read the answers" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("capabilities", "cause"),
+    [
+        ({"codeActionProvider": False}, "no code actions"),
+        ({"codeActionProvider": {}, "positionEncoding": "utf-8"}, "UTF-16"),
+        (None, "as a language server does"),
+    ],
+)
+def test_a_server_that_cannot_serve_is_refused(speller, monkeypatch, capabilities, cause):
+    monkeypatch.setenv("SPELLER_CAPABILITIES", json.dumps(capabilities))
+    with pytest.raises(ConnectionError, match=cause):
+        anyio.run(check, speller.settings)
+
+
+async def test_ruff_survives_a_byte_order_mark_and_half_a_surrogate_pair(tmp_path):
+    async with session_with(RUFF) as nes:
+        document = edit_python(nes, tmp_path, "x\n", '\ufeffprint("\ud83d", f"one")\n')
+        assert await fixed(nes) == document.text.value.replace('f"', '"')
 
 
 async def test_an_error_in_the_block_ends_the_server_and_stays_itself(speller):

@@ -54,6 +54,18 @@ def test_one_of_several_fixes_is_less_sure_than_a_preferred_one(host):
     assert guess.confidence < choice.confidence < 0.95
 
 
+@pytest.mark.parametrize(("start", "end", "fixed"), [(-1, 2, 2), (2, 1, 2), (0, 4, 2), (0, 2, 4)])
+def test_offsets_outside_the_text_are_refused(start, end, fixed):
+    diagnostic = Diagnostic(start, end, (Fix("Mend", Edit.replace(0, fixed, "x")),))
+    with pytest.raises(ValueError, match="not within the 3 characters"):
+        PushedDiagnostics().push("file:///a.txt", "teh", [diagnostic])
+
+
+def test_a_title_becomes_one_short_line(host):
+    host.push(Fix("Write\n  the" + "e" * 999, THE.edit))
+    assert host.answer().explanation == "Write the".ljust(200, "e")
+
+
 def test_a_far_fix_is_not_suggested(host):
     host.document = host.nes.open("file:///b.txt", "teh\n" + "line\n" * 9)
     host.document.replace(44, 48, "last")
