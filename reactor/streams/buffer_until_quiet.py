@@ -6,7 +6,7 @@ from typing import TypeVar
 from reactivex import Observable
 from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
 
-from reactor.streams.clock import require_scheduler, require_seconds
+from reactor.streams.clock import require_count, require_scheduler, require_seconds
 from reactor.streams.quiet_buffers import QuietBuffers
 
 T = TypeVar("T")
@@ -44,8 +44,8 @@ def buffer_until_quiet(
         require_seconds("quiet", quiet)
     if not callable(key):
         raise TypeError(f"key must be a function of an item, not {key!r}")
-    if max_count is not None and max_count < 1:
-        raise ValueError(f"max_count must be 1 or more, not {max_count!r}")
+    if max_count is not None:
+        require_count("max_count", max_count)
     longest = math.inf if max_wait is None else require_seconds("max_wait", max_wait)
 
     def subscribe(

@@ -17,6 +17,15 @@ def require_scheduler(operator: str, scheduler: SchedulerBase | None) -> Schedul
 
 
 def require_seconds(name: str, seconds: float) -> float:
-    if not 0 <= seconds < math.inf:
+    try:
+        is_a_time = 0 <= seconds < math.inf
+    except TypeError:
+        raise TypeError(f"{name} must be a number of seconds, not {seconds!r}") from None
+    if not is_a_time:
         raise ValueError(f"{name} must be a finite number of seconds, 0 or more, not {seconds!r}")
     return seconds
+
+
+def require_count(name: str, count: int) -> None:
+    if not isinstance(count, int) or count < 1:
+        raise ValueError(f"{name} must be a whole number, 1 or more, not {count!r}")

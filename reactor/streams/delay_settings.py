@@ -2,7 +2,7 @@ import math
 
 from msgspec import Struct
 
-from reactor.streams.clock import require_seconds
+from reactor.streams.clock import require_count, require_seconds
 
 
 class DelaySettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -42,9 +42,10 @@ class DelaySettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
         bases = ("base", "refactoring_base", "tests_base", "docs_base")
         for name in (*bases, "minimum", "maximum", "memory"):
             require_seconds(name, getattr(self, name))
-        for name in ("accept_weight", "reject_weight", "actions"):
+        for name in ("accept_weight", "reject_weight"):
             if not 0 < getattr(self, name) < math.inf:
                 raise ValueError(f"{name} must be finite and above 0, not {getattr(self, name)!r}")
+        require_count("actions", self.actions)
         if self.minimum > self.maximum:
             raise ValueError(f"minimum ({self.minimum}) is above maximum ({self.maximum})")
         if self.backoff and not self.minimum <= self.base <= self.maximum:

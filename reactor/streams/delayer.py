@@ -53,6 +53,8 @@ class Delayer:
         settings: DelaySettings = DEFAULTS,
         policies: Iterable[Policy] | None = None,
     ) -> None:
+        if not isinstance(scheduler, SchedulerBase):
+            raise TypeError(f"a delayer needs a scheduler, not {scheduler!r}")
         self._scheduler, self._base = scheduler, settings.base
         backoff = Backoff(scheduler, settings=settings)
         self._policies = (backoff,) if policies is None else tuple(policies)

@@ -4,6 +4,8 @@ from typing import TypeVar
 
 from reactivex import Observable, defer
 
+from reactor.streams.clock import require_count
+
 T = TypeVar("T")
 
 
@@ -29,8 +31,7 @@ def recent(
         expendable: True for an item that leaves a full window before older ones do. The item
             that has just arrived always stays.
     """
-    if size < 1:
-        raise ValueError(f"size must be 1 or more, not {size!r}")
+    require_count("size", size)
     if retracts is not None and key is None:
         raise ValueError("retracts needs key, to find the item that is retracted")
 

@@ -19,6 +19,10 @@ _HOMES = {
 }
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def __getattr__(name: str) -> object:
     """Import on first use, because every run of pytest loads the plug-in in this package."""
     if name not in _HOMES:

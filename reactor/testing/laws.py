@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 _FRAME = 0.1
 _AFTERMATH = 60.0
+_UNSUITABLE = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError)
 _RHYTHMS = (
     (0.1,),
     (0.1, 0.2),
@@ -148,10 +149,7 @@ class _Trial:
 
     def _check_ending(self, events: list[Event]) -> None:
         end = next(event for event in events if event.kind != "value")
-        if (
-            isinstance(end.value, TypeError | AttributeError | LookupError | ArithmeticError)
-            and end.kind == "#"
-        ):
+        if end.kind == "#" and isinstance(end.value, _UNSUITABLE):
             raise TypeError("the operator failed on its items: pass values that suit it") from (
                 end.value
             )

@@ -107,6 +107,8 @@ class Marbles:
     ) -> list[Event]:
         if "!" in diagram:
             raise ValueError(f"'!' belongs in the diagram of expect, not in a source: {diagram!r}")
+        if not isinstance(error, Exception | None):
+            raise TypeError(f"a source needs an exception, such as OSError('down'), not {error!r}")
         return self._parse(diagram, values, error or RuntimeError(f"the # in {diagram!r}"))
 
 

@@ -114,6 +114,8 @@ def test_a_check_that_would_prove_nothing_is_refused():
     check_operator(ops.map(str.upper), values="ab")
     with pytest.raises(TypeError, match="pass values"):
         check_operator(ops.map(str.upper))
+    with pytest.raises(TypeError, match="pass values"):
+        check_operator(ops.map(int), values="ab")
     with pytest.raises(ValueError, match="at least one"):
         check_operator(ops.map(str), values=[])
     with pytest.raises(TypeError, match="must return an observable"):

@@ -144,3 +144,8 @@ def test_the_example_runs_as_a_script_and_under_pytest():
     example = Path(__file__).parents[2] / "examples" / "new_operator.py"
     assert "bursts" in python(example)
     assert "3 passed" in python("-m", "pytest", "-p", "no:cacheprovider", example)
+
+
+def test_a_source_needs_an_error_and_not_its_type(marbles):
+    with pytest.raises(TypeError, match="needs an exception"):
+        marbles.cold("-#", error=OSError)
