@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 @click.option("--history", metavar="FILE", help="Keep your recent edits here across restarts.")
 def command(stdio: bool, record: Path | None, history: str | None) -> None:
     """Serve suggestions to an editor, on standard input and output."""
+    if sys.stdin.isatty():
+        say("Waiting for an editor on standard input. Editors start this; Ctrl+C ends it.")
     gc.disable()  # Imports make no garbage. The server turns it on again.
     from msgspec.structs import replace
 

@@ -16,6 +16,7 @@ class ErrorCode(IntEnum):
     METHOD_NOT_FOUND = -32601
     INVALID_PARAMS = -32602
     INTERNAL_ERROR = -32603
+    SERVER_NOT_INITIALIZED = -32002
 
 
 class _Versioned(Struct, frozen=True, omit_defaults=True, tag_field="jsonrpc", tag="2.0"):

@@ -10,9 +10,7 @@ from reactor.lsp import protocol
 from reactor.lsp.documents import Documents
 from reactor.lsp.hints import Hint, Hints, place_of
 from reactor.lsp.offers import Offers
-from reactor.nes import Suggestion
 from reactor.session import Session
-from reactor.text import Edit
 
 
 class Actions:
@@ -26,10 +24,10 @@ class Actions:
         hints: Hints,
         send: Callable[[Message], None],
     ) -> None:
-        self.client = protocol.ClientCapabilities()
+        self.can_apply_all = False
         self._session, self._documents, self._offers = session, documents, offers
         self._hints, self._send = hints, send
-        self._request_ids = itertools.count(1)
+        self._requests = (f"go-{number}" for number in itertools.count(1))
 
     def ask(self, request: Id, params: protocol.CodeActions) -> None:
         """A menu that the user opened is an explicit request. A light bulb's poll is not."""
@@ -54,35 +52,17 @@ class Actions:
             answer()
 
     def dismiss(self, command: protocol.Command) -> None:
-        is_shown = self._hint_of(command) is not None
+        is_shown = self._hints.behind(command) is not None
         self._offers.reject(command)
         if is_shown:
             self._hints.clear()
 
     def go_to(self, command: protocol.Command) -> None:
-        if hint := self._hint_of(command):
+        if hint := self._hints.behind(command):
             start = hint.edit.range.start
-            place = {"uri": hint.suggestion.uri, "selection": protocol.Range(start, start)}
-            self._request("window/showDocument", {**place, "takeFocus": True})
-
-    def apply_all(self, command: protocol.Command) -> None:
-        if not (hint := self._hint_of(command)):
-            return
-        first = hint.suggestion
-
-        def apply(found: tuple[Suggestion, ...]) -> None:
-            if self._hints.shown is not hint:  # The user has typed on.
-                return
-            alike = [it for it in found if (it.uri, it.rule) == (first.uri, first.rule)] or [first]
-            parts = sorted((p for it in alike for p in it.edit.replacements), key=lambda p: p.start)
-            edits = [self._documents.inline_edit(first.uri, Edit((p,)), command) for p in parts]
-            self._offers.accept(command)
-            self._request("workspace/applyEdit", {"edit": self._workspace_edit(*edits)})
-
-        def fail(error: Exception) -> None:
-            self._send(protocol.complaint(f"applied nothing: {error}"))
-
-        self._session.ask_all(provider=first.provider).subscribe(apply, fail)
+            cursor = protocol.Range(start, start)
+            place = {"uri": hint.suggestion.uri, "selection": cursor, "takeFocus": True}
+            self._send(Request(next(self._requests), "window/showDocument", place))
 
     def _actions(self, hint: Hint, uri: str) -> Iterator[dict[str, object]]:
         if uri not in hint.diagnostics:
@@ -95,29 +75,14 @@ class Actions:
 
         if uri == hint.suggestion.uri:
             title = f"Apply on line {hint.edit.range.start.line + 1}: {hint.summary}"
-            edit = self._workspace_edit(hint.edit)
+            edit = self._documents.workspace_edit(uri, hint.suggestion.edit)
             yield action(title, protocol.ACCEPT, edit=edit, isPreferred=True)
-            if hint.suggestion.rule and self.client.has("workspace", "applyEdit"):
+            if hint.suggestion.rule and self.can_apply_all:
                 yield action("Apply all of its kind in this file", protocol.APPLY_ALL)
         else:  # Helix obeys window/showDocument without declaring it.
             title = f"Go to {place_of(hint.edit, uri)}: {hint.summary}"
             yield action(title, protocol.GO_TO, isPreferred=True)
         yield action("Dismiss the suggestion", protocol.REJECT)
-
-    def _workspace_edit(self, *edits: protocol.InlineEdit) -> dict[str, object]:
-        target = edits[0].text_document
-        changes = [{"range": edit.range, "newText": edit.text} for edit in edits]
-        # With the version, the editor refuses an edit that typing has overtaken.
-        if self.client.has("workspace", "workspaceEdit", "documentChanges"):
-            return {"documentChanges": [{"textDocument": target, "edits": changes}]}
-        return {"changes": {target.uri: changes}}
-
-    def _hint_of(self, command: protocol.Command) -> Hint | None:
-        hint = self._hints.shown
-        return hint if hint and hint.edit.command.arguments == command.arguments else None
-
-    def _request(self, method: str, params: object) -> None:
-        self._send(Request(f"action-{next(self._request_ids)}", method, params))
 
 
 def _share_a_line(one: protocol.Range, other: protocol.Range) -> bool:

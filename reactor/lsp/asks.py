@@ -86,5 +86,7 @@ class Asks:
             return []
         edit = self._documents.inline_edit(suggestion.uri, suggestion.edit, command)
         if method == protocol.INLINE_COMPLETION:
-            return [protocol.InlineCompletion(edit.text, edit.range, command)]
+            is_on_one_line = edit.range.start.line == edit.range.end.line  # LSP allows no other.
+            item = protocol.InlineCompletion(edit.text, edit.range, command)
+            return [item] if is_on_one_line else []
         return [edit]

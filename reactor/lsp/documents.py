@@ -1,8 +1,9 @@
 """Keeps a session's documents in step with an editor's, and translates between their positions."""
 
 from reactor.lsp import protocol
+from reactor.lsp.changes import as_edit
 from reactor.session import Session
-from reactor.text import Edit, Text, diff
+from reactor.text import Edit, Replacement, Text
 from reactor.workspace import Document
 from reactor.workspace.unopened import Unopened
 
@@ -11,6 +12,7 @@ class Documents:
     """Messages about a document that is not open are ignored: editors send them routinely."""
 
     def __init__(self, session: Session, unopened: Unopened) -> None:
+        self.sends_versions = False
         self._session, self._unopened = session, unopened
         self._versions: dict[str, int] = {}
 
@@ -25,7 +27,7 @@ class Documents:
             return
         if version is not None:
             self._versions[uri] = version
-        if edit := _composed(params.content_changes, document.text):
+        if edit := as_edit(params.content_changes, document.text):
             document.apply(edit)
 
     def close(self, params: protocol.DidClose) -> None:
@@ -49,39 +51,35 @@ class Documents:
 
         A file that is not open has no version.
         """
+        text = self._text_of(uri)
+        change = _text_edit(text, edit.as_one(text.value))
+        return protocol.InlineEdit(self._identify(uri), change.range, change.new_text, command)
+
+    def workspace_edit(self, uri: str, edit: Edit) -> dict[str, object]:
+        text = self._text_of(uri)
+        changes = [_text_edit(text, part) for part in edit.replacements]
+        if self.sends_versions:  # Then the editor refuses an edit that typing has overtaken.
+            return {"documentChanges": [{"textDocument": self._identify(uri), "edits": changes}]}
+        return {"changes": {uri: changes}}
+
+    def _identify(self, uri: str) -> protocol.DocumentId:
+        return protocol.DocumentId(uri, self._versions.get(uri))
+
+    def _text_of(self, uri: str) -> Text:
         source = self._session.documents.get(uri) or self._unopened.current(uri)
         if source is None:
             raise LookupError(f"{uri} has just changed on disk")
-        text = source.text
-        whole = edit.as_one(text.value)
-        start, end, new = whole.start, whole.end, whole.text
-        # LSP has no position between a CR and its LF.
-        if _parts_line_end(text, start):
-            start, new = start - 1, "\r" + new
-        if _parts_line_end(text, end):
-            end, new = end + 1, new + "\n"
-        span = protocol.Range(_position(text, start), _position(text, end))
-        target = protocol.DocumentId(uri, self._versions.get(uri))
-        return protocol.InlineEdit(target, span, new, command)
+        return source.text
 
 
-def _composed(changes: tuple[protocol.ContentChange, ...], text: Text) -> Edit:
-    """One edit for changes that each refer to the text as the one before left it."""
-    if not changes:
-        return Edit()
-    whole = last = _edit(changes[0], text)
-    for change in changes[1:]:
-        text = text.apply(last)
-        last = _edit(change, text)
-        whole = whole.then(last)
-    return whole
-
-
-def _edit(change: protocol.ContentChange, text: Text) -> Edit:
-    if change.range is None:
-        return diff(text.value, change.text)
-    start, end = sorted((_offset(text, change.range.start), _offset(text, change.range.end)))
-    return Edit.replace(start, end, change.text)
+def _text_edit(text: Text, part: Replacement) -> protocol.TextEdit:
+    start, end, new = part.start, part.end, part.text
+    # LSP has no position between a CR and its LF.
+    if _parts_line_end(text, start):
+        start, new = start - 1, "\r" + new
+    if _parts_line_end(text, end):
+        end, new = end + 1, new + "\n"
+    return protocol.TextEdit(protocol.Range(_position(text, start), _position(text, end)), new)
 
 
 def _offset(text: Text, position: protocol.Position) -> int:

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from reactor.jsonrpc import Message, Request
 from reactor.lsp import protocol
-from reactor.lsp.files_uris import real_path, uri_like
-from reactor.lsp.files_wanted import leads_in, likeliest
+from reactor.lsp.leads import leads_in, likeliest
+from reactor.lsp.uris import real_path, uri_like
 from reactor.project.index import Index, Stamp, read_source, stamp_of
 from reactor.session import Session
 from reactor.streams.clock import seconds_now

@@ -1,58 +1,60 @@
-"""An editor's first message, which names the workspace whose settings the session needs."""
+"""What comes before there is a session: `initialize` names the folders whose settings it needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from reactor.jsonrpc import ErrorCode, ErrorResponse, Failure, Parser, Request, frame
+from reactor.jsonrpc import (
+    ErrorCode,
+    ErrorResponse,
+    Failure,
+    Id,
+    Malformed,
+    Message,
+    Notification,
+    Request,
+)
 from reactor.lsp import protocol
+from reactor.lsp.uris import spelled_path
+
+Batch = list[Message | Malformed]
 
 
 class Greeting(NamedTuple):
-    data: bytes
-    """All that has been read, for the server to receive."""
-    request: Request | None
-
-    @classmethod
-    def read(cls, read: Callable[[], bytes]) -> "Greeting":
-        chunks, parser = [], Parser()
-        while chunk := read():
-            chunks.append(chunk)
-            for first in parser.feed(chunk):
-                return cls(b"".join(chunks), first if isinstance(first, Request) else None)
-        return cls(b"".join(chunks), None)
+    id: Id
+    params: protocol.Initialize
+    unhandled: Batch
+    """The request itself, and what arrived along with it."""
 
     @property
     def folders(self) -> list[Path]:
         """The workspace's folders, or else the one that the server was started in."""
-        try:
-            named = msgspec.convert(self.request and self.request.params, protocol.Workspace)
-        except msgspec.ValidationError:
-            named = protocol.Workspace()
-        uris = [named.root_uri or "", *(folder.uri for folder in named.workspace_folders or ())]
-        return [_path(uri) for uri in uris if uri.startswith("file:")] or [Path()]
-
-    @property
-    def process_id(self) -> int | None:
-        params = self.request and self.request.params
-        named = params.get("processId") if isinstance(params, dict) else None
-        return named if type(named) is int else None
-
-    def refusal(self, reason: str) -> bytes:
-        """Some editors show only the message, and some only the error."""
-        data = frame(protocol.complaint(f"did not start: {reason}"))
-        if self.request:
-            data += frame(ErrorResponse(self.request.id, Failure(ErrorCode.INTERNAL_ERROR, reason)))
-        return data
+        named = (folder.uri for folder in self.params.workspace_folders or ())
+        paths = map(spelled_path, (self.params.root_uri or "", *named))
+        return [Path(path) for path in paths if path] or [Path()]
 
 
-def _path(uri: str) -> Path:
-    """`urllib.request` has this too, but is slow to import."""
-    parts = urlsplit(uri)
-    path = unquote(parts.path, errors="surrogateescape")
-    if Path(path[1:]).drive:
-        return Path(path[1:])
-    return Path(path if parts.netloc in ("", "localhost") else f"//{parts.netloc}{path}")
+def await_greeting(batches: Iterator[Batch], send: Callable[[Message], object]) -> Greeting | int:
+    """Refuse all else, as LSP asks. Gives the exit code if the editor leaves first."""
+
+    def refuse(request: Id, code: ErrorCode, reason: str) -> None:
+        send(ErrorResponse(request, Failure(code, reason)))
+
+    for batch in batches:
+        for index, message in enumerate(batch):
+            match message:
+                case Request(method="initialize"):
+                    try:
+                        params = protocol.params_of(message, protocol.Initialize)
+                        return Greeting(message.id, params, batch[index:])
+                    except msgspec.ValidationError as error:
+                        refuse(message.id, ErrorCode.INVALID_PARAMS, f"invalid params: {error}")
+                case Request():
+                    refuse(message.id, ErrorCode.SERVER_NOT_INITIALIZED, "send initialize first")
+                case Notification(method="exit"):
+                    return protocol.EXIT_WITHOUT_SHUTDOWN
+                case Malformed():
+                    send(ErrorResponse(message.id, message.error))
+    return 0

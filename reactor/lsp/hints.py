@@ -84,6 +84,11 @@ class Hints:
         for uri in hint.diagnostics if hint else ():
             self._publish(uri)
 
+    def behind(self, command: protocol.Command) -> Hint | None:
+        """The hint that a code action's command is for, if it is still shown."""
+        hint = self.shown
+        return hint if hint and hint.edit.command.arguments == command.arguments else None
+
     def stop(self) -> None:
         self.is_wanted = False
         self.clear()

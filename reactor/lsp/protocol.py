@@ -1,10 +1,12 @@
 """The parts of LSP and of Copilot's extension that the server uses. Other fields are ignored."""
 
-from typing import Any
+from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
-from reactor.jsonrpc import Notification
+from reactor.jsonrpc import Notification, Request
+
+T = TypeVar("T")
 
 INLINE_EDIT = "textDocument/copilotInlineEdit"
 INLINE_COMPLETION = "textDocument/inlineCompletion"
@@ -18,8 +20,16 @@ QUICK_FIX = "quickfix"
 INCREMENTAL_SYNC = 2
 EXPLICIT_TRIGGER = 1
 AUTOMATIC_TRIGGER = 2
+EXIT_WITHOUT_SHUTDOWN = 1
 _HINT_SEVERITY = 4
 _ERROR_MESSAGE = 1
+
+
+def params_of(message: Request | Notification, kind: type[T]) -> T:
+    params = message.params
+    if isinstance(params, dict):  # Lua has one empty table for `{}` and `[]`.
+        params = {name: value for name, value in params.items() if value != []}
+    return convert(params or {}, kind, strict=False)
 
 
 def complaint(predicate: str) -> Notification:
@@ -81,12 +91,10 @@ class Folder(_Wire, frozen=True):
     uri: str
 
 
-class Workspace(_Wire, frozen=True):
+class Initialize(_Wire, frozen=True):
+    process_id: int | None = None
     root_uri: str | None = None
     workspace_folders: tuple[Folder, ...] | None = None
-
-
-class Initialize(Workspace, frozen=True):
     capabilities: ClientCapabilities | None = None
     initialization_options: Any = None
 
@@ -145,6 +153,11 @@ class Diagnostic(_Wire, frozen=True):
     message: str
     severity: int = _HINT_SEVERITY
     source: str = "reactor"
+
+
+class TextEdit(_Wire, frozen=True):
+    range: Range
+    new_text: str
 
 
 class InlineEdit(_Wire, frozen=True):

@@ -1,7 +1,8 @@
-"""Routes an editor's messages. Bytes go in and bytes come out; the caller does the I/O."""
+"""Routes an editor's messages. The caller does the I/O."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -13,13 +14,12 @@ from reactor.jsonrpc import (
     Malformed,
     Message,
     Notification,
-    Parser,
     Request,
     Response,
-    frame,
 )
 from reactor.lsp import protocol
 from reactor.lsp.actions import Actions
+from reactor.lsp.apply_all import ApplyAll
 from reactor.lsp.asks import Asks, answer_to
 from reactor.lsp.controls import Controls
 from reactor.lsp.documents import Documents
@@ -42,25 +42,24 @@ class Server:
     """
 
     def __init__(
-        self, session: Session, write: Callable[[bytes], None], controls: Controls | None = None
+        self, session: Session, send: Callable[[Message], None], controls: Controls
     ) -> None:
         self.exit_code: int | None = None
-        self._write = write
-        self._parser = Parser()
-        self._is_shut_down = False
-        files = self._files = Files(session, self._send, lambda: self._hints.is_wanted)
-        documents = Documents(session, files)
+        self._send = send
+        self._is_initialized = self._is_shut_down = False
+        files = self._files = Files(session, send, lambda: self._hints.is_wanted)
+        documents = self._documents = Documents(session, files)
         offers = Offers(session)
-        controls = controls or Controls(Settings(min_confidence=0), session.scheduler)
         controls.documents = session.documents
         self._session, self._controls = session, controls
-        asks = self._asks = Asks(session, documents, offers, controls, self._send)
-        hints = self._hints = Hints(session, documents, offers, controls, self._send)
-        actions = self._actions = Actions(session, documents, offers, hints, self._send)
+        asks = self._asks = Asks(session, documents, offers, controls, send)
+        hints = self._hints = Hints(session, documents, offers, controls, send)
+        actions = self._actions = Actions(session, documents, offers, hints, send)
+        apply_all = self._apply_all = ApplyAll(session, documents, offers, hints, send)
         self._commands: dict[str, Callable[[protocol.Command], None]] = {
             protocol.ACCEPT: offers.accept,
             protocol.REJECT: actions.dismiss,
-            protocol.APPLY_ALL: actions.apply_all,
+            protocol.APPLY_ALL: apply_all.start,
             protocol.GO_TO: actions.go_to,
             protocol.SNOOZE: self._snooze,
         }
@@ -77,9 +76,8 @@ class Server:
             "workspace/didChangeConfiguration": (protocol.DidChangeConfiguration, self._configure),
         }
 
-    def receive(self, data: bytes) -> None:
-        """Handle every message that `data` completes."""
-        for message in self._parser.feed(data):
+    def receive(self, messages: Iterable[Message | Malformed]) -> None:
+        for message in messages:
             if self.exit_code is not None:
                 return
             if isinstance(message, Request | Notification):
@@ -87,7 +85,11 @@ class Server:
             elif isinstance(message, Malformed):
                 _log.warning("ignored a message: %s", message.error.message)
                 self._send(ErrorResponse(message.id, message.error))
-        self._hints.catch_up()
+            else:
+                self._apply_all.hear(message)
+        if not self._is_shut_down:
+            self._apply_all.catch_up()
+            self._hints.catch_up()
 
     def reload(self, read_settings: Callable[[], Settings]) -> None:
         """Take up the controls of settings that have changed."""
@@ -105,28 +107,37 @@ class Server:
         if method in _COPILOT_ONLY:
             self._hints.stop()
         try:
-            if method == "exit":
-                self.exit_code = 0 if self._is_shut_down else 1
-            elif self._is_shut_down:
-                self._refuse(message, ErrorCode.INVALID_REQUEST, "the server has shut down")
-            elif method in self._asks.methods and isinstance(message, Request):
-                self._asks.ask(message.id, method, _params(message, protocol.Ask))
-            elif method == protocol.CODE_ACTION and isinstance(message, Request):
-                self._actions.ask(message.id, _params(message, protocol.CodeActions))
-            elif method in self._routes:
-                self._route(message)
-            else:
-                self._refuse(message, ErrorCode.METHOD_NOT_FOUND, f"unknown method {method!r}")
+            self._dispatch(message)
         except msgspec.ValidationError as error:
             _log.warning("ignored %s: %s", method, error)
             self._refuse(message, ErrorCode.INVALID_PARAMS, f"invalid params: {error}")
+            if method == "textDocument/didChange":
+                self._lose_track(message)
         except Exception as error:
             _log.exception("%s failed", method)
             self._refuse(message, ErrorCode.INTERNAL_ERROR, f"{method} failed: {error!r}")
 
+    def _dispatch(self, message: Request | Notification) -> None:
+        method = message.method
+        if method == "exit":
+            self.exit_code = 0 if self._is_shut_down else protocol.EXIT_WITHOUT_SHUTDOWN
+        elif self._is_shut_down:
+            self._refuse(message, ErrorCode.INVALID_REQUEST, "the server has shut down")
+        elif method == "initialize" and self._is_initialized:
+            self._refuse(message, ErrorCode.INVALID_REQUEST, "initialize may come only once")
+        elif method in self._asks.methods and isinstance(message, Request):
+            self._asks.ask(message.id, method, protocol.params_of(message, protocol.Ask))
+        elif method == protocol.CODE_ACTION and isinstance(message, Request):
+            self._actions.ask(message.id, protocol.params_of(message, protocol.CodeActions))
+        elif method in self._routes:
+            self._route(message)
+        else:
+            self._refuse(message, ErrorCode.METHOD_NOT_FOUND, f"unknown method {method!r}")
+
     def _route(self, message: Request | Notification) -> None:
         kind, handler = self._routes[message.method]
-        result = handler(params := _params(message, kind))
+        params: object = protocol.params_of(message, kind)
+        result = handler(params)
         if isinstance(params, protocol.DidOpen | protocol.DidChange):
             self._hints.outdate(params.text_document.uri)
         elif isinstance(params, protocol.DidClose):
@@ -135,11 +146,13 @@ class Server:
             self._send(Response(message.id, result))
 
     def _initialize(self, params: protocol.Initialize) -> dict[str, object]:
-        extras = params.capabilities and params.capabilities.experimental
-        self._asks.cross_file = isinstance(extras, dict) and bool(extras.get("crossFileEdits"))
-        client = self._actions.client = params.capabilities or protocol.ClientCapabilities()
-        draws_edits = client.has("experimental", "inlineEdits")
-        self._hints.is_wanted = client.has("text_document", "codeAction") and not draws_edits
+        self._is_initialized = True
+        has = (params.capabilities or protocol.ClientCapabilities()).has
+        self._asks.cross_file = has("experimental", "crossFileEdits")
+        self._actions.can_apply_all = has("workspace", "applyEdit")
+        self._documents.sends_versions = has("workspace", "workspaceEdit", "documentChanges")
+        takes_actions = has("text_document", "codeAction", "codeActionLiteralSupport")
+        self._hints.is_wanted = takes_actions and not has("experimental", "inlineEdits")
         options = params.initialization_options
         values = options.get("reactor", options) if isinstance(options, dict) else None
         self._control(lambda: self._controls.configure(values))
@@ -157,10 +170,18 @@ class Server:
         return {"serverInfo": {"name": "reactor"}, "capabilities": capabilities}
 
     def _execute(self, command: protocol.Command) -> None:
-        if run := self._commands.get(command.command):
-            run(command)
-        else:
-            _log.warning("ignored the unknown command %r", command.command)
+        if command.command not in self._commands:
+            raise msgspec.ValidationError(f"unknown command {command.command!r}")
+        self._commands[command.command](command)
+
+    def _lose_track(self, change: Request | Notification) -> None:
+        """After a change that could not be read, an edit would land in the wrong place."""
+        with suppress(msgspec.ValidationError):
+            named = protocol.params_of(change, protocol.DidClose)
+            if (uri := named.text_document.uri) in self._session.documents:
+                self._documents.close(named)
+                self._hints.outdate()
+                self._send(protocol.complaint(f"could not read a change to {uri}: open it again"))
 
     def _configure(self, params: protocol.DidChangeConfiguration) -> None:
         if isinstance(params.settings, dict) and (values := params.settings.get("reactor")):
@@ -182,21 +203,7 @@ class Server:
     def _refuse(self, message: Request | Notification, code: ErrorCode, reason: str) -> None:
         if isinstance(message, Notification):
             return
-        if message.method in self._asks.methods:
+        if message.method == protocol.INLINE_EDIT:
             self._send(answer_to(message.id, message.method))
         else:
             self._send(ErrorResponse(message.id, Failure(code, reason)))
-
-    def _send(self, message: Message) -> None:
-        self._write(frame(message))
-
-
-def _params(message: Request | Notification, kind: type) -> Any:
-    return msgspec.convert(_without_empty_lists(message.params) or {}, kind, strict=False)
-
-
-def _without_empty_lists(params: object) -> object:
-    """Lua has one empty table for `{}` and `[]`, so Neovim plug-ins send either for the other."""
-    if isinstance(params, dict):
-        return {name: value for name, value in params.items() if value != []}
-    return params

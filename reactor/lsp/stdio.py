@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,8 +16,10 @@ from msgspec.structs import replace
 
 from reactor.configuration import SettingsError
 from reactor.configuration.loading import settings_files
+from reactor.jsonrpc import ErrorCode, ErrorResponse, Failure, Message, Parser, frame
+from reactor.lsp import protocol
 from reactor.lsp.controls import Controls
-from reactor.lsp.greeting import Greeting
+from reactor.lsp.greeting import Batch, Greeting, await_greeting
 from reactor.lsp.server import Server
 from reactor.lsp.watching import changes_to, death_of
 from reactor.providers.models import ModelError
@@ -46,19 +48,24 @@ def serve_stdio(settings_for: Callable[..., Settings], recorder: "Recorder | Non
     output = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    greeting = Greeting.read(lambda: _read(0))
+    batches = map(Parser().feed, iter(_read, b""))
+    greeting = await_greeting(batches, partial(_send, output))
+    if isinstance(greeting, int):
+        return greeting
     try:
-        return anyio.run(_serve, greeting, output, settings_for, recorder)
+        return anyio.run(_serve, greeting, batches, output, settings_for, recorder)
     except* (SettingsError, ModelError) as errors:
         reason = str(errors.exceptions[0])
         _log.error("did not start: %r", reason)
-        with suppress(OSError):
-            _write(output, greeting.refusal(reason))
+        # Some editors show only the message, and some only the error.
+        _send(output, protocol.complaint(f"did not start: {reason}"))
+        _send(output, ErrorResponse(greeting.id, Failure(ErrorCode.INTERNAL_ERROR, reason)))
     return _BROKEN_SETTINGS
 
 
 async def _serve(
     greeting: Greeting,
+    batches: Iterator[Batch],
     output: int,
     settings_for: Callable[..., Settings],
     recorder: "Recorder | None",
@@ -69,18 +76,16 @@ async def _serve(
     finished = anyio.Event()
     token = anyio.lowlevel.current_token()
 
-    def write(data: bytes) -> None:
-        try:
-            _write(output, data)
-        except OSError:  # The editor has gone.
+    def send(message: Message) -> None:
+        if not _send(output, message):
             finished.set()
 
     def read() -> None:
         # What arrives while the server is busy waits in the pipe, and comes as one backlog.
         with suppress(anyio.RunFinishedError):
             try:
-                while server.exit_code is None and (data := _read(0)):
-                    anyio.from_thread.run_sync(server.receive, data, token=token)
+                while server.exit_code is None and (batch := next(batches, None)) is not None:
+                    anyio.from_thread.run_sync(server.receive, batch, token=token)
             finally:
                 anyio.from_thread.run_sync(finished.set, token=token)
 
@@ -91,12 +96,13 @@ async def _serve(
         session = Session(scheduler, providers=providers, refine=controls.refine, settings=eager)
         if recorder:
             recorder.follow(session.inputs, scheduler)
-        server = Server(session, write, controls)
+        server = Server(session, send, controls)
         answered = session.activity.filter(lambda activity: activity.kind in ("shown", "silent"))
         answered.debounce(0.0).subscribe(lambda _: garbage.tidy_up(), scheduler=scheduler)
-        death_of(greeting.process_id).subscribe(lambda _: finished.set(), scheduler=scheduler)
+        editors_death = death_of(greeting.params.process_id)
+        editors_death.subscribe(lambda _: finished.set(), scheduler=scheduler)
         settings_changes.subscribe(lambda _: server.reload(read_settings), scheduler=scheduler)
-        server.receive(greeting.data)
+        server.receive(greeting.unhandled)
         # A thread, since Windows cannot poll a pipe; a daemon, since a read cannot be cancelled.
         threading.Thread(target=read, name="reactor-stdin", daemon=True).start()
         with closing(session):
@@ -105,13 +111,19 @@ async def _serve(
     return server.exit_code or 0
 
 
-def _write(output: int, data: bytes) -> None:
-    while data:
-        data = data[os.write(output, data) :]
-
-
-def _read(source: int) -> bytes:
+def _send(output: int, message: Message) -> bool:
+    """False if the editor has gone."""
+    data = memoryview(frame(message))
     try:
-        return os.read(source, _READ_SIZE)
+        while data:
+            data = data[os.write(output, data) :]
+    except OSError:
+        return False
+    return True
+
+
+def _read() -> bytes:
+    try:
+        return os.read(0, _READ_SIZE)
     except OSError:  # Node gives its children sockets, which can end with a reset.
         return b""

@@ -127,6 +127,17 @@ def test_an_edit_off_the_screen_is_announced_at_the_cursor(nvim, project):
     assert "totalamount" in nvim.screen
 
 
+def test_an_edit_at_the_foot_of_the_window_is_labelled_and_a_jump_lifts_it(nvim, project):
+    wide = PRICING.replace("else 5", "else 5  # " + "x" * 60)
+    (project / "pricing.py").write_text(wide.replace("\n\n\n", "\n" * 19) + "\n" * 30)
+    rename(nvim)
+    assert WHY in nvim.screen
+    press(nvim, "<Tab>")
+    rows = nvim.screen.splitlines()
+    assert "totalamount" in rows[7]
+    assert WHY in rows[8]
+
+
 def test_crlf_a_bom_and_wide_characters_are_kept(nvim, project):
     source = "\ufeff" + PRICING.replace("0 if", "'é🙂' if").replace("\n", "\r\n")
     (project / "pricing.py").write_bytes(source.encode())

@@ -1,11 +1,9 @@
-import json
-
 import pytest
 from reactivex import timer
 from support.editor import Editor, offset, position
+from support.standard_editor import serve
 
 from reactor import PREDICTOR, Edit, Proposal, Provider, Session
-from reactor.lsp.server import Server
 from reactor.testing import VirtualScheduler
 
 A = "file:///a.py"
@@ -20,7 +18,7 @@ class CompletingEditor(Editor):
         self.clock, self.replies, self.model_calls = VirtualScheduler(), {}, 0
         model = Provider("model", self._model, wait_for_pause=True, handicap=0.3, completes=True)
         self.session = Session(self.clock, providers=[other, *[model] * has_model])
-        super().__init__(Server(self.session, self._receive).receive)
+        super().__init__(serve(self, self.session, self._receive))
         self.open(A, SOURCE)
         self.cursors[A] = len(SOURCE)
 
@@ -28,8 +26,7 @@ class CompletingEditor(Editor):
         self.model_calls += 1
         return timer(1.0).map(lambda _: write_on(request)[0])
 
-    def _receive(self, data):
-        message = json.loads(data.partition(b"\r\n\r\n")[2])
+    def _receive(self, message):
         assert message["id"] not in self.replies
         self.replies[message["id"]] = message.get("error", message.get("result"))
 

@@ -1,12 +1,11 @@
-import json
 from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 from reactivex.scheduler import VirtualTimeScheduler
 from support.editor import Editor
+from support.standard_editor import HINTS, serve
 
-from reactor.lsp.files_uris import spelled_path, uri_like
-from reactor.lsp.server import Server
+from reactor.lsp.uris import spelled_path, uri_like
 from reactor.nes import Provider
 from reactor.project import index
 from reactor.providers import PREDICTOR
@@ -27,14 +26,13 @@ class Desk(Editor):
         settings = Settings(secrets=secrets)
         self.session = Session(self.scheduler, providers=providers, settings=settings)
         self.replies, self.told = {}, []
-        super().__init__(Server(self.session, self._receive).receive)
+        super().__init__(serve(self, self.session, self._receive))
         named = [{"uri": it if isinstance(it, str) else it.as_uri()} for it in folders]
         self.request("initialize", {"capabilities": capabilities, "workspaceFolders": named})
         self.notify("initialized", {})
         self.wait()
 
-    def _receive(self, data):
-        message = json.loads(data.partition(b"\r\n\r\n")[2])
+    def _receive(self, message):
         if "method" in message:
             self.told.append(message)
         else:
@@ -231,7 +229,7 @@ def test_an_editor_that_can_watch_is_asked_to(shop):
 
 
 def test_a_standard_client_gets_a_hint_that_names_the_file(shop):
-    desk = Desk(shop, capabilities={"textDocument": {"codeAction": {}}})
+    desk = Desk(shop, capabilities=HINTS)
     desk.rename_in(shop / "cart.py")
     desk.wait()
     assert desk.told[-1]["params"]["uri"] == desk.here

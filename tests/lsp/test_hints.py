@@ -1,6 +1,7 @@
 import pytest
 from reactivex import throw, timer
-from support.standard_editor import CAPABILITIES, StandardEditor
+from support.editor import framed
+from support.standard_editor import CAPABILITIES, HINTS, StandardEditor
 
 from reactor import PREDICTOR, Edit, Proposal, Provider
 
@@ -39,9 +40,10 @@ def test_a_hint_comes_after_a_pause_and_goes_with_the_next_key():
     assert editor.hints(0) == {}
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_applying_one_hint_brings_the_next(line_end):
-    source = SOURCE.replace("\n", line_end)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_applying_one_hint_brings_the_next(line_end, mark):
+    source = mark + SOURCE.replace("\n", line_end)
     editor = renaming(source=source)
     for line in (2, 3):
         assert editor.hints() == {CART: line}
@@ -81,7 +83,75 @@ def test_apply_all_says_why_it_could_not():
     editor = renaming(Provider("model", propose))
     editor.choose(CART, "Apply all")
     assert editor.texts[CART].count("total") == 2
-    assert editor.complaints == ["reactor applied nothing: no model"]
+    assert editor.complaints == ["reactor could not apply all: no model"]
+
+
+def one_at_a_time(request):
+    text = request.documents[CART].text.value
+    for old in ("todo", "later"):
+        if (start := text.find(old)) >= 0:
+            return [Proposal(CART, Edit.replace(start, start + len(old), "done"), rule=old)]
+    return []
+
+
+def chores(count):
+    editor = StandardEditor(one_at_a_time)
+    editor.open(CART, "list\n\n" + "".join(f"todo {n}\n" for n in range(count)) + "later\n", "text")
+    editor.replace(CART, "list", "chores")
+    return editor
+
+
+@pytest.mark.parametrize(("count", "left"), [(3, 0), (102, 2)])
+def test_apply_all_goes_on_for_as_long_as_its_rule_would_be_hinted(count, left):
+    editor = chores(count)
+    editor.choose(CART, "Apply all")
+    assert (editor.texts[CART].count("todo"), editor.hints()) == (left, {CART: 2 + count - left})
+
+
+def start_applying_all(editor):
+    [action] = [it for it in editor.actions(CART) if it["title"].startswith("Apply all")]
+    editor.reply(editor.request("workspace/executeCommand", action["command"]))
+    assert editor.requests.pop()[0] == "workspace/applyEdit"
+
+
+def test_apply_all_stops_when_the_user_types():
+    editor = chores(3)
+    start_applying_all(editor)
+    editor.replace(CART, "todo", "not now")
+    assert editor.hints()
+    assert editor.requests == []
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"result": {"applied": False, "failureReason": "read-only"}},
+        {"error": {"code": -32603, "message": "read-only"}},
+    ],
+)
+def test_apply_all_says_that_the_editor_refused(answer):
+    editor = chores(3)
+    start_applying_all(editor)
+    editor.write(framed(id=editor.last_request, **answer))
+    assert editor.complaints == ["reactor could not apply all: read-only"]
+
+
+def test_an_editor_that_takes_only_commands_gets_no_hint():
+    editor = renaming(capabilities={"textDocument": {"codeAction": {}}})
+    assert (editor.hints(), "codeActionProvider" in editor.offered) == ({}, False)
+
+
+def test_a_change_that_cannot_be_read_ends_the_hints_until_the_file_is_opened_again():
+    editor = renaming()
+    assert editor.hints()
+    change = {"textDocument": editor.identify(CART), "contentChanges": [{"text": None}]}
+    editor.notify("textDocument/didChange", change)
+    editor.replace(CART, "items", "prices")
+    assert editor.hints() == {}
+    assert editor.complaints == [f"reactor could not read a change to {CART}: open it again"]
+    editor.open(CART, SOURCE)
+    editor.replace(CART, "total", "amount")
+    assert editor.hints() == {CART: 2}
 
 
 def test_a_dismissed_hint_does_not_return():
@@ -128,8 +198,8 @@ def test_closing_a_file_takes_down_the_signpost_to_it():
     assert editor.hints() == {}
 
 
-def test_an_editor_that_declares_nothing_gets_go_to_but_not_apply_all():
-    editor = renaming_across_files(capabilities={"textDocument": {"codeAction": []}})
+def test_an_editor_that_declares_little_gets_go_to_but_not_apply_all():
+    editor = renaming_across_files(capabilities=HINTS)
     assert [it["title"][:5] for it in editor.actions(CART)] == ["Go to", "Dismi"]
     apply, _dismiss = editor.actions(SHOP)
     assert list(apply["edit"]["changes"]) == [SHOP]

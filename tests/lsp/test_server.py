@@ -1,12 +1,10 @@
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from reactivex.scheduler import VirtualTimeScheduler
 from support.editor import Editor, framed
+from support.standard_editor import serve
 
-from reactor.lsp.server import Server
 from reactor.nes import Proposal
 from reactor.session import Session
 from reactor.text import Edit, Replacement
@@ -31,10 +29,9 @@ class LocalEditor(Editor):
         self.scheduler = VirtualTimeScheduler(0.0)
         self.session = Session(self.scheduler, providers=[provider])
         self.replies = {}
-        super().__init__(Server(self.session, self._receive).receive)
+        super().__init__(serve(self, self.session, self._receive))
 
-    def _receive(self, data):
-        message = json.loads(data.partition(b"\r\n\r\n")[2])
+    def _receive(self, message):
         assert message["id"] is None or message["id"] not in self.replies
         self.replies[message["id"]] = message.get("error", message.get("result"))
 
@@ -114,6 +111,11 @@ def test_a_request_that_makes_no_sense_gets_no_edits(editor, params):
     assert editor.reply(editor.request(INLINE_EDIT, params)) == NO_EDITS
 
 
+def test_an_unknown_command_is_an_error(editor):
+    refusal = editor.reply(editor.request("workspace/executeCommand", {"command": "dance"}))
+    assert refusal == {"code": -32602, "message": "invalid params: unknown command 'dance'"}
+
+
 def test_after_shutdown_requests_are_refused(editor):
     assert editor.reply(editor.request("shutdown")) is None
     assert editor.reply(editor.request("initialize"))["code"] == -32600
@@ -182,6 +184,21 @@ def test_documents_stay_in_step(text, data):
             text = text[:start] + batch[-1][2] + text[end:]
         editor.change(A, *batch)
         assert editor.in_step(A)
+
+
+scraps = st.text("a🛒\r\n", max_size=4)
+places = st.fixed_dictionaries({"line": st.integers(-1, 6), "character": st.integers(-1, 4)})
+spans = st.none() | st.fixed_dictionaries({"start": places, "end": places})
+
+
+@given(scraps, st.lists(st.fixed_dictionaries({"text": scraps, "range": spans}), max_size=6))
+def test_a_huge_batch_gives_the_same_text_as_a_small_one(text, changes):
+    editor, nothing = LocalEditor(), {"range": {"start": START, "end": START}, "text": ""}
+    for uri, batch in ((A, changes), (B, changes + [nothing] * 100)):
+        editor.open(uri, text, "plaintext")
+        params = {"textDocument": {"uri": uri}, "contentChanges": batch}
+        editor.notify("textDocument/didChange", params)
+    assert editor.session.documents[A].text == editor.session.documents[B].text
 
 
 FIELDS = "textDocument uri version text range start end line character contentChanges position"

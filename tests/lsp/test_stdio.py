@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from support.editor import SERVER, PipedEditor, framed
+from support.standard_editor import HINTS
 
 CART = "file:///cart.py"
 SOURCE = "def bill(items):\n    total = sum(items)\n    print('🛒', total)\n    return total\n"
@@ -25,11 +26,29 @@ def test_tab_finishes_a_rename(line_end):
 @pytest.mark.parametrize(("shutdown", "code"), [(True, 0), (False, 1)])
 def test_exit_ends_the_server_while_its_input_is_open(shutdown, code):
     with PipedEditor() as editor:
+        editor.reply(editor.request("initialize"))
         if shutdown:
             assert editor.reply(editor.request("shutdown"))["result"] is None
         editor.notify("exit")
         assert editor.process.wait() == code
         assert editor.process.stdout.read() == editor.process.stderr.read() == b""
+
+
+def test_nothing_is_served_before_initialize_which_comes_once():
+    with PipedEditor() as editor:
+        editor.open(CART, SOURCE)
+        assert editor.reply(editor.request("shutdown"))["error"]["code"] == -32002
+        assert editor.reply(editor.request("initialize", {"rootUri": 7}))["error"]["code"] == -32602
+        odd = [{"uri": uri} for uri in ("file://[", "file:///%00", "file:///\ud83d", "ssh://a/b")]
+        assert "result" in editor.reply(editor.request("initialize", {"workspaceFolders": odd}))
+        assert editor.reply(editor.request("initialize"))["error"]["code"] == -32600
+        editor.replace(CART, "total", "amount")
+        assert editor.reply(editor.ask(CART))["result"] == {"edits": []}
+
+
+def test_exit_needs_no_initialize():
+    ended = subprocess.run(SERVER, input=framed(method="exit"), capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (1, b"", b"")
 
 
 def test_the_end_of_input_ends_the_server_even_inside_a_message():
@@ -56,7 +75,7 @@ def test_the_editors_death_ends_the_server_while_its_input_is_open():
 def test_a_changed_settings_file_takes_effect_and_a_broken_one_is_reported(tmp_path):
     settings, hints = tmp_path / ".reactor.toml", "textDocument/publishDiagnostics"
     settings.write_text('disabled = ["python"]')
-    greeting = {"rootUri": tmp_path.as_uri(), "capabilities": {"textDocument": {"codeAction": {}}}}
+    greeting = {"rootUri": tmp_path.as_uri(), "capabilities": HINTS}
     with PipedEditor() as editor:
         editor.reply(editor.request("initialize", greeting))
         editor.open(CART, SOURCE)
@@ -87,6 +106,7 @@ serve_stdio(lambda *folders: Settings())
 
 def test_stray_output_goes_to_standard_error():
     with PipedEditor([sys.executable, "-c", NOISY_SERVER]) as editor:
+        editor.request("initialize")
         editor.notify("textDocument/didOpen", "nonsense")
         assert editor.reply(editor.request("shutdown"))["result"] is None
         editor.notify("exit")

@@ -2,18 +2,31 @@
 
 import json
 
-from support.editor import Editor, offset, position
+from support.editor import Editor, framed, offset, position
 
 from reactor import PREDICTOR, Session, Settings
+from reactor.jsonrpc import Parser, frame
 from reactor.lsp.controls import Controls
 from reactor.lsp.server import Server
 from reactor.testing import VirtualScheduler
 
+HINTS = {"textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}
 CAPABILITIES = {
-    "textDocument": {"codeAction": {}},
+    **HINTS,
     "workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True}},
     "window": {"showDocument": {"support": True}},
 }
+
+
+def serve(editor, session, receive, controls=None):
+    """Give `editor` a server in this process, which hands its messages to `receive` as dicts."""
+
+    def send(message):
+        receive(json.loads(frame(message).partition(b"\r\n\r\n")[2]))
+
+    controls = controls or Controls(Settings(min_confidence=0), session.scheduler)
+    editor.server, parser = Server(session, send, controls), Parser()
+    return lambda data: editor.server.receive(parser.feed(data))
 
 
 class StandardEditor(Editor):
@@ -27,19 +40,19 @@ class StandardEditor(Editor):
             refine=controls.refine,
             settings=Settings(min_confidence=0),
         )
-        self.server = Server(self.session, self._receive, controls)
-        super().__init__(self.server.receive)
+        super().__init__(serve(self, self.session, self._receive, controls))
         greeting = {"capabilities": capabilities, "initializationOptions": options, "rootUri": root}
         self.offered = self.reply(self.request("initialize", greeting))["capabilities"]
         self.notify("initialized")
 
-    def _receive(self, data):
-        match json.loads(data.partition(b"\r\n\r\n")[2]):
+    def _receive(self, message):
+        match message:
             case {"method": "textDocument/publishDiagnostics", "params": params}:
                 self.diagnostics[params["uri"]] = params["diagnostics"]
             case {"method": "window/showMessage", "params": params}:
                 self.complaints.append(params["message"])
-            case {"method": method, "params": params}:
+            case {"method": method, "params": params, "id": request}:
+                self.last_request = request
                 self.requests.append((method, params))
             case message:
                 assert message["id"] not in self.replies
@@ -68,8 +81,11 @@ class StandardEditor(Editor):
         if "edit" in action:
             self._apply(action["edit"])
         self.reply(self.request("workspace/executeCommand", action["command"]))
-        if self.requests and self.requests[-1][0] == "workspace/applyEdit":
-            self._apply(self.requests.pop()[1]["edit"])
+        while self.requests and self.requests[-1][0] == "workspace/applyEdit":
+            edit = self.requests.pop()[1]["edit"]
+            self.write(framed(id=self.last_request, result={"applied": True}))
+            self._apply(edit)
+            self.clock.advance(1)
 
     def configure(self, **controls):
         self.notify("workspace/didChangeConfiguration", {"settings": {"reactor": controls}})

@@ -63,6 +63,11 @@ local function jump(offer)
   if vim.fn.foldclosed(".") ~= -1 then
     vim.cmd("foldopen!")
   end
+  -- At the window's foot, the lines that the edit adds would be out of sight.
+  local _, added = offer.edit.text:gsub("\n", "")
+  if vim.fn.winline() + added >= vim.fn.winheight(0) then
+    vim.fn.winrestview({ topline = math.max(row + 1 - math.floor(vim.fn.winheight(0) / 3), 1) })
+  end
 end
 
 local function accept(offer)

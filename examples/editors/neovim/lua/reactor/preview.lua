@@ -137,7 +137,10 @@ local function draw_label(row, added, words)
   local window = vim.fn.getwininfo(api.nvim_get_current_win())[1]
   local needed = added + vim.fn.strdisplaywidth(line(row) .. "    Tab " .. words)
   local fits = needed <= window.width - window.textoff
-  mark(row, 0, fits and { virt_text = chunks } or { virt_lines = { chunks } })
+  -- A line below the window's last would be out of sight.
+  local is_last = row + 1 >= vim.fn.line("w$") and vim.fn.line("w0") <= row
+  local apart = { virt_lines = { chunks }, virt_lines_above = is_last }
+  mark(row, 0, fits and { virt_text = chunks } or apart)
 end
 
 local function is_on_screen(row)

@@ -10,12 +10,13 @@ def spelled_path(uri: str, flavour: type[PurePath] = PurePath) -> PurePath | Non
     """None for what is no file, such as an untitled buffer or a notebook's cell."""
     try:
         parts = urlsplit(uri)
+        path = unquote(parts.path, errors="surrogateescape")
+        os.fsencode(parts.netloc + path)  # Half of a surrogate pair is in no file's name.
     except ValueError:
         return None
-    path = unquote(parts.path, errors="surrogateescape")
-    if parts.scheme != "file" or "\0" in path:
+    if parts.scheme != "file" or "\0" in parts.netloc + path:
         return None
-    if parts.netloc not in ("", "localhost"):
+    if parts.netloc.lower() not in ("", "localhost"):
         path = f"//{parts.netloc}{path}"
     elif flavour(path[1:]).drive:
         path = path[1:]
@@ -25,10 +26,7 @@ def spelled_path(uri: str, flavour: type[PurePath] = PurePath) -> PurePath | Non
 @lru_cache(maxsize=1024)
 def real_path(uri: str) -> Path | None:
     path = spelled_path(uri)
-    try:
-        return Path(os.path.realpath(path)) if path else None
-    except ValueError:  # Half of a surrogate pair is in no file's name.
-        return None
+    return Path(os.path.realpath(path)) if path else None
 
 
 def uri_like(model: str, model_path: PurePath, path: PurePath) -> str:
