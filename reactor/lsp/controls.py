@@ -16,6 +16,7 @@ _log = logging.getLogger("reactor")
 
 _NAMES = ("on_request", "min_confidence", "disabled")
 _USUAL_SNOOZE_MINUTES = 30
+_FOR_GOOD = 10**9
 
 
 class Controls:
@@ -55,7 +56,7 @@ class Controls:
     def snooze(self, minutes: object = _USUAL_SNOOZE_MINUTES) -> None:
         if isinstance(minutes, bool) or not isinstance(minutes, int | float) or not minutes >= 0:
             raise ValueError(f"a snooze takes a number of minutes, 0 or more, not {minutes!r}")
-        self._wakes_at = self._now() + minutes * 60 if minutes else 0.0
+        self._wakes_at = self._now() + min(minutes, _FOR_GOOD) * 60 if minutes else 0.0
 
     def may_ask(self, uri: str, *, explicit: bool) -> bool:
         is_quiet = self._current.on_request or self._now() < self._wakes_at

@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from msgspec import Struct, convert
+from msgspec import Struct, ValidationError, convert
 
 from reactor.jsonrpc import Notification, Request
 
@@ -29,7 +29,10 @@ def params_of(message: Request | Notification, kind: type[T]) -> T:
     params = message.params
     if isinstance(params, dict):  # Lua has one empty table for `{}` and `[]`.
         params = {name: value for name, value in params.items() if value != []}
-    return convert(params or {}, kind, strict=False)
+    try:
+        return convert(params or {}, kind, strict=False)
+    except UnicodeEncodeError:
+        raise ValidationError("half of a surrogate pair is where no text belongs") from None
 
 
 def complaint(predicate: str) -> Notification:

@@ -58,6 +58,12 @@ def test_a_snooze_ends_by_itself(arguments, minutes):
     assert edits(editor, explicit=False)
 
 
+def test_a_snooze_may_be_of_any_length():
+    editor = editing()
+    editor.snooze(10**400)
+    assert (editor.hints(), editor.complaints) == ({}, [])
+
+
 def test_zero_minutes_wakes_it():
     editor = editing()
     editor.snooze(60)

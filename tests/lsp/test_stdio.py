@@ -38,7 +38,8 @@ def test_nothing_is_served_before_initialize_which_comes_once():
     with PipedEditor() as editor:
         editor.open(CART, SOURCE)
         assert editor.reply(editor.request("shutdown"))["error"]["code"] == -32002
-        assert editor.reply(editor.request("initialize", {"rootUri": 7}))["error"]["code"] == -32602
+        for wrong in ({"rootUri": 7}, {"processId": "\ud83d"}):
+            assert editor.reply(editor.request("initialize", wrong))["error"]["code"] == -32602
         odd = [{"uri": uri} for uri in ("file://[", "file:///%00", "file:///\ud83d", "ssh://a/b")]
         assert "result" in editor.reply(editor.request("initialize", {"workspaceFolders": odd}))
         assert editor.reply(editor.request("initialize"))["error"]["code"] == -32600

@@ -22,7 +22,9 @@ def path(tmp_path):
 
 
 def recording_editor(path):
-    return PipedEditor([*SERVER, "--record", str(path)])
+    editor = PipedEditor([*SERVER, "--record", str(path)])
+    editor.request("initialize")
+    return editor
 
 
 def leave(editor):
@@ -85,6 +87,7 @@ def test_a_full_disk_ends_the_recording_and_not_the_server(path):
         "reactor.cli.main()"
     )
     with PipedEditor([sys.executable, "-B", "-c", limited, "lsp", "--record", path]) as editor:
+        editor.request("initialize")
         editor.open(CART, SOURCE)
         editor.replace(CART, "total", "amount")
         assert editor.reply(editor.ask(CART))["result"]["edits"]
