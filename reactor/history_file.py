@@ -2,8 +2,7 @@
 
 import json
 import logging
-import os
-import tempfile
+import re
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -13,6 +12,7 @@ import msgspec
 from msgspec import Struct
 from reactivex.abc import SchedulerBase
 
+from reactor.project.writing import replacing
 from reactor.streams import adaptive_debounce
 from reactor.streams.clock import seconds_now
 from reactor.streams.of_type import of_type
@@ -21,6 +21,7 @@ from reactor.workspace import Change, MeantEdit, Workspace
 
 _FORMAT = "reactor-history"
 _VERSION = 1
+_MARK = re.compile(rf'"format"\s*:\s*"{_FORMAT}"'.encode())
 _PAUSE = 5.0
 _LONGEST_EDIT = 20_000
 
@@ -35,8 +36,8 @@ class _StoredEdit(Struct, frozen=True):
 
 
 class _Header(Struct):
-    format: str = ""
-    version: int = 0
+    format: str
+    version: int
 
 
 class _Stored(_Header):
@@ -45,7 +46,11 @@ class _Stored(_Header):
 
 def keep_history(workspace: Workspace, path: str, size: int, scheduler: SchedulerBase) -> None:
     """Load it now, and save it after each pause in the editing and when the workspace closes."""
-    file = _HistoryFile(path, size)
+    try:
+        file = _HistoryFile(Path(path).expanduser().resolve(), size)
+    except (OSError, RuntimeError, ValueError) as error:
+        _log.error("cannot keep the history in %r: %s", path, error)
+        return
     workspace.recall(file.load(seconds_now(scheduler)))
     of_type(workspace.events, Change).pipe(adaptive_debounce(lambda: _PAUSE)).subscribe(
         lambda _: file.save(workspace.history), scheduler=scheduler
@@ -55,8 +60,8 @@ def keep_history(workspace: Workspace, path: str, size: int, scheduler: Schedule
 class _HistoryFile:
     """A file that cannot be used is logged, never overwritten, and never stops the session."""
 
-    def __init__(self, path: str, size: int) -> None:
-        self._path, self._size = Path(path).expanduser(), size
+    def __init__(self, path: Path, size: int) -> None:
+        self._path, self._size = path, size
         self._mine: set[_StoredEdit] = set()
 
     def load(self, now: float) -> list[MeantEdit]:
@@ -81,36 +86,33 @@ class _HistoryFile:
         ]
         try:
             theirs = [edit for edit in self._read() if edit not in self._mine]
-            stored = _Stored(_FORMAT, _VERSION, (*theirs, *mine)[-self._size :])
-            # The standard library escapes a lone surrogate, where msgspec would refuse it.
-            self._write(json.dumps(msgspec.to_builtins(stored)))
+            self._write(_Stored(_FORMAT, _VERSION, (*theirs, *mine)[-self._size :]))
             self._mine = set(mine)
         except OSError as error:
             _log.error("could not save the history in %s: %s", self._path, error)
 
     def _read(self) -> tuple[_StoredEdit, ...]:
-        try:
-            content = json.loads(self._path.read_bytes())
-            header = msgspec.convert(content, _Header) if isinstance(content, dict) else _Header()
-            if header.format != _FORMAT:
-                raise FileExistsError("it is some other file")
-            if header.version > _VERSION:
-                raise FileExistsError(f"it has version {header.version}, from a newer reactor")
-            return msgspec.convert(content, _Stored).edits
-        except FileNotFoundError:
+        if not self._path.exists():
             return ()
-        except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        if not self._path.is_file():
+            raise FileExistsError("it is not a regular file")
+        if not (data := self._path.read_bytes()):
+            return ()
+        if not _MARK.search(data):
+            raise FileExistsError("it is some other file")
+        try:
+            content = json.loads(data)
+            if (version := msgspec.convert(content, _Header).version) > _VERSION:
+                raise FileExistsError(f"it has version {version}, from a newer reactor")
+            return msgspec.convert(content, _Stored).edits
+        except (ValueError, RecursionError) as error:
             names = (self._path.with_name(f"{self._path.name}.damaged-{n}") for n in count(1))
             aside = self._path.rename(next(name for name in names if not name.exists()))
             _log.error("moved the damaged history to %s: %s", aside, error)
             return ()
 
-    def _write(self, content: str) -> None:
+    def _write(self, stored: _Stored) -> None:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=self._path.parent, prefix=self._path.name)
-        try:
-            with os.fdopen(descriptor, "w", encoding="ascii") as file:
-                file.write(content)
-            Path(draft).replace(self._path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        # The standard library escapes a lone surrogate, where msgspec would refuse it.
+        with replacing(self._path, json.dumps(msgspec.to_builtins(stored)).encode()):
+            pass

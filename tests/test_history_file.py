@@ -1,9 +1,11 @@
+import os
 import shutil
 import stat
-from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
 from support.desk import Desk
+from support.formats import FIXTURES, damaged
 
 from reactor import Settings
 
@@ -53,17 +55,16 @@ def test_secrets_are_neither_stored_nor_recalled(path):
 
 
 def test_version_1_opens(path):
-    shutil.copy(Path(__file__).parent / "fixtures/history-v1.json", path)
+    shutil.copy(FIXTURES / "history-v1.json", path)
     assert lines(desk_at(path)) == ["mode: safe\n"]
 
 
 @pytest.mark.parametrize(
     "content",
     [
-        b"",
-        b"\xff\xfe\xfd",
-        b'{"version": 1, "edits": [{',
-        b'{"format": "reactor-history", "edits": 3}',
+        b'{"format": "reactor-history", \xff\xfe\xfd',
+        b'{"format": "reactor-history", "version": 1, "edits": [{',
+        b'{"format": "reactor-history", "version": 1, "edits": 3}',
     ],
 )
 def test_a_damaged_file_is_set_aside(path, content, caplog):
@@ -87,7 +88,11 @@ def test_two_editors_keep_each_others_edits(path):
 
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [('{"format": "reactor-history", "version": 2}', "version 2"), ("[1]", "some other file")],
+    [
+        ('{"format": "reactor-history", "version": 2, "edits": {}}', "version 2"),
+        ("[1]", "some other file"),
+        ("cd shop\nreactor lsp --history reactor-history\n", "some other file"),
+    ],
 )
 def test_a_newer_or_foreign_file_is_left_alone(path, content, reason, caplog):
     path.write_text(content)
@@ -105,3 +110,37 @@ def test_a_file_that_cannot_be_written_does_not_stop_the_session(path, caplog):
     assert "could not save" in caplog.text
     assert len(lines(desk)) == 2
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_pipe_is_neither_waited_for_nor_replaced(path, caplog):
+    os.mkfifo(path)
+    edit(desk := desk_at(path))
+    desk.session.close()
+    assert path.is_fifo()
+    assert "not a regular file" in caplog.text
+
+
+def test_a_link_to_an_empty_file_stays_a_link(path):
+    (real := path.with_name("real.json")).touch()
+    path.symlink_to(real)
+    edit(desk := desk_at(path))
+    desk.session.close()
+    assert sorted(path.parent.iterdir()) == [path, real]
+    assert len(lines(desk_at(real))) == 2
+
+
+@pytest.mark.parametrize("name", ["~no such user/history", "a\0b"])
+def test_an_impossible_path_does_not_stop_the_session(name, caplog):
+    edit(desk := desk_at(name))
+    assert len(lines(desk)) == 2
+    assert "cannot keep the history" in caplog.text
+
+
+@settings(max_examples=40)
+@given(damaged(FIXTURES / "history-v1.json"))
+def test_any_damage_is_recalled_or_kept_as_it_is(tmp_path_factory, data):
+    path = tmp_path_factory.mktemp("history") / "history.json"
+    path.write_bytes(data)
+    recalled = desk_at(path).session.history
+    assert len(recalled) <= 1
+    assert [file.read_bytes() for file in path.parent.iterdir()] == [data]

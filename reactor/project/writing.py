@@ -3,7 +3,8 @@
 import os
 import stat
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reactor.project.errors import ProjectError
@@ -18,20 +19,27 @@ def rewrite(root: Path, file: SourceFile, text: str) -> None:
     target = root / file.path
     try:
         _require_unchanged(root, file)
-        handle, name = tempfile.mkstemp(dir=target.parent, prefix=".reactor-")
-        draft = Path(name)
-        try:
-            with os.fdopen(handle, "wb") as stream:
-                stream.write(file.encode(text))
-                stream.flush()
-                os.fsync(handle)
+        with replacing(target, file.encode(text)) as draft:
             _copy_permissions(target, draft)
             _require_unchanged(root, file)  # again, as an editor may have saved during the fsync
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise ProjectError(f"{file.path} was not written: {error.strerror}") from error
+
+
+@contextmanager
+def replacing(target: Path, data: bytes) -> Iterator[Path]:
+    """Gives a draft that only the user can read. It replaces `target` if the block ends well."""
+    handle, name = tempfile.mkstemp(dir=target.parent, prefix=".reactor-")
+    draft = Path(name)
+    try:
+        with os.fdopen(handle, "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(handle)
+        yield draft
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _require_unchanged(root: Path, file: SourceFile) -> None:

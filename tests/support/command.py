@@ -22,7 +22,8 @@ class Terminal:
 
     def __init__(self, *arguments):
         self._screen, device = pty.openpty()
-        environment = {"PATH": os.environ["PATH"], "TERM": "xterm", "PYTHONUTF8": "1"}
+        kept = {"PATH", "PYTHONPATH", "XDG_CONFIG_HOME"} & os.environ.keys()
+        environment = {"TERM": "xterm", "PYTHONUTF8": "1"} | {it: os.environ[it] for it in kept}
         self.process = subprocess.Popen(
             [*REACTOR, *arguments], stdin=device, stdout=device, stderr=device, env=environment
         )
