@@ -13,6 +13,8 @@ from reactor.cli.output import Failure, counted
 if TYPE_CHECKING:
     from reactor.scoring import Tally
 
+JSON_VERSION = 1
+
 
 @click.command("score")
 @click.argument("repo", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
@@ -64,7 +66,7 @@ def _as_json(total: "Tally") -> str:
     kinds = {
         kind: {"shown": n, "right": total.right[kind]} for kind, n in total.shown.most_common()
     }
-    figures = {"commits": total.commits, "steps": total.steps, "saved": round(total.saved, 4)}
+    figures = {"commits": total.commits, "edits": total.steps, "saved": round(total.saved, 4)}
     return json.dumps(
-        {"version": 1, **figures, "precision": round(total.precision, 4), "kinds": kinds}
+        {"version": JSON_VERSION, **figures, "precision": round(total.precision, 4), "kinds": kinds}
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from support.command import REACTOR, Terminal, piped
+from support.formats import assert_keeps
 
 from reactor.session import open_session
 
@@ -60,7 +61,24 @@ def test_unseen_edits_are_only_the_certain_ones(half_done, way):
     assert result.exit_code == 0
     assert half_done.read("app.py") == renamed(CALLER)
     assert half_done.read("docs/notes.txt").count("pending") == 2
-    assert "2 less certain edits left out" in result.stderr
+    assert "2 likely edits left for you to judge" in result.stderr
+
+
+@pytest.mark.parametrize("way", [[], ["--apply"], ["--check"]])
+def test_calls_left_broken_are_named_with_a_bar_that_takes_only_them(repository, way):
+    library = "def price(items, tax):\n    return sum(items)\n"
+    caller = "from pricing import price\n\nprint(price([1], 2))\n"
+    repository.commit({"pricing.py": library, "app.py": caller, "notes.txt": NOTES})
+    repository.write({"pricing.py": library.replace(", tax", "")})
+    repository.write({"notes.txt": NOTES.replace("pending", "shipped", 2)})
+
+    summary = piped("next", *way).stderr
+    assert "%  drop tax from price (1 edit in 1 file)" in summary
+    assert repository.read("app.py") == caller
+
+    piped("next", *re.search(r"--apply --min-confidence 0\.\d+", summary)[0].split())
+    assert repository.read("app.py") == caller.replace(", 2", "")
+    assert repository.read("notes.txt").count("pending") == 3
 
 
 def test_the_bar_can_be_lowered(half_done):
@@ -71,8 +89,12 @@ def test_the_bar_can_be_lowered(half_done):
 @pytest.mark.parametrize("way", ["--apply", "patch"])
 @pytest.mark.parametrize(
     "saved",
-    [lambda text: "\ufeff" + text.replace("\n", "\r\n"), str.rstrip, lambda text: f"\f\n{text}"],
-    ids=["windows", "no final newline", "form feed"],
+    [
+        pytest.param(lambda text: "\ufeff" + text.replace("\n", "\r\n"), id="windows"),
+        pytest.param(lambda text: text.replace("\n", "\r\n", 1), id="mixed line ends"),
+        pytest.param(str.rstrip, id="no final newline"),
+        pytest.param(lambda text: f"\f\n{text}", id="form feed"),
+    ],
 )
 def test_files_keep_their_form(repository, saved, way):
     name = 'my "é" app.py'
@@ -130,24 +152,11 @@ def test_a_subfolder_sees_the_whole_tree_unless_a_path_narrows_it(half_done, mon
     assert "pending" not in half_done.read("docs/notes.txt")
 
 
-def test_json_says_where_each_edit_is_and_whether_it_was_written(half_done):
+def test_json_still_says_all_that_version_1_did(half_done):
     half_done.write({"logo.png": b"\0"})
     result = json.loads(piped("next", "--json", "--apply").stdout)
-
-    assert (result["version"], result["root"]) == (1, str(half_done.root))
-    assert result["skipped"] == [{"path": "logo.png", "reason": "binary"}]
-    assert {(edit["path"], edit["applied"]) for edit in result["edits"]} == {
-        ("app.py", True),
-        ("docs/notes.txt", False),
-    }
-    assert [edit for edit in result["edits"] if edit["applied"]][-1]["replacements"] == [
-        {
-            "start": {"line": 3, "column": 12},
-            "end": {"line": 3, "column": 22},
-            "old": "calc_total",
-            "new": "subtotal",
-        }
-    ]
+    assert result["root"] == str(half_done.root)
+    assert_keeps("next-v1.json", result, may_vary={"root", "explanation", "confidence", "reason"})
 
 
 @pytest.mark.parametrize(
@@ -163,7 +172,7 @@ def test_json_says_where_each_edit_is_and_whether_it_was_written(half_done):
 def test_interactive_writes_what_was_accepted(half_done, typed, renames, repeats):
     terminal = Terminal("next", "-i")
     terminal.type(typed)
-    terminal.finish()
+    assert f", and left {4 - renames - repeats}." in terminal.finish()
     assert terminal.process.returncode == 0
     assert half_done.read("app.py").count("subtotal") == renames
     assert half_done.read("docs/notes.txt").count("shipped") == 3 + repeats

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from support.command import piped
+from support.formats import assert_keeps
 
 SOURCE = "def f(rows):\n    total = 0\n    total += 1\n    show(total)\n    return total\n"
 
@@ -21,10 +22,10 @@ def test_it_tells_what_would_have_been_saved_and_on_which_edits(renamed):
     assert "rename" in report
 
 
-def test_json_has_the_same_figures(renamed):
+def test_json_has_the_same_figures_in_the_fields_of_version_1(renamed):
     figures = json.loads(piped("score", "--json").stdout)
     right = sum(kind["right"] for kind in figures["kinds"].values())
-    assert (figures["commits"], figures["steps"], figures["precision"]) == (1, 4, 1)
+    assert_keeps("score-v1.json", figures, may_vary={"saved", "shown", "right"})
     assert figures["saved"] == right / 4 >= 0.5
 
 

@@ -17,9 +17,9 @@ from reactor.cli.next.options import CERTAIN, LIKELY, Options
     metavar="REV|FOLDER",
     help="Learn from the changes since this revision, or this earlier copy of PATH. Default: HEAD.",
 )
-@click.option("--apply", is_flag=True, help="Write the edits.")
+@click.option("--apply", is_flag=True, help="Write the certain edits, and name the rest.")
 @click.option("-i", "--interactive", is_flag=True, help="Ask about each edit, then write them.")
-@click.option("--check", is_flag=True, help="Exit with 1 if there are edits left to make.")
+@click.option("--check", is_flag=True, help="Exit with 1 if a certain edit is left to make.")
 @click.option("--json", is_flag=True, help="Print JSON, for scripts.")
 @click.option(
     "--min-confidence",

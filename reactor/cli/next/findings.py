@@ -57,6 +57,13 @@ async def find(project: Project, min_confidence: float) -> list[Finding]:
     )
 
 
+def by_explanation(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.explanation, []).append(finding)
+    return groups
+
+
 def by_file(findings: Iterable[Finding]) -> dict[SourceFile, list[Finding]]:
     groups: dict[SourceFile, list[Finding]] = {}
     for finding in sorted(findings, key=lambda each: each.file.path):

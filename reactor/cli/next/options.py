@@ -19,7 +19,6 @@ class Options(Struct, frozen=True):
     def confidence_to_show(self) -> float:
         return LIKELY if self.min_confidence is None else self.min_confidence
 
-    @property
-    def confidence_to_take(self) -> float:
-        """The bar for edits that nobody looks at before they are made."""
-        return CERTAIN if self.min_confidence is None else self.min_confidence
+    def takes_unseen(self, confidence: float) -> bool:
+        """Whether an edit is sure enough to be made with nobody looking at it."""
+        return confidence >= (CERTAIN if self.min_confidence is None else self.min_confidence)

@@ -3,14 +3,14 @@
 import json
 import os
 import shlex
-import sys
 from collections.abc import Iterator, Sequence
+from math import floor
 from pathlib import Path
 
 import click
 
-from reactor.cli.next.findings import Finding, by_file, text_after
-from reactor.cli.next.options import LIKELY, Options
+from reactor.cli.next.findings import Finding, by_explanation, by_file, text_after
+from reactor.cli.next.options import Options
 from reactor.cli.output import counted, say
 from reactor.project import Project, patch_base, unified_patch
 from reactor.syntax import language_of
@@ -65,39 +65,47 @@ def _position(text: Text, offset: int) -> dict[str, int]:
     return {"line": line + 1, "column": offset - text.line_start(line) + 1}
 
 
-def say_unchanged(project: Project, options: Options) -> None:
-    say(" ".join([f"No changes to follow since {options.since}.", *_skipped(project)]))
-
-
 def summarise(
     project: Project, findings: Sequence[Finding], applied: Sequence[Finding], options: Options
 ) -> None:
-    for line in _skipped(project):
+    for line in [*_skipped(project), *_outcome(project, findings, applied, options)]:
         say(line)
-    if not findings:
-        changes = counted(len(project.edited), "changed file")
-        where = f" in {options.path}" if options.path else ""
-        say(f"Found nothing{where} that follows from {changes}.")
-    elif options.interactive:
-        say(f"Applied {_tally(applied)}.")
-    else:
-        for line in _outcome(findings, applied, options):
-            say(line)
 
 
 def _outcome(
-    findings: Sequence[Finding], applied: Sequence[Finding], options: Options
+    project: Project, findings: Sequence[Finding], applied: Sequence[Finding], options: Options
 ) -> Iterator[str]:
-    sure = [each for each in findings if each.confidence >= options.confidence_to_take]
-    in_patch = not (options.apply or options.json or sys.stdout.isatty())
-    if options.apply:
-        yield f"Applied {_tally(applied)}."
-    elif sure:
-        yield f"{_tally(sure)} left to make; --apply writes {'them' if sure[1:] else 'it'}."
-    if unsure := len(findings) - len(sure):
-        edits = counted(unsure, "less certain edit")
-        fate = " left out" if options.apply or options.check or in_patch else ""
-        yield f"{edits}{fate}: review with -i, or take with --min-confidence {LIKELY}."
+    sure = [each for each in findings if options.takes_unseen(each.confidence)]
+    likely = [each for each in findings if not options.takes_unseen(each.confidence)]
+    if not project.edited:
+        yield f"No changes to follow since {options.since}."
+    elif not findings:
+        where = f" in {options.path}" if options.path else ""
+        changes = counted(len(project.edited), "changed file")
+        yield f"Found nothing{where} that follows from {changes}."
+    elif options.interactive:
+        left = len(findings) - len(applied)
+        yield f"Applied {_tally(applied)}{f', and left {left:,}' if left else ''}."
+    else:
+        if options.apply:
+            yield f"Applied {_tally(applied)}."
+        elif sure:
+            yield f"{_tally(sure)} left to make; --apply writes {'them' if sure[1:] else 'it'}."
+        if likely:
+            yield from _left_to_review(likely)
+
+
+def _left_to_review(likely: Sequence[Finding]) -> Iterator[str]:
+    """They may be calls that no longer fit their function, so a count alone would not do."""
+    kinds = by_explanation(likely)
+    least = {name: floor(100 * min(it.confidence for it in kinds[name]) + 1e-9) for name in kinds}
+    surest = sorted(kinds, key=lambda name: -least[name])[:_MOST_NAMES]
+    yield f"{counted(len(likely), 'likely edit')} left for you to judge:"
+    yield from (f"  {least[name]}%  {name} ({_tally(kinds[name])})" for name in surest)
+    if more := len(kinds) - len(surest):
+        yield f"  and {counted(more, 'more kind')}"
+    bar = least[surest[0]] / 100
+    yield f"Review with -i, or take the surest with --apply --min-confidence {bar}."
 
 
 def _tally(findings: Sequence[Finding]) -> str:

@@ -2,12 +2,11 @@
 
 import sys
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 
 import click
 
-from reactor.cli.next.findings import Finding
+from reactor.cli.next.findings import Finding, by_explanation
 from reactor.cli.next.view import View
 
 _QUESTION = "  Make this edit? [y]es, [n]o, [a]ll or [s]kip the rest of its kind, [q]uit, [?]: "
@@ -25,8 +24,7 @@ def review(findings: Sequence[Finding], root: Path) -> list[Finding]:
     """The findings that the user said yes to, before quitting or running out of input."""
     view = View(root)
     accepted = []
-    for explanation, group in groupby(findings, key=lambda each: each.explanation):
-        kind = list(group)
+    for explanation, kind in by_explanation(findings).items():
         view.draw_heading(explanation, len(kind))
         for index, finding in enumerate(kind):
             view.draw_finding(finding)

@@ -24,14 +24,11 @@ def run(options: Options) -> int:
 
         taken = review(findings, project.root)
     else:
-        taken = [each for each in findings if each.confidence >= options.confidence_to_take]
+        taken = [each for each in findings if options.takes_unseen(each.confidence)]
 
     applied = _write(project, taken) if options.apply or options.interactive else []
     _show(project, findings, taken, applied, options)
-    if project.edited:
-        report.summarise(project, findings, applied, options)
-    else:
-        report.say_unchanged(project, options)
+    report.summarise(project, findings, applied, options)
 
     if options.apply or options.interactive:
         return Failure.exit_code if len(applied) < len(taken) else 0

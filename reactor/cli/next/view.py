@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Container, Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 
 from rapidfuzz.distance import Indel
 from rich.console import Console
 from rich.text import Text
 
-from reactor.cli.next.findings import Finding
+from reactor.cli.next.findings import Finding, by_explanation
 from reactor.cli.output import counted, harmless
 from reactor.text import LineEdit, LineReplacement
 from reactor.text.text import split_lines
@@ -32,8 +31,7 @@ class View:
         self._console = _Console(soft_wrap=True)
 
     def draw(self, findings: Sequence[Finding]) -> None:
-        for explanation, group in groupby(findings, key=lambda each: each.explanation):
-            kind = list(group)
+        for explanation, kind in by_explanation(findings).items():
             self.draw_heading(explanation, len(kind))
             for finding in kind:
                 self.draw_finding(finding)
