@@ -12,7 +12,7 @@ import click
 from reactor.cli.output import Failure, harmless
 
 if TYPE_CHECKING:
-    from reactor.configuration import Configuration
+    from reactor.configuration.loading import Configuration
     from reactor.settings import Settings
 
 Trial = Callable[[], Awaitable[str]]
@@ -28,7 +28,8 @@ def command() -> None:
     """
     import anyio
 
-    from reactor.configuration import SettingsError, load_configuration
+    from reactor.configuration import SettingsError
+    from reactor.configuration.loading import load_configuration
 
     try:
         configuration = load_configuration(Path.cwd())

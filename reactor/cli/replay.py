@@ -98,8 +98,8 @@ def _replay_recording(file: Path, compare: tuple[str, ...], html: Path | None) -
     if html and html.exists() and html.samefile(file):
         raise Failure(f"--html would overwrite the recording {file}")
 
-    if len(recording.inputs) > _MANY_INPUTS:
-        say(f"Replaying {len(recording.inputs):,} inputs...")
+    if len(recording._inputs) > _MANY_INPUTS:
+        say(f"Replaying {len(recording._inputs):,} inputs...")
     log, once = logging.getLogger("reactor"), _FirstOfItsKind()
     log.addFilter(once)
     click.get_current_context().call_on_close(lambda: log.removeFilter(once))

@@ -1,7 +1,6 @@
 """Lays the sources over each other."""
 
 import logging
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -31,7 +30,7 @@ class Configuration(Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...]
 
 
-def load_settings(*workspaces: Path, environment: Mapping[str, str] = os.environ) -> Settings:
+def load_settings(*workspaces: Path) -> Settings:
     """The user's file, then each `.reactor.toml` in or above `workspaces`, then the environment.
 
     The last value holds, except that lists of globs add up. What is ignored is logged.
@@ -39,20 +38,18 @@ def load_settings(*workspaces: Path, environment: Mapping[str, str] = os.environ
     Raises:
         SettingsError: A source is broken. To go on without it could give away a secret file.
     """
-    configuration = load_configuration(*workspaces, environment=environment)
+    configuration = load_configuration(*workspaces)
     for warning in configuration.warnings:
         _log.warning("%s", warning)
     return configuration.settings
 
 
-def load_configuration(
-    *workspaces: Path, environment: Mapping[str, str] = os.environ
-) -> Configuration:
-    user_file = sources.user_file(environment)
+def load_configuration(*workspaces: Path) -> Configuration:
+    user_file = sources.user_file()
     layers = [
         sources.from_user(user_file),
         *(sources.from_workspace(path) for path in _workspace_files(workspaces)),
-        *sources.from_environment(environment),
+        *sources.from_environment(),
     ]
     values: dict[str, Any] = {}
     origins: dict[str, tuple[str, ...]] = {}
@@ -71,9 +68,9 @@ def load_configuration(
     )
 
 
-def settings_files(*workspaces: Path, environment: Mapping[str, str] = os.environ) -> list[Path]:
+def settings_files(*workspaces: Path) -> list[Path]:
     """Each file that `load_settings` would read, whether or not it exists."""
-    return [sources.user_file(environment), *_workspace_files(workspaces)]
+    return [sources.user_file(), *_workspace_files(workspaces)]
 
 
 def _workspace_files(workspaces: tuple[Path, ...]) -> list[Path]:

@@ -1,6 +1,7 @@
 """The places that settings come from. Each gives checked values by their dotted names."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator, Mapping
@@ -36,10 +37,10 @@ class Source(NamedTuple):
     ignored: tuple[str, ...] = ()
 
 
-def user_file(environment: Mapping[str, str]) -> Path:
+def user_file() -> Path:
     # A relative folder would be inside whichever workspace the program was started in.
     for variable in ("XDG_CONFIG_HOME", *["APPDATA"] * (sys.platform == "win32")):
-        if (folder := Path(environment.get(variable, ""))).is_absolute():
+        if (folder := Path(os.environ.get(variable, ""))).is_absolute():
             return folder / "reactor" / "settings.toml"
     return Path.home() / ".config" / "reactor" / "settings.toml"
 
@@ -47,7 +48,10 @@ def user_file(environment: Mapping[str, str]) -> Path:
 def from_user(path: Path) -> Source:
     values = _checked(str(path), _read(path))
     if history := values.get("history_file"):
-        values["history_file"] = str(path.parent / Path(history).expanduser())
+        try:
+            values["history_file"] = str(path.parent / Path(history).expanduser())
+        except (RuntimeError, ValueError):
+            raise SettingsError(f"{path}: history_file: no home folder for {history!r}") from None
     return Source(str(path), values)
 
 
@@ -64,8 +68,8 @@ def from_workspace(path: Path) -> Source:
     return Source(str(path), _checked(str(path), allowed), ignored)
 
 
-def from_environment(environment: Mapping[str, str]) -> Iterator[Source]:
-    for variable, text in sorted(environment.items()):
+def from_environment() -> Iterator[Source]:
+    for variable, text in sorted(os.environ.items()):
         if not (variable.startswith("REACTOR_") and text.strip()):
             continue
         if name := _VARIABLES.get(variable):
@@ -86,15 +90,20 @@ def _read(path: Path) -> dict[str, Any]:
         if len(data) > _MOST_BYTES:
             raise ValueError(f"it is larger than {_MOST_BYTES // 1024} KB")
         table = msgspec.toml.decode(data.decode("utf-8-sig"))
-        if (version := table.pop("version", VERSION)) != VERSION:
-            raise ValueError(f"this release reads version {VERSION}, not {version!r}")
+        _require_readable(table.pop("version", VERSION))
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise SettingsError(f"{path}: it is not UTF-8") from None
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise SettingsError(f"{path}: it is not UTF-8; save it as that") from None
+    except (ValueError, RecursionError) as error:
         raise SettingsError(f"{path}: {error}") from None
     return flattened(table)
+
+
+def _require_readable(version: object) -> None:
+    if version != VERSION:
+        advice = ": upgrade reactor-nes" if isinstance(version, int) and version > VERSION else ""
+        raise ValueError(f"this release reads version {VERSION}, not {version!r}{advice}")
 
 
 def _parsed(name: str, text: str) -> object:
@@ -103,7 +112,7 @@ def _parsed(name: str, text: str) -> object:
         return text
     try:
         return json.loads(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return [glob.strip() for glob in text.split(",")] if name in GLOB_LISTS else text
 
 

@@ -51,7 +51,7 @@ class _Comparison(Drawing):
 
 
 def _notes(recording: Recording) -> tuple[str, ...]:
-    changes = sum(isinstance(done, Apply) for done in recording.inputs)
+    changes = sum(isinstance(done, Apply) for done in recording._inputs)
     length = duration(recording.seconds)
     summary = f"{changes:,} change{'s' * (changes != 1)} in {length}, replayed in virtual time."
     cut = f"The recording was cut off after {length}, and is replayed up to the cut."

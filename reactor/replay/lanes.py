@@ -33,14 +33,6 @@ _OUTCOMES = {
     "ignored": Style("ignored", "ring", "faint"),
     "silent": Style("silent", "ring", "amber"),
 }
-# These silences end a wait, and are too many to draw as answers.
-_INTERRUPTIONS = {
-    "the user typed on",
-    "the cursor moved",
-    "a document closed",
-    "a document opened",
-    "another question was asked",
-}
 
 _TYPING_PAUSE = 0.6
 _REMINDER = 5.0
@@ -54,7 +46,7 @@ def changes(recording: Recording) -> Lane:
     marks: list[Mark] = []
     texts: dict[str, str] = {}
     run: _Run | None = None
-    for done in recording.inputs:
+    for done in recording._inputs:
         if isinstance(done, Open):
             texts[done.uri], run = done.text, None
             name = _file_name(done.uri)
@@ -96,7 +88,6 @@ def pipeline(run: Replay, name: str) -> Iterator[Lane]:
     """The waits, a lane for each provider, the answers, and what the user did with them."""
     answers, verdicts = [], []
     races = defaultdict[str, list[Mark]](list)
-    interruptions: dict[float, str] = {}
     last_reason, labelled_at = "", 0.0
     for step in run.activity:
         if step.kind in _RACES:
@@ -104,8 +95,8 @@ def pipeline(run: Replay, name: str) -> Iterator[Lane]:
             races[step.subject or "cache"].append(
                 Mark(style, step.time - step.seconds, step.seconds, details=details)
             )
-        elif step.kind == "silent" and step.reason in _INTERRUPTIONS:
-            interruptions[round(step.time, 6)] = step.reason
+        elif step.kind == "silent" and step in run._interruptions:
+            continue  # It ends a wait, and these are too many to draw as answers.
         elif step.kind in ("shown", "silent"):
             is_news = step.reason != last_reason or step.time - labelled_at > _REMINDER
             answers.append(_outcome(step, is_news=is_news))
@@ -113,14 +104,15 @@ def pipeline(run: Replay, name: str) -> Iterator[Lane]:
                 last_reason, labelled_at = step.reason, step.time
         elif step.kind in _OUTCOMES:
             verdicts.append(_outcome(step, is_news=False))
-    yield Lane("waits", tuple(_waits(run, interruptions)), name)
+    yield Lane("waits", tuple(_waits(run)), name)
     yield from (Lane(provider, tuple(marks), name) for provider, marks in races.items())
     yield Lane("answers", tuple(answers), name)
     yield Lane("outcomes", tuple(verdicts), name)
 
 
-def _waits(run: Replay, interruptions: dict[float, str]) -> Iterator[Mark]:
-    for start, end in run.waits:
+def _waits(run: Replay) -> Iterator[Mark]:
+    interruptions = {round(step.time, 6): step.reason for step in run._interruptions}
+    for start, end in run._waits:
         if end > start:
             reason = interruptions.get(round(end, 6), "")
             yield Mark(_DROPPED if reason else _WAIT, start, end - start, details=(reason,))

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -29,13 +30,14 @@ class Replay(Struct, frozen=True, kw_only=True):
 
     Attributes:
         activity: Each step of the pipeline.
-        waits: When each of the editor's requests was made, and when it was answered.
+        metrics: Its figures at the end.
     """
 
     recording: Recording
     activity: tuple[Activity, ...]
-    waits: tuple[tuple[float, float], ...]
     metrics: Metrics
+    _waits: tuple[tuple[float, float], ...]
+    _interruptions: frozenset[Activity]
 
     def __repr__(self) -> str:
         return f"<Replay of {self.recording.name!r}: {self.metrics.outcomes}>"
@@ -52,20 +54,30 @@ def replay(
     scheduler = VirtualScheduler()
     settings = replace(settings, history_file=None)
     activity: list[Activity] = []
+    interruptions: list[Activity] = []
     session = Session(scheduler, providers=providers, refine=refine, settings=settings)
     with closing(session):
         session.activity.subscribe(activity.append)
         editor = _Editor(session, scheduler)
-        for done in recording.inputs:
+        for done in recording._inputs:
             scheduler.advance_to(done.time)
+            before = len(activity)
             editor.redo(done)
+            interruptions += _cut_short(activity[before:])
         scheduler.advance_to(recording.seconds)
     return Replay(
         recording=recording,
         activity=tuple(activity),
-        waits=tuple(editor.waits),
         metrics=session.metrics(),
+        _waits=tuple(editor.waits),
+        _interruptions=frozenset(interruptions),
     )
+
+
+def _cut_short(steps: Iterable[Activity]) -> Iterable[Activity]:
+    """A silence that an input causes before it asks anything is the end of an earlier wait."""
+    earlier = takewhile(lambda step: step.kind != "asked", steps)
+    return (step for step in earlier if step.kind == "silent")
 
 
 class _Editor:

@@ -35,18 +35,17 @@ class Recording(Struct, frozen=True, kw_only=True):
 
     Attributes:
         name: The name of its file.
-        inputs: In order. Their times are seconds since the start.
         seconds: How long it lasts.
         is_cut_off: Whether the file stops short, as when the server was killed.
     """
 
     name: str
-    inputs: tuple[Input, ...]
     seconds: float
     is_cut_off: bool
+    _inputs: tuple[Input, ...]
 
     def __repr__(self) -> str:
-        return f"<Recording {self.name!r}: {len(self.inputs)} inputs in {self.seconds:g} s>"
+        return f"<Recording {self.name!r}: {len(self._inputs)} inputs in {self.seconds:g} s>"
 
 
 def encode(entry: Header | Input | End) -> bytes:
@@ -101,7 +100,7 @@ def _read_entries(lines: Iterable[bytes], path: Path) -> Recording:
         time, has_ended = entry.time, isinstance(entry, End)
         if not isinstance(entry, End):
             inputs.append(entry)
-    return Recording(name=path.name, inputs=tuple(inputs), seconds=time, is_cut_off=not has_ended)
+    return Recording(name=path.name, seconds=time, is_cut_off=not has_ended, _inputs=tuple(inputs))
 
 
 def _decode(line: bytes) -> Input | End | None:

@@ -62,10 +62,10 @@ def debounced(recording):
     """Without the asks that the next key follows within 0.3 s."""
     kept = (
         done
-        for done, later in pairwise(recording.inputs)
+        for done, later in pairwise(recording._inputs)
         if not isinstance(done, Ask) or later.time - done.time > 0.3
     )
-    return replace(recording, inputs=tuple(kept))
+    return replace(recording, _inputs=tuple(kept))
 
 
 @contextmanager
@@ -79,14 +79,14 @@ def main(path):
     record_an_hour(path)
     with timed("read"):
         recording = read_recording(path)
-    print(recording, sum(isinstance(done, Ask) for done in recording.inputs), "asks")
+    print(recording, sum(isinstance(done, Ask) for done in recording._inputs), "asks")
     with timed("baseline: no provider"):
         replay(recording, providers=[])
     with timed("asked at pauses"):
         run = replay(debounced(recording))
-    start = tuple(done for done in recording.inputs if done.time < 300)
+    start = tuple(done for done in recording._inputs if done.time < 300)
     with timed("every key, 5 min only"):
-        replay(replace(recording, inputs=start))
+        replay(replace(recording, _inputs=start))
     with timed("draw as HTML"):
         page = draw({"stock": run}).html()
     print(f"{run.metrics.outcomes}, a page of {len(page) / 1e6:.1f} MB")

@@ -3,9 +3,12 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from support.formats import FIXTURES, damaged
 
 from reactor import LanguageServerSettings, ModelSettings, Settings
-from reactor.configuration import SettingsError, load_configuration, load_settings
+from reactor.configuration import SettingsError, load_settings
+from reactor.configuration.loading import load_configuration
 from reactor.configuration.names import TYPES
 
 DOCS = (Path(__file__).parents[2] / "docs" / "settings.md").read_text(encoding="utf-8")
@@ -62,6 +65,25 @@ def test_the_documented_file_loads(user_settings, text):
     assert settings.language_servers == (ruff,)
 
 
+def test_version_1_opens(user_settings):
+    user_settings.write_bytes((FIXTURES / "settings-v1.toml").read_bytes())
+    loaded = load_configuration()
+    assert (loaded.settings.deadline, loaded.settings.delay.docs_base) == (None, 0.9)
+    assert loaded.settings.next_edit.key_env == "EDIT_KEY"
+    assert loaded.settings.language_servers[0].command == ("ruff", "server")
+    assert (len(loaded.origins), loaded.warnings) == (35, ())
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(damaged(FIXTURES / "settings-v1.toml"))
+def test_any_damage_loads_or_is_blamed_on_the_file(user_settings, data):
+    user_settings.write_bytes(data)
+    try:
+        assert isinstance(load_settings(), Settings)
+    except SettingsError as error:
+        assert str(error).startswith(f"{user_settings}: ")
+
+
 def test_every_setting_is_documented():
     names = {name.rpartition(".")[2] for name in TYPES if not name.startswith("delay.")}
     assert {name for name in names if f"`{name}`" not in DOCS} == set()
@@ -116,8 +138,8 @@ def test_a_workspace_sets_only_what_is_open(user_settings, project_settings, nam
 def test_a_relative_config_folder_is_not_looked_for_in_the_workspace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    found = load_configuration(environment={"XDG_CONFIG_HOME": "."}).user_file
-    assert found == tmp_path / "home/.config/reactor/settings.toml"
+    monkeypatch.setenv("XDG_CONFIG_HOME", ".")
+    assert load_configuration().user_file == tmp_path / "home/.config/reactor/settings.toml"
 
 
 def test_a_relative_history_file_lies_beside_the_settings(user_settings):
@@ -144,7 +166,8 @@ def test_a_relative_history_file_lies_beside_the_settings(user_settings):
         (b'next_edit.model = "m"', "missing required field `url`"),
         (b'secrets = "a"', "secrets: Expected `array`"),
         (b"min_confidence = 2", "from 0 to 1"),
-        (b"version = 2", "reads version 1, not 2"),
+        (b"version = 2", "reads version 1, not 2: upgrade"),
+        (b'history_file = "~no such user/edits"', "no home folder"),
         (b"\nsecrets = [sk-hush", "line 2"),
         ("deadline = 1".encode("utf-16"), "not UTF-8"),
         pytest.param(b"#" * 70_000, "larger than 64 KB", id="large"),
@@ -159,10 +182,11 @@ def test_a_broken_file_is_explained_without_its_keys(user_settings, content, mes
     assert "sk-hush" not in str(raised.value)
 
 
-def test_a_wrong_value_is_blamed_on_its_own_source(user_settings, monkeypatch):
+@pytest.mark.parametrize("value", ["7", "0,7", "[" * 5_000], ids=["high", "comma", "deep"])
+def test_a_wrong_value_is_blamed_on_its_own_source(user_settings, monkeypatch, value):
     user_settings.write_text("deadline = 1")
-    monkeypatch.setenv("REACTOR_MIN_CONFIDENCE", "7")
-    with pytest.raises(SettingsError, match=r"^REACTOR_MIN_CONFIDENCE: min_confidence must"):
+    monkeypatch.setenv("REACTOR_MIN_CONFIDENCE", value)
+    with pytest.raises(SettingsError, match=r"^REACTOR_MIN_CONFIDENCE: min_confidence"):
         load_settings()
 
 

@@ -129,8 +129,8 @@ def test_a_wrong_snooze_is_refused(minutes):
     assert editor.hints()
 
 
-def test_a_workspace_adds_to_what_its_user_has_disabled(tmp_path):
+def test_a_workspace_adds_to_what_its_user_has_disabled(tmp_path, monkeypatch):
     (tmp_path / ".reactor.toml").write_text('disabled = ["vendor/"]')
-    environment = {"XDG_CONFIG_HOME": str(tmp_path), "REACTOR_DISABLED": "markdown, *.min.js"}
-    settings = load_settings(tmp_path, environment=environment)
+    monkeypatch.setenv("REACTOR_DISABLED", "markdown, *.min.js")
+    settings = load_settings(tmp_path)
     assert settings.disabled == ("vendor/", "markdown", "*.min.js")

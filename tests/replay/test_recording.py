@@ -4,14 +4,15 @@ import json
 import stat
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
 from support.editor import SERVER, PipedEditor
+from support.formats import FIXTURES, damaged
 
-from reactor.replay import RecordingError, read_recording, replay
+from reactor.replay import RecordingError, draw, read_recording, replay
 
-VERSION_1 = Path(__file__).with_name("version-1.jsonl")
+VERSION_1 = FIXTURES / "recording-v1.jsonl"
 CART = "file:///cart.py"
 SOURCE = "def bill(items):\r\n\ttotal = sum(items)  # é\u2028🛒\r\n\treturn total"
 
@@ -36,8 +37,8 @@ def leave(editor):
 
 def test_a_version_1_recording_opens():
     recording = read_recording(VERSION_1)
-    kinds = {type(done).__name__ for done in recording.inputs}
-    assert kinds == {"Open", "Apply", "Select", "Ask", "Accept", "Reject"}
+    kinds = {type(done).__name__ for done in recording._inputs}
+    assert kinds == {"Open", "Apply", "Select", "Ask", "Cancel", "Accept", "Reject", "Close"}
     assert (round(recording.seconds), recording.is_cut_off) == (17, False)
     assert replay(recording).metrics.outcomes.accepted == 3
 
@@ -51,7 +52,7 @@ def test_what_the_server_recorded_replays_to_the_same_outcome(path):
         editor.notify("textDocument/didClose", {"textDocument": {"uri": CART}})
         leave(editor)
     recording = read_recording(path)
-    assert recording.inputs[0].text == SOURCE + " # \ud83d"
+    assert recording._inputs[0].text == SOURCE + " # \ud83d"
     assert not recording.is_cut_off
     outcomes = replay(recording).metrics.outcomes
     assert (outcomes.shown, outcomes.accepted) == (1, 1)
@@ -77,7 +78,7 @@ def test_a_restarted_server_records_beside_earlier_files(path):
     with recording_editor(path) as editor:
         assert "today.3.jsonl" in leave(editor)
     assert path.read_text() == "first"
-    assert read_recording(path.with_name("today.3.jsonl")).inputs == ()
+    assert read_recording(path.with_name("today.3.jsonl"))._inputs == ()
 
 
 def test_a_full_disk_ends_the_recording_and_not_the_server(path):
@@ -107,7 +108,7 @@ def test_a_cut_anywhere_keeps_every_whole_line(path):
         path.write_bytes(data[:size])
         cut = read_recording(path)
         assert cut.is_cut_off
-        assert cut.inputs == whole.inputs[: data[: size + 1].count(b"\n") - 1]
+        assert cut._inputs == whole._inputs[: data[: size + 1].count(b"\n") - 1]
 
 
 def test_a_bom_crlf_and_no_final_newline_change_nothing(tmp_path):
@@ -153,3 +154,16 @@ def test_another_file_is_refused(path, data):
     path.write_bytes(data)
     with pytest.raises(RecordingError, match="not a recording"):
         read_recording(path)
+
+
+@settings(max_examples=60)
+@given(damaged(VERSION_1))
+def test_any_damage_is_drawn_or_refused_with_the_file_named(tmp_path_factory, data):
+    path = tmp_path_factory.getbasetemp() / "damaged.jsonl"
+    path.write_bytes(data)
+    try:
+        recording = read_recording(path)
+    except RecordingError as error:
+        assert path.name in str(error)
+    else:
+        assert path.name in draw({"bare": replay(recording, providers=[])}).html()

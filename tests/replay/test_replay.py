@@ -1,14 +1,13 @@
-from pathlib import Path
-
 import anyio
 import pytest
 from msgspec.structs import replace
+from support.formats import FIXTURES
 
 from reactor import DelaySettings, Edit, Proposal, Settings
 from reactor.nes import ProviderUnavailableError
 from reactor.replay import draw, read_recording, replay
 
-RECORDING = read_recording(Path(__file__).with_name("version-1.jsonl"))
+RECORDING = read_recording(FIXTURES / "recording-v1.jsonl")
 
 
 def verdicts(run):
@@ -62,7 +61,7 @@ def test_the_page_tells_the_story():
 
 
 def test_only_replays_of_one_recording_are_drawn_together():
-    shorter = replace(RECORDING, inputs=RECORDING.inputs[:5])
+    shorter = replace(RECORDING, _inputs=RECORDING._inputs[:5])
     for replays in ({}, {"a": replay(RECORDING), "b": replay(shorter)}):
         with pytest.raises(ValueError, match="same recording"):
             draw(replays)
