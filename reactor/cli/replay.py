@@ -51,8 +51,8 @@ def command(
     """
     if windows and (compare or html):
         raise Failure("--window is for a chat log, and --compare and --html are for a recording")
-    if windows:
-        _replay_chat_log(file, windows)
+    if windows or (file.suffix.lower() in (".csv", ".tsv") and not (compare or html)):
+        _replay_chat_log(file, windows or _USUAL_WINDOWS)
     elif compare or html or _may_be_recording(file):
         _replay_recording(file, compare, html)
     else:

@@ -30,6 +30,7 @@ _NAMES = {
     "id": "messageid id sid",
     "direction": "direction role fromme isfromme outgoing",
 }
+_ONE_ON_EACH_LINE = "put one message on each line, as `jq -c '.[]'` does for a list"
 _OUTGOING = re.compile(r"out.*|sent|bot|assistant|agent|ai|true|yes|1", re.IGNORECASE)
 _TIME_OF_DAY = re.compile(r"\d\d?:")
 
@@ -118,7 +119,7 @@ def _json_rows(text: str) -> Iterator[Row]:
         except (ValueError, RecursionError):
             value = None
         if not isinstance(value, dict):
-            raise ValueError(f"line {line} is not a JSON object; put one message on each line")
+            raise ValueError(f"line {line} is not a JSON object; {_ONE_ON_EACH_LINE}")
         fields = dict(_flattened(value))
         columns, values = _columns(list(fields)), list(fields.values())
         if _missing(columns):

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from hypothesis import HealthCheck, given, settings
+from support.formats import damaged
 
 from reactor.cli.replay import command
 
@@ -84,6 +86,37 @@ def test_an_export_gives_the_same_result(replay, content):
     assert replay(content).output == replay(CLEAN).output
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "20260314140509",
+        "14 Mar 2026 2:05:09 PM +0000",
+        "March 14, 2026 at 2:05:09\u202fPM UTC",
+        "14/3/26, 2:05:09\u202fp.\xa0m.",
+        "15/3/26 12:05:09 am +1000",
+        "14/03/2026 14:05:09,000",
+        "2026/03/14 23:05:09+09:00",
+        "14.03.2026 15:05:09 UTC+01:00",
+        "2026-03-14 14:05:09 GMT",
+        "2026-03-14 15:05:09 +0100 CET",
+        "2026-03-14T15:05:09+01:00[Europe/Paris]",
+        "Sat Mar 14 2026 15:05:09 GMT+0100 (Central European Standard Time)",
+    ],
+)
+def test_each_spelling_is_the_same_moment(replay, spelling):
+    result = replay(f'session,time\n1,2026-03-14T14:05:00Z\n1,"{spelling}"', "--window", "9")
+    assert figures(result, "9 s")[:2] == ["1", "0 (0.0%)"]
+    result = replay(f'session,time\n1,2026-03-14T14:05:00Z\n1,"{spelling}"', "--window", "8.9")
+    assert figures(result, "8.9 s")[:2] == ["2", "1 (100.0%)"]
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(damaged(EXAMPLE))
+def test_any_damage_gives_a_table_or_one_line(replay, data):
+    result = replay(data, "--window", "5")
+    assert (result.exit_code, len(result.output.splitlines())) in [(0, 8), (2, 1)]
+
+
 def test_a_gap_equal_to_the_window_is_no_split_and_another_sender_is_a_reply(replay):
     result = replay("chat,sender,time\n1,a,0\n1,a,5\n1,b,6\n1,a,20\n1,a,26\n")
     assert figures(result, "5 s")[:2] == ["4", "1 (50.0%)"]
@@ -108,6 +141,10 @@ FAULTS = {
     'session,time,text\n1,5,"oh\n1,6,no\n': "is not valid CSV",
     "session,time,text\n1,5,oh, no\n": "line 2 has more cells",
     "session,time,role\n1,5,bot\n": "marked as outgoing",
+    "session,time\n1,46095.586910\n1,46095.586945\n": "a spreadsheet's count of days",
+    "session,time\n1,14/03/2026 14:05:99\n": "is not a time",
+    '[{"session": 1, "time": 2}]': "jq -c",
+    "session,time\n1,1/2/26 at 1:00:00\n1,2/2/26 at 1:00:00\n": "the day or the month",
     "PK\x03\x04": "save or unpack it as CSV",
 }
 
