@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Trial = Callable[[], Awaitable[str]]
 
 FAULT_FOUND = 1
+_MODEST_CONFIDENCE = 0.5
 
 
 @click.command("doctor")
@@ -65,10 +66,8 @@ def _describe(configuration: "Configuration") -> Iterator[str]:
 
 
 def _may_silence_providers(settings: "Settings") -> bool:
-    from reactor.settings import Settings
-
     has_any = bool(settings.next_edit or settings.fill_in_middle or settings.language_servers)
-    return has_any and settings.min_confidence > Settings().min_confidence
+    return has_any and settings.min_confidence > _MODEST_CONFIDENCE
 
 
 def _trials(settings: "Settings") -> Iterator[tuple[str, Trial]]:
