@@ -10,6 +10,7 @@ from reactor.providers.models.formats import CURSOR, FORMATS, Scene
 from reactor.providers.models.masking import is_garbled, masked
 from reactor.providers.models.rewrite import Hunk, Rewrite
 from reactor.text import Edit, Text, diff
+from reactor.text.text import split_lines
 from reactor.workspace import Snapshot
 
 # Not measured: enough to be shown, and too little to pass for a certainty.
@@ -93,10 +94,19 @@ def _edit(text: Text, first: int, end: int, lines: list[str]) -> Edit:
     after_mark = int(text.value.startswith("\ufeff"))
     start, stop = (max(text.line_start(n), after_mark) for n in (first, end))
     old, ending = text.value[start:stop], text.line_ending
-    new = "".join(line + ending for line in lines)
-    if end == text.line_count and not text.value.endswith(("\n", "\r")):
-        new = ("" if old else ending) + new.removesuffix(ending)
+    if len(old_lines := split_lines(old)) == len(lines):
+        new = "".join(map(_ended_like, old_lines, lines))
+    else:
+        new = "".join(line + ending for line in lines)
+        if end == text.line_count and not text.value.endswith(("\n", "\r")):
+            new = ("" if old else ending) + new.removesuffix(ending)
     return diff(old, new).shifted(start)
+
+
+def _ended_like(old: str, new: str) -> str:
+    """Keep the line's end, and its trailing spaces unless the model has written on after them."""
+    is_continued = not new or new.startswith(old.rstrip())
+    return new + old[len(old.rstrip("\r\n" if is_continued else None)) :]
 
 
 def _window(text: Text, cursor_line: int, room: int) -> range:

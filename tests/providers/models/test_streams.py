@@ -97,3 +97,14 @@ def test_any_answer_keeps_the_files_line_ends_and_writes_only_text(format, lines
         after = proposal.edit.apply("a = 2\nb = 1\n")
         assert after.endswith("\n")
         assert after.replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("b = 1  \n", "b = 2  \n"), ("b = 1\r\n", "b = 2\r\n"), ("b = \n", "b = 2\n")],
+)
+def test_a_rewritten_line_keeps_its_own_ending(line, expected):
+    job = next_edit_job("sweep", request_in(f"a = 1\n{line}c = 3\n", "1", "2"), 2048)
+    found = [each for written in ("a = 2", "b = 2", "c = 3") for each in job.read(written)]
+    [proposal] = [*found, *job.finish(is_cut_off=False)]
+    assert proposal.edit.apply(f"a = 2\n{line}c = 3\n") == f"a = 2\n{expected}c = 3\n"
