@@ -4,14 +4,13 @@ import re
 import shutil
 import signal
 import subprocess
-from functools import partial
 from pathlib import Path
 
 import pytest
 from support.command import REACTOR, Terminal, piped
 from support.formats import assert_keeps
 
-from reactor.session import open_session
+from reactor import Edit, Proposal, open_session
 
 EXAMPLE = Path(__file__).parents[2] / "examples/rename"
 
@@ -31,6 +30,13 @@ def uncoloured(screen):
 def start_rename(repository, others):
     repository.commit({"pricing.py": LIBRARY, **others})
     repository.write({"pricing.py": renamed(LIBRARY)})
+
+
+def use_provider(monkeypatch, provider):
+    def opened(**arguments):
+        return open_session(**arguments | {"providers": [provider]})
+
+    monkeypatch.setattr("reactor.cli.next.findings.open_session", opened)
 
 
 @pytest.fixture
@@ -81,6 +87,17 @@ def test_calls_left_broken_are_named_with_a_bar_that_takes_only_them(repository,
     assert repository.read("notes.txt").count("pending") == 3
 
 
+@pytest.mark.parametrize(("confidence", "is_advised"), [(0.5, False), (0.8, True)])
+def test_only_good_guesses_are_advised_unseen(half_done, monkeypatch, confidence, is_advised):
+    def guess(request):
+        return [Proposal(request.history[-1].uri, Edit.replace(0, 0, "# "), confidence=confidence)]
+
+    use_provider(monkeypatch, guess)
+    summary = piped("next", "--apply").stderr
+    assert "1 likely edit left" in summary
+    assert ("--min-confidence" in summary) is is_advised
+
+
 def test_the_bar_can_be_lowered(half_done):
     piped("next", "--apply", "--min-confidence", "0.5")
     assert half_done.read("docs/notes.txt") == NOTES.replace("pending", "shipped")
@@ -120,8 +137,7 @@ def test_a_failed_search_does_not_pass_the_check(half_done, monkeypatch):
     def broken(request):
         raise RuntimeError("no luck")
 
-    with_broken_provider = partial(open_session, providers=[broken])
-    monkeypatch.setattr("reactor.cli.next.findings.open_session", with_broken_provider)
+    use_provider(monkeypatch, broken)
     result = piped("next", "--check")
     assert result.exit_code == 2
     assert "no luck" in result.stderr

@@ -18,6 +18,7 @@ from reactor.text import Text
 
 JSON_VERSION = 1
 _MOST_NAMES = 5
+_WORTH_TAKING_UNSEEN = 0.75
 _NOT_SOURCE = ("plaintext", "json")
 
 
@@ -105,7 +106,10 @@ def _left_to_review(likely: Sequence[Finding]) -> Iterator[str]:
     if more := len(kinds) - len(surest):
         yield f"  and {counted(more, 'more kind')}"
     bar = least[surest[0]] / 100
-    yield f"Review with -i, or take the surest with --apply --min-confidence {bar}."
+    if bar >= _WORTH_TAKING_UNSEEN:
+        yield f"Review with -i, or take the surest with --apply --min-confidence {bar}."
+    else:
+        yield "Review with -i."
 
 
 def _tally(findings: Sequence[Finding]) -> str:
