@@ -62,7 +62,7 @@ def fragments(session):
 
 def through_the_operator(soak):
     clock, source = VirtualScheduler(), Subject()
-    source.pipe(debounce_messages(Window("adaptive"))).subscribe(soak.receive, scheduler=clock)
+    source.pipe(debounce_messages()).subscribe(soak.receive, scheduler=clock)
     for round_ in range(soak.rounds):
         for session in soak.sessions(round_):
             for message in fragments(session):
