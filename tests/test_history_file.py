@@ -91,7 +91,7 @@ def test_two_editors_keep_each_others_edits(path):
     [
         ('{"format": "reactor-history", "version": 2, "edits": {}}', "version 2"),
         ("[1]", "some other file"),
-        ("cd shop\nreactor lsp --history reactor-history\n", "some other file"),
+        ("cd shop\nreactor lsp\n", "some other file"),
     ],
 )
 def test_a_newer_or_foreign_file_is_left_alone(path, content, reason, caplog):

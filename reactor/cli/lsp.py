@@ -20,23 +20,15 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
     help="Record your editing, text included, for `reactor replay`. Overwrites nothing.",
 )
-@click.option("--history", metavar="FILE", help="Keep your recent edits here across restarts.")
-def command(stdio: bool, record: Path | None, history: str | None) -> None:
+def command(stdio: bool, record: Path | None) -> None:
     """Serve suggestions to an editor, on standard input and output."""
     if sys.stdin.isatty():
         say("Waiting for an editor on standard input. Editors start this; Ctrl+C ends it.")
     gc.disable()  # Imports make no garbage. The server turns it on again.
-    from msgspec.structs import replace
-
     from reactor.configuration import load_settings
     from reactor.lsp import serve_stdio
-    from reactor.settings import Settings
 
-    def settings_for(*folders: Path) -> Settings:
-        settings = load_settings(*folders)
-        return replace(settings, history_file=history) if history else settings
-
-    sys.exit(serve_stdio(settings_for, _recorder(record) if record else None))
+    sys.exit(serve_stdio(load_settings, _recorder(record) if record else None))
 
 
 def _recorder(path: Path) -> "Recorder":

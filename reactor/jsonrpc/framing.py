@@ -31,7 +31,7 @@ class Parser:
             at once, and skipped without being kept.
     """
 
-    def __init__(self, limit: int = 64 * 1024 * 1024) -> None:
+    def __init__(self, *, limit: int = 64 * 1024 * 1024) -> None:
         self._limit = limit
         self._buffer = bytearray()
         self._length: int | None = None  # Of the body with which the buffer starts, if it does.
