@@ -4,7 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from reactor.nes import Activity, Metrics, Proposal, Provider, Request, Suggestion
+    from reactor.lineup import open_providers
+    from reactor.nes import (
+        Activity,
+        Metrics,
+        Proposal,
+        Provider,
+        ProviderUnavailableError,
+        Request,
+        Suggestion,
+    )
     from reactor.providers import PREDICTOR
     from reactor.providers.diagnostics import LanguageServerSettings
     from reactor.providers.models import ModelSettings
@@ -13,7 +22,7 @@ if TYPE_CHECKING:
     from reactor.settings import Settings
     from reactor.streams import DelaySettings
     from reactor.text import Edit, Replacement, Text
-    from reactor.workspace import Change, Document, MeantEdit, Selection, Snapshot
+    from reactor.workspace import Change, Document, History, MeantEdit, Selection, Snapshot, Step
 
 __all__ = [
     "PREDICTOR",
@@ -22,25 +31,33 @@ __all__ = [
     "DelaySettings",
     "Document",
     "Edit",
+    "History",
     "LanguageServerSettings",
     "MeantEdit",
     "Metrics",
     "ModelSettings",
     "Proposal",
     "Provider",
+    "ProviderUnavailableError",
     "Replacement",
     "Request",
     "Selection",
     "Session",
     "Settings",
     "Snapshot",
+    "Step",
     "Stream",
     "Suggestion",
     "Text",
+    "open_providers",
     "open_session",
 ]
 
 _HOMES = ("text", "streams", "runtime", "settings", "workspace", "nes", "providers", "session")
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:

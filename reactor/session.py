@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager, closing, nullcontext
 from threading import get_ident
-from typing import TypeVar, overload
+from typing import NamedTuple, TypeVar, overload
 
 from msgspec.structs import replace
 from reactivex import Observable, abc, defer, merge, throw
@@ -12,25 +12,22 @@ from reactor.history_file import keep_history
 from reactor.lineup import open_providers
 from reactor.nes import Activity, Provider, Suggestion
 from reactor.nes.at_once import at_once
-from reactor.nes.inputs import Accept, Ask, Cancel, Input, Reject, input_behind
+from reactor.nes.inputs import Accept, Inputs, Reject
 from reactor.nes.journal import Journal
 from reactor.nes.lanes import Lanes
 from reactor.nes.metrics import Meter, Metrics
 from reactor.nes.provider import Propose, as_provider
 from reactor.nes.search import Refine
 from reactor.providers import PREDICTOR
-from reactor.runtime import Actor, AnyioScheduler, Stream, open_scheduler
+from reactor.runtime import AnyioScheduler, Stream, open_scheduler
 from reactor.settings import Settings
 from reactor.text import diff, rebase
 from reactor.workspace import Document, MeantEdit, Workspace
-from reactor.workspace.events import Event
-from reactor.workspace.unopened import Unopened
-
-__all__ = ["Session", "open_providers", "open_session"]
 
 T = TypeVar("T")
 
 _DEFAULTS = Settings()
+_CLOSED = "the session is closed"
 
 
 class Session:
@@ -51,6 +48,9 @@ class Session:
         refine: Refine | None = None,
         settings: Settings = _DEFAULTS,
     ) -> None:
+        _require_settings(settings)
+        if not isinstance(providers, Iterable):
+            raise TypeError(f"providers must be a list, not {type(providers).__name__}")
         self._scheduler = scheduler
         self._workspace = Workspace(
             scheduler,
@@ -61,8 +61,7 @@ class Session:
         self._journal = journal = Journal(scheduler)
         self._meter = Meter()
         journal.subscribe(self._meter.count)
-        self._inputs = Actor[Input]()
-        self._workspace.events.subscribe(self._note_input)
+        self._inputs = Inputs(self._workspace, journal)
         if settings.history_file is not None:
             keep_history(
                 self._workspace, settings.history_file, settings.workspace_history, scheduler
@@ -88,6 +87,7 @@ class Session:
 
     @property
     def scheduler(self) -> abc.SchedulerBase:
+        """For timed operators on observables of your own."""
         return self._scheduler
 
     @property
@@ -106,32 +106,14 @@ class Session:
         """Each step of the pipeline, with the reason for every silence."""
         return Stream(self._journal, self._scheduler)
 
-    @property
-    def can_complete(self) -> bool:
-        """Whether any provider answers `complete`."""
-        return self._lanes.completions is not None
-
-    @property
-    def inputs(self) -> Stream[Input]:
-        """All that the host does, other than in secret files. A recording is made of these."""
-        return Stream(self._inputs, self._scheduler)
-
     def metrics(self) -> Metrics:
+        """The figures so far."""
         return self._meter.read(self._pipeline.pace.metrics)
 
     def open(self, uri: str, text: str, language: str | None = None) -> Document:
         """Open a document. `language` is an LSP language id; by default the URI decides."""
-        self._require_own_thread()
-        if self._closed:
-            raise ValueError("the session is closed")
+        self._require_open()
         return self._workspace.open(uri, text, language)
-
-    def is_secret(self, uri: str) -> bool:
-        return self._workspace.is_secret(uri)
-
-    def look_beyond(self, unopened: Unopened) -> None:
-        """Suggest edits in files that are not open, too. The host has to show them as such."""
-        self._workspace.unopened = unopened
 
     def ask(
         self, document: Document | None = None, *, explicit: bool = True, cross_file: bool = True
@@ -146,8 +128,7 @@ class Session:
 
         def answer() -> Observable[Suggestion | None]:
             asked = self._pipeline.ask(explicit=explicit, cross_file=cross_file)
-            is_recorded = self._inputs.has_subscribers
-            return self._noted(asked, explicit, cross_file) if is_recorded else asked
+            return self._inputs.noting_ask(asked, explicit=explicit, cross_file=cross_file)
 
         return self._asking_in(document, answer)
 
@@ -166,13 +147,13 @@ class Session:
         It fails if a provider does, if the deadline passes, or if the session closes.
         Given the name of a `provider`, it asks only that one.
         """
-        search = defer(lambda _: self._lanes.everything(provider))
-        closed = self._journal.ignore_elements().concat(throw(ValueError("the session is closed")))
-        return Stream(merge(closed, search).take(1), self._scheduler)
 
-    def reconsider(self) -> None:
-        """Forget the answers so far, silence included, because `refine` now judges otherwise."""
-        self._lanes.reconsider()
+        def start(_: object) -> Observable[tuple[Suggestion, ...]]:
+            self._require_open()
+            closed = self._journal.ignore_elements().concat(throw(ValueError(_CLOSED)))
+            return merge(closed, self._lanes.everything(provider)).take(1)
+
+        return Stream(defer(start), self._scheduler)
 
     def accept(self, suggestion: Suggestion, *, apply: bool = True) -> bool:
         """Make the edit, or what is left of it, and count it once. False if it no longer fits.
@@ -192,7 +173,7 @@ class Session:
             if rest:
                 feedback.expect(replace(suggestion, edit=rest, base=text))
                 document.apply(rest)
-        self._note_verdict(Accept, suggestion)
+        self._inputs.note_verdict(Accept, suggestion)
         feedback.accept(suggestion)
         return True
 
@@ -200,7 +181,7 @@ class Session:
         """The edit will not be suggested again, and the delay grows."""
         self._require_own_thread()
         _require_issued(suggestion)
-        self._note_verdict(Reject, suggestion)
+        self._inputs.note_verdict(Reject, suggestion)
         self._lanes.feedback_on(suggestion).reject(suggestion)
 
     @overload
@@ -211,10 +192,7 @@ class Session:
         """From another thread: call `function` on the session's, awaiting what can be awaited."""
         if not isinstance(self._scheduler, AnyioScheduler):
             raise TypeError("only a session from open_session can be called from other threads")
-        result = self._scheduler.call_from_thread(function)
-        return (
-            self._scheduler.await_from_thread(result) if isinstance(result, Awaitable) else result
-        )
+        return self._scheduler.call_from_thread(function)
 
     def close(self) -> None:
         """Cancel all work, answer pending asks with None, and complete every observable."""
@@ -240,28 +218,14 @@ class Session:
 
         return Stream(defer(start), self._scheduler)
 
-    def _noted(self, answer: Observable[T], explicit: bool, cross_file: bool) -> Observable[T]:
-        now, answers = self._journal.now, list[T]()
-        if self._workspace.is_secret(self._workspace.active or ""):
-            self._inputs.tell(Cancel(now()))
-            return answer
-        self._inputs.tell(Ask(now(), explicit, cross_file))
-        noting = answer.do_action(answers.append)
-        return noting.finally_action(lambda: None if answers else self._inputs.tell(Cancel(now())))
+    def _require_open(self) -> None:
+        self._require_own_thread()
+        if self._closed:
+            raise ValueError(_CLOSED)
 
     def _require_own_thread(self) -> None:
         if get_ident() != self._thread:
             raise RuntimeError("the session belongs to another thread: use call_from_thread")
-
-    def _note_verdict(self, verdict: type[Accept | Reject], suggestion: Suggestion) -> None:
-        if suggestion.uri in self.documents:  # A recording holds nothing of unopened files.
-            self._inputs.tell(verdict(self._journal.now(), suggestion.uri, suggestion.edit))
-
-    def _note_input(self, event: Event) -> None:
-        if self._inputs.has_subscribers and (
-            done := input_behind(event, self._workspace, self._journal.now())
-        ):
-            self._inputs.tell(done)
 
 
 @asynccontextmanager
@@ -275,11 +239,29 @@ async def open_session(
 
     The providers are by default the predictor and those that `settings` names.
     """
+    _require_settings(settings)
     opening = open_providers(settings) if providers is None else nullcontext(providers)
     async with opening as racers, open_scheduler() as scheduler:
         session = Session(scheduler, providers=racers, refine=refine, settings=settings)
         with closing(session):
             yield session
+
+
+class Backstage(NamedTuple):
+    """The parts of a session that our own language server needs, and that are not public."""
+
+    workspace: Workspace
+    lanes: Lanes
+    inputs: Inputs
+
+
+def backstage(session: Session) -> Backstage:
+    return Backstage(session._workspace, session._lanes, session._inputs)
+
+
+def _require_settings(settings: Settings) -> None:
+    if not isinstance(settings, Settings):
+        raise TypeError(f"settings must be a Settings, not {type(settings).__name__}")
 
 
 def _require_issued(suggestion: Suggestion) -> None:

@@ -7,8 +7,15 @@ from reactivex import concat, empty, just, never, throw, timer
 from support.desk import Desk
 from support.providers import Timeline
 
-from reactor import PREDICTOR, Edit, LanguageServerSettings, ModelSettings, Proposal, Settings
-from reactor.session import open_providers
+from reactor import (
+    PREDICTOR,
+    Edit,
+    LanguageServerSettings,
+    ModelSettings,
+    Proposal,
+    Settings,
+    open_providers,
+)
 
 NAMES = ["predictor", "diagnostics", "next edit", "fill in the middle"]
 SOURCE = "def f():\n    total = 1\n    return total\n# one\n# two\n"

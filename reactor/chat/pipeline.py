@@ -26,7 +26,8 @@ from reactor.chat.stores.contract import Claim, Deadline, Receipt, Store
 from reactor.chat.turns import Turns
 from reactor.chat.wakes import actor_per_session, stored_deadlines, when_due
 from reactor.chat.window import Timekeeper, Window
-from reactor.runtime import Actor, AnyioScheduler
+from reactor.runtime import AnyioScheduler
+from reactor.runtime.actor import Actor
 
 Refine = Callable[[Observable[Batch]], Observable[Batch]]
 

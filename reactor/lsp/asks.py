@@ -11,7 +11,7 @@ from reactor.lsp.controls import Controls
 from reactor.lsp.documents import Documents
 from reactor.lsp.offers import Offers
 from reactor.nes import Suggestion
-from reactor.session import Session
+from reactor.session import Session, backstage
 
 _log = logging.getLogger("reactor")
 
@@ -34,7 +34,7 @@ class Asks:
     ) -> None:
         self.cross_file = False
         self.methods = {protocol.INLINE_EDIT}
-        if session.can_complete:
+        if backstage(session).lanes.completions:
             self.methods.add(protocol.INLINE_COMPLETION)
         self._session = session
         self._documents = documents

@@ -12,7 +12,7 @@ from reactor.lsp import protocol
 from reactor.lsp.leads import leads_in, likeliest
 from reactor.lsp.uris import real_path, uri_like
 from reactor.project.index import Index, Stamp, read_source, stamp_of
-from reactor.session import Session
+from reactor.session import Session, backstage
 from reactor.streams.clock import seconds_now
 from reactor.workspace import Snapshot
 from reactor.workspace.unopened import snapshot_of
@@ -61,7 +61,7 @@ class Files:
         }
         self._session, self._scheduler, self._send = session, session.scheduler, send
         self._shows_hints = shows_hints
-        self._index = Index(session.is_secret)
+        self._index = Index(backstage(session).workspace.is_secret)
         self._folders: list[str] = []
         self._has_asked = self._can_watch = self._is_working = False
         self._swept_at: float | None = None
@@ -70,7 +70,7 @@ class Files:
         self._found: dict[tuple[str, str], list[Path]] = {}
         self._found_in: object = None
         self._read: dict[str, _Read] = {}
-        session.look_beyond(self)
+        backstage(session).workspace.unopened = self
 
     def greet(self, params: protocol.Initialize) -> None:
         named = [folder.uri for folder in params.workspace_folders or ()]

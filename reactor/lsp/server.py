@@ -26,7 +26,7 @@ from reactor.lsp.documents import Documents
 from reactor.lsp.files import WORKSPACE_CAPABILITY, Files
 from reactor.lsp.hints import Hints
 from reactor.lsp.offers import Offers
-from reactor.session import Session
+from reactor.session import Session, backstage
 from reactor.settings import Settings
 
 _log = logging.getLogger("reactor")
@@ -198,7 +198,7 @@ class Server:
         else:
             self._asks.cancel_all()
             self._hints.outdate()
-            self._session.reconsider()
+            backstage(self._session).lanes.reconsider()
 
     def _refuse(self, message: Request | Notification, code: ErrorCode, reason: str) -> None:
         if isinstance(message, Notification):

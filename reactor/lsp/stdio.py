@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from reactor.configuration import SettingsError
 from reactor.configuration.loading import settings_files
 from reactor.jsonrpc import ErrorCode, ErrorResponse, Failure, Message, Parser, frame
+from reactor.lineup import open_providers
 from reactor.lsp import protocol
 from reactor.lsp.controls import Controls
 from reactor.lsp.greeting import Batch, Greeting, await_greeting
@@ -24,7 +25,7 @@ from reactor.lsp.server import Server
 from reactor.lsp.watching import changes_to, death_of
 from reactor.providers.models import ModelError
 from reactor.runtime import garbage, open_scheduler
-from reactor.session import Session, open_providers
+from reactor.session import Session, backstage
 from reactor.settings import Settings
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ async def _serve(
         eager = replace(settings, min_confidence=0)
         session = Session(scheduler, providers=providers, refine=controls.refine, settings=eager)
         if recorder:
-            recorder.follow(session.inputs, scheduler)
+            recorder.follow(backstage(session).inputs, scheduler)
         server = Server(session, send, controls)
         answered = session.activity.filter(lambda activity: activity.kind in ("shown", "silent"))
         answered.debounce(0.0).subscribe(lambda _: garbage.tidy_up(), scheduler=scheduler)

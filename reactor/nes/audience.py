@@ -6,7 +6,7 @@ from reactivex import abc
 from reactivex.disposable import Disposable
 
 from reactor.nes.suggestion import Suggestion
-from reactor.runtime import Actor
+from reactor.runtime.actor import Actor
 
 Asker = abc.ObserverBase[Suggestion | None]
 

@@ -10,10 +10,10 @@ from reactivex.subject import ReplaySubject
 from reactor.nes.at_once import at_once
 from reactor.nes.filters import objection_to
 from reactor.nes.journal import Journal
-from reactor.nes.provider import Provider
+from reactor.nes.provider import LocalProvider, Provider
 from reactor.nes.question import Question
 from reactor.nes.rejections import Rejections
-from reactor.nes.request import Request
+from reactor.nes.request import Request, unopened_in
 from reactor.nes.search import Search
 from reactor.nes.suggestion import Suggestion
 from reactor.nes.trace import Trace
@@ -61,20 +61,23 @@ class Cache:
 
     def _follow_disk(self, request: Request) -> None:
         """Unopened files come, go and change with no event. Only what saw them is outdated."""
-        texts = {uri: request.documents[uri].text for uri in request.unopened}
+        texts = {uri: file.text for uri, file in unopened_in(request).items()}
         is_same = len(texts) == len(self._unopened) and all(
             self._unopened.get(uri) is text for uri, text in texts.items()
         )
         if request.cross_file and not is_same:
             self._unopened, self._second_opinion = texts, None
-            if not self._found or self._search.providers[self._found[0].provider].sees_unopened:
+            if not self._found or isinstance(self._winner, LocalProvider):
                 self.clear()
+
+    @property
+    def _winner(self) -> Provider:
+        return self._search.providers[self._found[0].provider]
 
     def _is_left_over_from_model(self) -> bool:
         if not (self._found and self._typed):
             return False
-        provider = self._search.providers[self._found[0].provider]
-        is_kept = provider.wait_for_pause and provider.rebase
+        is_kept = self._winner.wait_for_pause and self._winner.rebase
         return is_kept and not any(map(self._is_being_begun, self._found))
 
     def _is_being_begun(self, found: Suggestion) -> bool:
@@ -126,9 +129,7 @@ class Cache:
             return False
         is_running = self._running.disposable is not None
         is_same_host = question.cross_file == self._question.cross_file
-        return (
-            is_running and is_same_host and self._is_rebased(self._found[0]) and bool(self._typed)
-        )
+        return is_running and is_same_host and self._winner.rebase and bool(self._typed)
 
     def _can_share(self, question: Question, request: Request, wait: float) -> bool:
         if question != self._question or self._found:
@@ -140,7 +141,7 @@ class Cache:
 
     def take_in(self, change: Change, *, is_accept: bool) -> None:
         """Keys are composed now and rebased over later, so that a mended typo is no conflict."""
-        if not (is_accept and self._found and self._is_rebased(self._found[0])):
+        if not (is_accept and self._found and self._winner.rebase):
             self.cancel()
         self._served = None
         if self._found:
@@ -189,7 +190,7 @@ class Cache:
             provider = self._search.providers[found.provider]
             if not (request.may_edit(found.uri) and self._enters(provider)):
                 continue
-            if same_moment or self._is_rebased(found) or self._is_being_typed(found):
+            if same_moment or provider.rebase or self._is_being_typed(found):
                 suggestion = self._rebased(found, request.documents[found.uri].text)
                 if suggestion and provider.completes and not _is_at_cursor(suggestion, request):
                     continue
@@ -197,9 +198,6 @@ class Cache:
                     self._served = suggestion
                     return suggestion
         return None
-
-    def _is_rebased(self, found: Suggestion) -> bool:
-        return self._search.providers[found.provider].rebase
 
     def _still_passes(self, suggestion: Suggestion, request: Request) -> bool:
         """The filters cost a parse, so only typing on its own lines sends it through them again."""

@@ -5,7 +5,7 @@ import re
 from reactor.nes.request import Request
 from reactor.nes.suggestion import Suggestion
 from reactor.text.tokens import without_blanks
-from reactor.workspace import Step
+from reactor.workspace import Step, syntax_of
 from reactor.workspace.steps import excerpts, steps_between
 
 LONGEST_PARSED = 200_000
@@ -77,7 +77,7 @@ def _duplicates_neighbour(step: Step) -> bool:
 
 
 def _breaks_syntax(suggestion: Suggestion, request: Request) -> bool:
-    syntax, base = request.documents[suggestion.uri].syntax, suggestion.base.value
+    syntax, base = syntax_of(request.documents[suggestion.uri]), suggestion.base.value
     parts = suggestion.edit.replacements
     if all(_NAME.fullmatch(it.text) and _NAME.fullmatch(base, it.start, it.end) for it in parts):
         return False

@@ -1,10 +1,18 @@
 """What a host does to a session: enough to do it all again."""
 
-from msgspec import Struct
+from typing import TypeVar
 
+from msgspec import Struct
+from reactivex import Observable
+
+from reactor.nes.journal import Journal
+from reactor.nes.suggestion import Suggestion
+from reactor.runtime.actor import Actor
 from reactor.text import Edit
 from reactor.workspace import Change, Selection, Workspace
 from reactor.workspace.events import Closed, Event, Opened, Origin
+
+T = TypeVar("T")
 
 
 class _Input(Struct, frozen=True, tag=str.lower, omit_defaults=True):
@@ -57,16 +65,39 @@ class Reject(_Input, frozen=True):
 Input = Open | Apply | Select | Close | Ask | Cancel | Accept | Reject
 
 
-def input_behind(event: Event, workspace: Workspace, time: float) -> Input | None:
-    if workspace.is_secret(event.uri):
-        return None
-    match event:
-        case Opened(uri, language, text):
-            return Open(time, uri, language, text)
-        case Change():
-            return Apply(time, event.uri, event.edit, event.origin)
-        case Selection(uri, start, end):
-            return Select(time, uri, start, end)
-        case Closed(uri):
-            return Close(time, uri)
-    return None
+class Inputs(Actor[Input]):
+    """All that the host does, other than in secret files. A recording is made of these."""
+
+    def __init__(self, workspace: Workspace, journal: Journal) -> None:
+        super().__init__()
+        self._workspace, self._now = workspace, journal.now
+        workspace.events.subscribe(self._note_event)
+
+    def noting_ask(self, ask: Observable[T], *, explicit: bool, cross_file: bool) -> Observable[T]:
+        if not self.has_subscribers:
+            return ask
+        if self._workspace.is_secret(self._workspace.active or ""):
+            self.tell(Cancel(self._now()))
+            return ask
+        self.tell(Ask(self._now(), explicit, cross_file))
+        answers = list[T]()
+        noting = ask.do_action(answers.append)
+        return noting.finally_action(lambda: None if answers else self.tell(Cancel(self._now())))
+
+    def note_verdict(self, verdict: type[Accept | Reject], suggestion: Suggestion) -> None:
+        # A recording holds nothing of unopened files.
+        if suggestion.uri in self._workspace.documents:
+            self.tell(verdict(self._now(), suggestion.uri, suggestion.edit))
+
+    def _note_event(self, event: Event) -> None:
+        if not self.has_subscribers or self._workspace.is_secret(event.uri):
+            return
+        match event:
+            case Opened(uri, language, text):
+                self.tell(Open(self._now(), uri, language, text))
+            case Change():
+                self.tell(Apply(self._now(), event.uri, event.edit, event.origin))
+            case Selection(uri, start, end):
+                self.tell(Select(self._now(), uri, start, end))
+            case Closed(uri):
+                self.tell(Close(self._now(), uri))

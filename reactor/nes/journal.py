@@ -6,7 +6,7 @@ from msgspec import Struct
 from reactivex.abc import SchedulerBase
 
 from reactor.nes.suggestion import Suggestion
-from reactor.runtime import Actor
+from reactor.runtime.actor import Actor
 from reactor.streams.clock import seconds_now
 
 Kind = Literal[

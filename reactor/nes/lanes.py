@@ -68,6 +68,7 @@ class Lanes:
         return self._search.everything(self.edits.request(exhaustive=True), provider)
 
     def reconsider(self) -> None:
+        """Forget the answers so far, silence included, because `refine` now judges otherwise."""
         self.edits.reconsider()
         if self.completions:
             self.completions.reconsider()

@@ -1,6 +1,7 @@
 """The suggestion chain: from changes, selections and asks to one answer at the right time."""
 
 import logging
+from types import MappingProxyType
 
 from reactivex import Observable, abc, defer, empty, just, timer
 
@@ -12,7 +13,7 @@ from reactor.nes.pace import Pace
 from reactor.nes.question import Answer, Question
 from reactor.nes.request import Request
 from reactor.nes.suggestion import Suggestion
-from reactor.runtime import Actor
+from reactor.runtime.actor import Actor
 from reactor.streams import adaptive_debounce
 from reactor.workspace import Change, Selection, Workspace
 from reactor.workspace.events import Closed, Event, Opened
@@ -106,14 +107,14 @@ class Pipeline:
         source = self._workspace.unopened if cross_file else None
         unopened = source.snapshots() if source else {}
         return Request(
-            documents={**documents, **unopened},
+            documents=MappingProxyType({**documents, **unopened}),
             active=active if active in documents else None,
             history=self._workspace.history,
-            verdicts=self.feedback.verdicts,
             time=self._journal.now(),
             cross_file=cross_file,
             exhaustive=exhaustive,
-            unopened=frozenset(unopened),
+            _verdicts=self.feedback.verdicts,
+            _unopened=frozenset(unopened),
         )
 
     def reconsider(self) -> None:

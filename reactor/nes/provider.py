@@ -5,12 +5,11 @@ from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, I
 from functools import partial
 
 from msgspec import Struct
-from msgspec.structs import replace
 from reactivex import Observable, abc, defer, empty, throw
 from reactivex import operators as ops
 from reactivex.disposable import SerialDisposable
 
-from reactor.nes.request import Request
+from reactor.nes.request import Request, without_unopened
 from reactor.nes.suggestion import Proposal
 from reactor.runtime import from_async
 from reactor.streams.clock import require_scheduler, require_seconds
@@ -48,19 +47,21 @@ class Provider(_Named, frozen=True, kw_only=True):
         wait_for_pause: Start only once the user has paused, as a costly provider should.
         rebase: Keep its suggestions over edits elsewhere. If not, it is asked again.
         completes: It only writes on from the cursor, so it also answers `Session.complete`.
-        sees_unopened: It sends text nowhere, so it may be given files that the user has not opened.
     """
 
     handicap: float = 0.0
     wait_for_pause: bool = False
     rebase: bool = True
     completes: bool = False
-    sees_unopened: bool = False
 
     def __post_init__(self) -> None:
         require_seconds("handicap", self.handicap)
         if not callable(self.propose):
             raise TypeError(f"a provider must be a function of a request, not {self.propose!r}")
+
+
+class LocalProvider(Provider, frozen=True):
+    """It sends text nowhere, so it is also given files that the user has not opened."""
 
 
 def as_provider(given: Provider | Propose) -> Provider:
@@ -79,10 +80,8 @@ def proposals_from(provider: Provider, request: Request) -> Observable[Proposal]
 
 
 def answer_from(provider: Provider, request: Request) -> Observable[Proposal]:
-    if request.unopened and not provider.sees_unopened:
-        opened = {uri: it for uri, it in request.documents.items() if uri not in request.unopened}
-        request = replace(request, documents=opened, unopened=frozenset())
-    answer = provider.propose(request)
+    is_local = isinstance(provider, LocalProvider)
+    answer = provider.propose(request if is_local else without_unopened(request))
     if isinstance(answer, Observable):
         return answer
     if isinstance(answer, AsyncIterable):
@@ -94,8 +93,16 @@ def answer_from(provider: Provider, request: Request) -> Observable[Proposal]:
 
 
 async def _awaited(answer: Awaitable[Iterable[Proposal]]) -> AsyncIterator[Proposal]:
-    for proposal in await answer:
+    for proposal in _each_of(await answer):
         yield proposal
+
+
+def _each_of(answer: Iterable[Proposal]) -> Iterator[Proposal]:
+    if not isinstance(answer, Iterable):
+        raise TypeError(
+            f"a provider must yield Proposals or return a list of them, not {type(answer).__name__}"
+        )
+    return iter(answer)
 
 
 def _close_if_never_started(answer: object) -> None:
@@ -110,7 +117,7 @@ def _one_at_a_time(proposals: Iterable[Proposal]) -> Observable[Proposal]:
         observer: abc.ObserverBase[Proposal], scheduler: abc.SchedulerBase | None = None
     ) -> abc.DisposableBase:
         clock, turn = require_scheduler("a provider", scheduler), SerialDisposable()
-        turn.disposable = clock.schedule(partial(_emit_next, iter(proposals), observer, turn))
+        turn.disposable = clock.schedule(partial(_emit_next, _each_of(proposals), observer, turn))
         return turn
 
     return Observable(subscribe)

@@ -1,8 +1,10 @@
 """What a provider is asked."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reactor.workspace import MeantEdit, Snapshot
 
@@ -20,24 +22,40 @@ class Request(Struct, frozen=True, kw_only=True):
     """The workspace at one moment. It holds no secret file.
 
     Attributes:
-        documents: The open documents, by URI, and those in `unopened`.
+        documents: The open documents, by URI.
         active: The URI of the document that the user is in, if any.
         history: The last edits in all documents, oldest first, with the one in progress.
-        verdicts: The user's last accepts and rejects, oldest first.
         time: When it was asked, on the scheduler's clock.
         cross_file: Whether an edit in another document than the active one can be shown.
         exhaustive: Whether every edit is wanted, and not just the next few.
-        unopened: The documents that were read from disk, if the provider `sees_unopened`.
     """
 
     documents: Mapping[str, Snapshot]
     active: str | None
     history: tuple[MeantEdit, ...]
-    verdicts: tuple[Verdict, ...] = ()
     time: float = 0.0
     cross_file: bool = True
     exhaustive: bool = False
-    unopened: frozenset[str] = frozenset()
+    _verdicts: tuple[Verdict, ...] = ()
+    _unopened: frozenset[str] = frozenset()
 
     def may_edit(self, uri: str) -> bool:
+        """Whether a proposal for this document could be shown."""
         return uri in self.documents and (self.cross_file or uri == self.active)
+
+
+def verdicts_of(request: Request) -> tuple[Verdict, ...]:
+    """The user's last accepts and rejects, oldest first."""
+    return request._verdicts
+
+
+def unopened_in(request: Request) -> dict[str, Snapshot]:
+    """Those of its documents that were read from disk."""
+    return {uri: request.documents[uri] for uri in request._unopened}
+
+
+def without_unopened(request: Request) -> Request:
+    if not request._unopened:
+        return request
+    opened = {uri: it for uri, it in request.documents.items() if uri not in request._unopened}
+    return replace(request, documents=MappingProxyType(opened), _unopened=frozenset())

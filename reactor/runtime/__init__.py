@@ -1,16 +1,7 @@
 """Runs observables inside an async program, on asyncio or trio."""
 
-from reactor.runtime.actor import Actor, MailboxFullError
-from reactor.runtime.from_async import Spawner, from_async
+from reactor.runtime.from_async import from_async
 from reactor.runtime.scheduler import AnyioScheduler, open_scheduler
 from reactor.runtime.stream import Stream
 
-__all__ = [
-    "Actor",
-    "AnyioScheduler",
-    "MailboxFullError",
-    "Spawner",
-    "Stream",
-    "from_async",
-    "open_scheduler",
-]
+__all__ = ["AnyioScheduler", "Stream", "from_async", "open_scheduler"]

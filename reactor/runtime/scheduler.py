@@ -9,7 +9,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import ExitStack, asynccontextmanager
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 import anyio
 import anyio.from_thread
@@ -133,25 +133,27 @@ class AnyioScheduler(PeriodicScheduler):
 
         return self.schedule(start)
 
-    def call_from_thread(self, function: Callable[[], T]) -> T:
+    @overload
+    def call_from_thread(self, function: Callable[[], Awaitable[T]]) -> T: ...
+    @overload
+    def call_from_thread(self, function: Callable[[], T]) -> T: ...
+    def call_from_thread(self, function: Callable[[], object]) -> object:
         """Call `function` on the event loop's thread, wait, and return or raise what it does.
 
-        The wait keeps a fast thread from queueing work without bound.
+        A result that can be awaited is. The wait keeps a fast thread from queueing endless work.
         """
 
-        def call() -> T:
+        async def call() -> object:
             self._require_open()
-            return function()
+            result = function()
+            return await result if isinstance(result, Awaitable) else result
 
-        if self._closed or threading.get_ident() == self._thread:
-            return call()
-        return anyio.from_thread.run_sync(call, token=self._token)
-
-    def await_from_thread(self, awaitable: Awaitable[T]) -> T:
-        async def wait() -> T:
-            return await awaitable
-
-        return anyio.from_thread.run(wait, token=self._token)
+        self._require_open()
+        if threading.get_ident() != self._thread:
+            return anyio.from_thread.run(call, token=self._token)
+        if isinstance(result := function(), Awaitable):
+            raise RuntimeError("call_from_thread cannot wait on the event loop's thread: use await")
+        return result
 
     async def _run(self) -> None:
         while True:

@@ -1,9 +1,10 @@
 """Observable documents, and the history of what was meant by the keystrokes in them."""
 
-from reactor.workspace.document import Document, Snapshot
+from reactor.workspace.document import Document
 from reactor.workspace.events import Change, Selection
 from reactor.workspace.history import History
 from reactor.workspace.meant_edit import MeantEdit
+from reactor.workspace.snapshot import Snapshot, syntax_of
 from reactor.workspace.steps import Step
 from reactor.workspace.workspace import Workspace
 
@@ -16,4 +17,5 @@ __all__ = [
     "Snapshot",
     "Step",
     "Workspace",
+    "syntax_of",
 ]

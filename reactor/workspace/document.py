@@ -4,29 +4,19 @@ from collections.abc import Callable
 from threading import get_ident
 from typing import TypeVar
 
-from msgspec import Struct
 from reactivex import Observable, abc
 
-from reactor.runtime import Actor, Stream
+from reactor.runtime import Stream
+from reactor.runtime.actor import Actor
 from reactor.streams.clock import seconds_now
 from reactor.streams.of_type import of_type
 from reactor.syntax import Syntax
 from reactor.text import Edit, Replacement, Text, diff
 from reactor.workspace.events import Change, Closed, Event, Origin, Selection
 from reactor.workspace.history import History
+from reactor.workspace.snapshot import Snapshot
 
 T = TypeVar("T")
-
-
-class Snapshot(Struct, frozen=True):
-    """A document at one moment."""
-
-    uri: str
-    language: str
-    text: Text
-    selection: Selection
-    history: History
-    syntax: Syntax
 
 
 class Document:

@@ -5,9 +5,9 @@ from typing import Protocol
 
 from reactor.syntax import Syntax, language_of
 from reactor.text import Text
-from reactor.workspace.document import Snapshot
 from reactor.workspace.events import Selection
 from reactor.workspace.history import History
+from reactor.workspace.snapshot import Snapshot
 
 
 class Unopened(Protocol):

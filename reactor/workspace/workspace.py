@@ -9,15 +9,16 @@ from typing import NamedTuple, cast
 from msgspec.structs import replace
 from reactivex import Observable, abc
 
-from reactor.runtime import Actor
+from reactor.runtime.actor import Actor
 from reactor.streams import merge_recent
 from reactor.syntax import language_of
 from reactor.text import Text
-from reactor.workspace.document import Document, Snapshot
+from reactor.workspace.document import Document
 from reactor.workspace.events import Accepted, Change, Closed, Event, Opened, Selection
 from reactor.workspace.history import History
 from reactor.workspace.meant_edit import MeantEdit
 from reactor.workspace.secrets import secret_test
+from reactor.workspace.snapshot import Snapshot
 from reactor.workspace.unopened import Unopened
 
 LONGEST_TEXT = 2_000_000
@@ -49,6 +50,7 @@ class Workspace:
         """The number of changes so far."""
         self.is_secret = secret_test(secrets)
         self.unopened: Unopened | None = None
+        """A host that can show edits in files that are not open lends them here."""
         self._scheduler = scheduler
         self._document_history = document_history
         self._documents: dict[str, Document] = {}

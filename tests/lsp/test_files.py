@@ -7,9 +7,10 @@ from support.standard_editor import HINTS, serve
 
 from reactor.lsp.uris import spelled_path, uri_like
 from reactor.nes import Provider
+from reactor.nes.provider import LocalProvider
 from reactor.project import index
 from reactor.providers import PREDICTOR
-from reactor.session import Session
+from reactor.session import Session, backstage
 from reactor.settings import Settings
 
 CART = "def total(items):\n    return sum(items)\n"
@@ -73,14 +74,14 @@ def write(root, files):
         (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
 
 
-def spy(seen, **terms):
-    return Provider("spy", lambda request: seen.append(set(request.documents)) or (), **terms)
+def spy(seen, kind=Provider):
+    return kind("spy", lambda request: seen.append(set(request.documents)) or ())
 
 
 def lent(root, **options):
     """The unopened files that a rename in cart.py brings in."""
     seen = []
-    desk = Desk(root, providers=[spy(seen, sees_unopened=True)], **options)
+    desk = Desk(root, providers=[spy(seen, LocalProvider)], **options)
     desk.rename_in(root / "cart.py")
     desk.edit()
     return {uri.removeprefix(f"{root.as_uri()}/") for uri in seen[-1]} - {"cart.py"}
@@ -196,7 +197,7 @@ def test_past_the_limit_the_deepest_files_are_left_out_with_a_warning(shop, monk
 @pytest.mark.parametrize("declared", ["def total(items):\n", "def total(\n    items,\n):\n"])
 def test_a_changed_declaration_brings_in_its_callers(shop, declared):
     seen, cart = [], (shop / "cart.py").as_uri()
-    desk = Desk(shop, providers=[spy(seen, sees_unopened=True)])
+    desk = Desk(shop, providers=[spy(seen, LocalProvider)])
     desk.visit(cart, declared + "    return 1\n")
     desk.replace(cart, "items", "items, tax")
     desk.edit()
@@ -206,7 +207,7 @@ def test_a_changed_declaration_brings_in_its_callers(shop, declared):
 def test_unopened_files_are_neither_recorded_nor_given_to_other_providers(shop):
     seen, recorded = [], []
     desk = Desk(shop, providers=[spy(seen), PREDICTOR])
-    desk.session.inputs.subscribe(recorded.append)
+    backstage(desk.session).inputs.subscribe(recorded.append)
     desk.rename_in(shop / "cart.py")
     reject = {**desk.edit()["command"], "command": "github.copilot.didRejectNextEditSuggestionItem"}
     desk.request("workspace/executeCommand", reject)

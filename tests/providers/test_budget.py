@@ -4,6 +4,7 @@ from support.desk import Desk
 from reactor.nes import Proposal, Provider
 from reactor.providers.predictor.examples import examples_in
 from reactor.providers.predictor.renames import follow_renames
+from reactor.workspace import syntax_of
 
 _LAST = []
 
@@ -18,7 +19,7 @@ RENAMES = Provider("renames", propose_renames, rebase=False)
 
 
 def trees_held():
-    return sum(bool(document.syntax.parse_number) for document in _LAST[0].documents.values())
+    return sum(bool(syntax_of(document).parse_number) for document in _LAST[0].documents.values())
 
 
 def test_a_very_common_name_is_followed_from_the_cursor_and_found_in_full_when_all_are_wanted():

@@ -5,6 +5,7 @@ from support.desk import Desk
 
 from reactor.nes import Request
 from reactor.providers.predictor import predict
+from reactor.session import backstage
 
 
 def followed(files, *edits):
@@ -173,7 +174,7 @@ def test_half_typed_parameters_never_fail(extension, typed):
     desk, path = Desk(), f"a.{extension}"
     desk.open(path, source)
     desk.type(path, source[source.index(",") : source.index(")")], typed)
-    snapshot = desk[path].snapshot()
+    snapshot = backstage(desk.session).workspace.snapshots()[desk[path].uri]
     request = Request(
         documents={snapshot.uri: snapshot},
         active=snapshot.uri,

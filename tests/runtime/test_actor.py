@@ -1,6 +1,6 @@
 import pytest
 
-from reactor.runtime import Actor, MailboxFullError
+from reactor.runtime.actor import Actor, MailboxFullError
 
 
 def listen(actor):

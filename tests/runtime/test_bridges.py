@@ -3,7 +3,8 @@ import pytest
 import reactivex
 from reactivex.internal import SequenceContainsNoElementsError
 
-from reactor.runtime import Actor, Stream, from_async
+from reactor.runtime import Stream, from_async
+from reactor.runtime.actor import Actor
 from reactor.streams import adaptive_debounce
 
 pytestmark = pytest.mark.anyio

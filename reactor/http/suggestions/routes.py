@@ -18,11 +18,11 @@ from reactor.http.requests import MIB, admit, body_of, json
 from reactor.http.suggestions import wire
 from reactor.http.suggestions.openapi import describe
 from reactor.http.suggestions.staging import suggest
+from reactor.lineup import open_providers
 from reactor.nes import Proposal, Provider, Request
 from reactor.nes.provider import Propose, as_provider, proposals_from
 from reactor.providers import PREDICTOR
 from reactor.runtime import Stream, from_async, open_scheduler
-from reactor.session import open_providers
 from reactor.settings import Settings
 from reactor.streams import race
 

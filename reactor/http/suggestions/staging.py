@@ -14,6 +14,7 @@ from reactor.nes import Proposal, Provider, Request
 from reactor.session import Session, open_session
 from reactor.settings import Settings
 from reactor.text.text import split_lines
+from reactor.workspace import syntax_of
 
 _MOST_LINES = 50_000
 _MOST_CHANGED_LINES = 500
@@ -49,7 +50,7 @@ def suggest(
         suggestions = []
     for request in requests:
         for document in request.documents.values():
-            document.syntax.release()  # Or one collection would free the trees of many requests.
+            syntax_of(document).release()  # Or one collection would free many requests' trees.
     return suggestions, next(iter(requests), None)
 
 

@@ -7,7 +7,7 @@ from reactivex import Observable, from_iterable, throw, timer
 
 from reactor.nes import Proposal, Provider, ProviderUnavailableError, Request
 from reactor.providers.diagnostics.fixes import MOST_DIAGNOSTICS, Diagnostic, Focus
-from reactor.runtime import Actor
+from reactor.runtime.actor import Actor
 
 _PATIENCE = 1.0
 _HANDICAP = 0.05

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from reactor.nes import Proposal, Provider, Request
+from reactor.nes.provider import LocalProvider
 from reactor.providers.predictor.brackets import follow_brackets
 from reactor.providers.predictor.candidate import ESTABLISHED, Candidate, Features
 from reactor.providers.predictor.examples import examples_in
@@ -64,4 +65,4 @@ def _order(
     return -min(sure, ESTABLISHED), candidate.uri != request.active, candidate.uri, is_above, start
 
 
-PREDICTOR = Provider("predictor", predict, rebase=False, sees_unopened=True)
+PREDICTOR: Provider = LocalProvider("predictor", predict, rebase=False)

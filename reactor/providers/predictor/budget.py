@@ -6,6 +6,7 @@ from reactor.nes import Request
 from reactor.nes.filters import LONGEST_PARSED
 from reactor.syntax import Syntax
 from reactor.syntax.effort import at_most
+from reactor.workspace import syntax_of
 
 _MOST_USES_IN_A_DOCUMENT = 2_000
 _MOST_USES = 400
@@ -27,13 +28,13 @@ def is_too_large(request: Request, uri: str) -> bool:
 
 def parsable(request: Request) -> dict[str, Syntax]:
     documents = request.documents
-    return {uri: documents[uri].syntax for uri in documents if not is_too_large(request, uri)}
+    return {uri: syntax_of(documents[uri]) for uri in documents if not is_too_large(request, uri)}
 
 
 def release_old_trees(request: Request) -> None:
     """Bounds the memory of a long session with many documents."""
     others = (
-        document.syntax for uri, document in request.documents.items() if uri != request.active
+        syntax_of(document) for uri, document in request.documents.items() if uri != request.active
     )
     held = 0
     for syntax in sorted((s for s in others if s.parse_number), key=lambda s: -s.parse_number):
@@ -43,7 +44,7 @@ def release_old_trees(request: Request) -> None:
 
 
 def is_too_common(request: Request, uri: str, word: str) -> bool:
-    uses = request.documents[uri].syntax.offsets(word)
+    uses = syntax_of(request.documents[uri]).offsets(word)
     return len(uses) > _MOST_USES_IN_A_DOCUMENT and not request.exhaustive
 
 
@@ -56,7 +57,7 @@ def within_budget(request: Request, word: str, uris: list[str]) -> list[str]:
     for uri in sorted(uris, key=lambda uri: uri != request.active):
         if uses >= _MOST_USES or len(chosen) >= _MOST_DOCUMENTS or size >= _MOST_TEXT_ELSEWHERE:
             break
-        syntax = request.documents[uri].syntax
+        syntax = syntax_of(request.documents[uri])
         offsets = () if is_too_large(request, uri) else syntax.offsets(word)
         if offsets and (uri == request.active or not is_too_common(request, uri, word)):
             size += len(syntax.text) * (uri != request.active)

@@ -9,12 +9,14 @@ from posixpath import basename, dirname, splitext
 from rapidfuzz.distance import Indel
 
 from reactor.nes import Request
+from reactor.nes.request import verdicts_of
 from reactor.providers.predictor.budget import is_too_large
 from reactor.providers.predictor.candidate import Candidate, Features
 from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.repeats.naming import imbalance
 from reactor.providers.predictor.vocabulary import Vocabulary, is_comment
 from reactor.text.text import split_lines
+from reactor.workspace import syntax_of
 
 _RECENT_VERDICTS = 6
 _LONGEST_CHANGE = 4_000
@@ -35,8 +37,8 @@ class Situation:
                 lines.append(
                     (line_at(example.at), line_at(example.at + len(example.new)), example.age)
                 )
-        self._verdicts = Counter((verdict.rule, verdict.accepted) for verdict in request.verdicts)
-        recent = [verdict.accepted for verdict in request.verdicts[-_RECENT_VERDICTS:]]
+        self._verdicts = Counter((it.rule, it.accepted) for it in verdicts_of(request))
+        recent = [verdict.accepted for verdict in verdicts_of(request)[-_RECENT_VERDICTS:]]
         self._common: Features = {
             "recent_accepts": sum(recent),
             "recent_rejects": len(recent) - sum(recent),
@@ -46,7 +48,7 @@ class Situation:
             "share_accepted": sum(example.accepted for example in examples) / (len(examples) or 1),
             "share_removed": sum(not example.new for example in examples) / (len(examples) or 1),
         }
-        self._patterns = Counter((it.pattern, it.accepted) for it in request.verdicts)
+        self._patterns = Counter((it.pattern, it.accepted) for it in verdicts_of(request))
         self._vocabulary = Vocabulary(examples)
         self._common |= _manner_of(examples[0], request) if examples else {}
         self._common["last_verdict"] = recent[-1] if recent else 0.5
@@ -150,8 +152,8 @@ def _manner_of(last: Example, request: Request) -> Features:
         "last_imbalance": imbalance(new) - imbalance(old),
     }
     if document and last.at is not None and not is_too_large(request, last.uri):
-        features["last_is_garbled"] = document.syntax.has_errors_in(last.at, last.at + len(new))
-        features["last_has_errors"] = document.syntax.has_errors
+        features["last_is_garbled"] = syntax_of(document).has_errors_in(last.at, last.at + len(new))
+        features["last_has_errors"] = syntax_of(document).has_errors
     return features
 
 

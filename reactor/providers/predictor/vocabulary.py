@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from reactor.providers.predictor.examples import Example
-from reactor.workspace import Snapshot
+from reactor.workspace import Snapshot, syntax_of
 
 WORD = re.compile(r"[^\W\d]\w*")
 _MOST_WORDS = 3
@@ -101,7 +101,7 @@ class Vocabulary:
 
     def evidence(self, document: Snapshot, old: str, new: str) -> dict[str, float]:
         """About putting the lines `new` in place of `old`."""
-        change, offsets = difference(old, new), document.syntax.offsets
+        change, offsets = difference(old, new), syntax_of(document).offsets
         evidence: dict[str, float] = {}
         for name, words in zip(change._fields, change, strict=True):
             evidence[f"{name}_names"] = len(words)
@@ -130,7 +130,7 @@ class Vocabulary:
 
 def _declarations(document: Snapshot, word: str) -> int:
     text = document.text
-    spans = map(text.line_span, document.syntax.offsets(word)[:_MOST_PLACES])
+    spans = map(text.line_span, syntax_of(document).offsets(word)[:_MOST_PLACES])
     lines = (text.value[start : min(end, start + _LONGEST_LINE)] for start, end in spans)
     return sum(word in _declared_on(line.strip()) for line in lines)
 

@@ -10,7 +10,7 @@ from reactor.providers.predictor.examples import Example
 from reactor.syntax.statements import statements_of
 from reactor.syntax.statements.table import Statements
 from reactor.text import Edit, Replacement
-from reactor.workspace import Snapshot
+from reactor.workspace import Snapshot, syntax_of
 
 _OLDEST = 2
 _DECLARED = re.compile(r"\s*(?:(?:const|let|var)(?: mut)? ([\w$, {}\[\]]+)|([\w, ]+) :?= )")
@@ -23,7 +23,7 @@ def follow_brackets(request: Request, examples: Sequence[Example]) -> Iterator[C
         if example.age > _OLDEST:
             return
         document = example.document
-        table = statements_of(document.syntax) if document else None
+        table = statements_of(syntax_of(document)) if document else None
         if not (document and table and request.may_edit(example.uri)) or example.at is None:
             continue
         opens = re.fullmatch(table.opener, example.new.strip())
@@ -34,7 +34,7 @@ def follow_brackets(request: Request, examples: Sequence[Example]) -> Iterator[C
 def _finished(
     document: Snapshot, table: Statements, example: Example, at: int
 ) -> Iterator[Candidate]:
-    syntax = document.syntax
+    syntax = syntax_of(document)
     opener, *below = lines_from(document, at)
     if not below or not below[0].code or not re.fullmatch(table.opener, opener.code):
         return

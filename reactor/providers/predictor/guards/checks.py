@@ -10,6 +10,7 @@ from reactor.providers.predictor.guards.functions import Function, Parameter
 from reactor.syntax.places import Place
 from reactor.syntax.statements import statement_around, statements_of
 from reactor.syntax.statements.table import naming
+from reactor.workspace import syntax_of
 
 _LEAVES = re.compile(
     r"\b(?:raise|throw|panic)\b|\breturn\b[ \t]*(?P<value>[^;\r\n]*?)[ ;}]*\r?$", re.M
@@ -53,7 +54,7 @@ class Check(NamedTuple):
 
 def checks_in(example: Example) -> Iterator[Check]:
     """The finished null checks on a parameter that it put at the top of a function."""
-    syntax = example.document.syntax if example.document else None
+    syntax = syntax_of(example.document) if example.document else None
     table = statements_of(syntax) if syntax else None
     if syntax is None or table is None or (guards := table.guards) is None:
         return
@@ -99,7 +100,7 @@ def _is_unfinished(example: Example, statement: Place) -> bool:
     if word[0] == "return":
         function = statement.parent.text if statement.parent else ""
         return re.search(r"\breturn +\S", function) is not None
-    return len(example.document.syntax.offsets(word[0])) == 1 and not word[0].endswith("Error")
+    return len(syntax_of(example.document).offsets(word[0])) == 1 and not word[0].endswith("Error")
 
 
 def _gives_value(function: Function) -> bool:

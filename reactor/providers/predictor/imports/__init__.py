@@ -12,6 +12,7 @@ from reactor.providers.predictor.imports.needless import Needless, needless_impo
 from reactor.providers.predictor.imports.unused import unused_declarations
 from reactor.providers.predictor.imports.words import Words, long_examples
 from reactor.syntax.imports.header import header_of
+from reactor.workspace import syntax_of
 
 _LIKELY = 0.5
 
@@ -22,7 +23,7 @@ def follow_imports(request: Request, examples: Sequence[Example]) -> Iterator[Ca
         by_document[example.uri].append(example)
     for uri in filter(request.may_edit, by_document):
         document = request.documents[uri]
-        if (header := header_of(document.syntax)) is None:
+        if (header := header_of(syntax_of(document))) is None:
             continue
         words = Words(document, by_document[uri])
         yield from unused_declarations(request, words, header)

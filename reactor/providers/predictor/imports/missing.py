@@ -15,6 +15,7 @@ from reactor.syntax.names import Name
 from reactor.syntax.scopes import Documents
 from reactor.syntax.symbols import Symbols
 from reactor.syntax.table import Role
+from reactor.workspace import syntax_of
 
 _MOST_WORDS = 20
 _MOST_SOURCES = 8
@@ -49,7 +50,7 @@ class Missing(NamedTuple):
 
 
 def missing_imports(request: Request, words: Words, header: Header) -> Iterator[Missing]:
-    uri, syntax = words.document.uri, words.document.syntax
+    uri, syntax = words.document.uri, syntax_of(words.document)
     assert syntax.table is not None
     wanted = words.written.keys() - header.imported.keys() - syntax.table.builtins
     offers: dict[str, list[tuple[str, Header]]] = defaultdict(list)
@@ -69,7 +70,7 @@ def missing_imports(request: Request, words: Words, header: Header) -> Iterator[
 def _headers(request: Request, own: Header) -> Iterator[tuple[str, Header]]:
     """Those of the other documents in the language, and that of its library, which has no URI."""
     for uri, document in request.documents.items():
-        header = header_of(document.syntax)
+        header = header_of(syntax_of(document))
         if header and header is not own and header.table is own.table:
             yield uri, header
     yield "", standard_library(own.table)
@@ -100,7 +101,7 @@ def _sources(
 def _unbound_uses(
     request: Request, words: Words, header: Header, word: str, sources: Mapping[Source, object]
 ) -> list[Name]:
-    uri, syntax = words.document.uri, words.document.syntax
+    uri, syntax = words.document.uri, syntax_of(words.document)
     offsets = syntax.offsets(word)
     if all(source.shape == "whole" for source in sources):
         qualifies = re.compile(header.table.qualifies)
@@ -109,7 +110,7 @@ def _unbound_uses(
     uses = [name for at in fresh[:3] for name in syntax.names_at(at) if name.role & Role.USE]
     if not uses:
         return []
-    documents = Documents({uri: document.syntax for uri, document in request.documents.items()})
+    documents = Documents({uri: syntax_of(document) for uri, document in request.documents.items()})
     symbols = Symbols(documents)
     return [name for name in uses if name.word == word and not symbols.trail(uri, name)]
 
@@ -121,7 +122,7 @@ def _best(
     uses: Sequence[Name],
     sources: Mapping[Source, list[str]],
 ) -> Iterator[Missing]:
-    table, syntax, word = header.table, words.document.syntax, uses[0].word
+    table, syntax, word = header.table, syntax_of(words.document), uses[0].word
     path, code = path_of(words.document.uri), header.text[uses[-1].start : uses[-1].end + 80]
     is_unfinished = words.may_be_unfinished(word)
     if is_unfinished and code.partition("\n")[0].strip() == word:

@@ -11,6 +11,7 @@ from reactor.syntax.files import path_of
 from reactor.syntax.imports.header import Header, Statement
 from reactor.syntax.names import offsets_of
 from reactor.syntax.table import Role
+from reactor.workspace import syntax_of
 
 _NEEDS = Role.USE | Role.EXPORT
 _MOST_MENTIONS = 30
@@ -27,7 +28,7 @@ class Needless(NamedTuple):
 
 
 def needless_imports(words: Words, header: Header) -> Iterator[Needless]:
-    syntax = words.document.syntax
+    syntax = syntax_of(words.document)
     for word in sorted(words.erased.keys() & header.imported.keys()):
         example = words.erased[word]
         if example.at is None or words.may_come_back(word):

@@ -16,6 +16,7 @@ from reactor.syntax.statements import statement_around, statements_of
 from reactor.syntax.statements.table import Statements, naming
 from reactor.syntax.table import DECLARING, Role
 from reactor.text import Edit
+from reactor.workspace import syntax_of
 
 _MOST_WORDS = 16
 _SHORT = 3
@@ -30,7 +31,7 @@ _DOUBTS = {
 
 
 def unused_declarations(request: Request, words: Words, header: Header) -> Iterator[Candidate]:
-    uri, syntax = words.document.uri, words.document.syntax
+    uri, syntax = words.document.uri, syntax_of(words.document)
     if (table := statements_of(syntax)) is None:
         return
     erased = words.erased.keys() - words.written.keys() - header.imported.keys()
@@ -69,7 +70,7 @@ def unused_declarations(request: Request, words: Words, header: Header) -> Itera
 
 def _lone_declaration(words: Words, header: Header, table: Statements, word: str) -> Name | None:
     """The declaration that the erased use saw, if nothing else in its scope has that name."""
-    syntax, example = words.document.syntax, words.erased[word]
+    syntax, example = syntax_of(words.document), words.erased[word]
     if example.at is None or (at := _nearest(header.text, word, example.at)) is None:
         return None
     start = header.text.rfind("\n", 0, at) + 1
@@ -106,7 +107,7 @@ def _declares(table: Statements, line: str, word: str) -> bool:
 
 def _is_used_nearby(request: Request, uri: str, word: str) -> bool:
     return any(
-        other != uri and dirname(other) == dirname(uri) and document.syntax.offsets(word)
+        other != uri and dirname(other) == dirname(uri) and syntax_of(document).offsets(word)
         for other, document in request.documents.items()
     )
 
@@ -125,7 +126,7 @@ def _removal(
     if holder.parent and holder.parent.key == statement.key and statement.follow(holder.type)[1:]:
         return None
     if not is_local:
-        comments = words.document.syntax.documentation(statement)
+        comments = syntax_of(words.document).documentation(statement)
         start = min([start, *(span.start for span in comments if span.start)])
     part = removed(header, start, end)
     return Edit((part,)) if part else None

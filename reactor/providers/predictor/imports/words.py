@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from reactor.nes import Request
 from reactor.providers.predictor.examples import LONGEST_STEP, Example
-from reactor.workspace import Snapshot
+from reactor.workspace import Snapshot, syntax_of
 
 _LONG = range(LONGEST_STEP + 1, 60_000)
 _FREE_WORD = re.compile(r"(?<![\w$])(?<![^.]\.)[^\W\d][\w$]*|(?<![\w$])\$[\w$]*")
@@ -40,7 +40,7 @@ class Words:
     def is_replaced_by_unknown(self, word: str) -> bool:
         """Whether a name that stands nowhere else took its place, as when a rename begins."""
         new = self.replacement_of(word)
-        return new.isidentifier() and len(self.document.syntax.offsets(new)) == 1
+        return new.isidentifier() and len(syntax_of(self.document).offsets(new)) == 1
 
     @cached_property
     def _at_caret(self) -> str:

@@ -28,7 +28,7 @@ from reactor.syntax.scopes import Documents
 from reactor.syntax.symbols import Symbols
 from reactor.syntax.table import Role
 from reactor.text import Edit, Replacement
-from reactor.workspace import Snapshot
+from reactor.workspace import Snapshot, syntax_of
 
 _WORTH_SHOWING = 0.25
 _LIKELY = 0.5
@@ -115,7 +115,7 @@ def _by_line(rename: Rename, document: Snapshot) -> Iterator[list[_Change]]:
     mentioned = {change.replacement.start: change for change in _mentions(rename, document.uri)}
     token = None
     for line in _most_urgent_first({*rename.remaining(document.uri), *mentioned}, document):
-        names = list(document.syntax.names_among(rename.old, line, token))
+        names = list(syntax_of(document).names_among(rename.old, line, token))
         token = names[-1].token if names else token
         changes = {at: mentioned[at] for at in line if at in mentioned}
         changes |= {c.replacement.start: c for c in _references(rename, document.uri, names)}

@@ -9,7 +9,7 @@ from reactor.syntax.names import offsets_of
 from reactor.syntax.scopes import Binding, Occurrence
 from reactor.syntax.symbols import Symbols
 from reactor.syntax.table import Role
-from reactor.workspace import Snapshot
+from reactor.workspace import Snapshot, syntax_of
 
 _LONGEST_STEP = 4_000
 
@@ -42,7 +42,7 @@ class Clashes:
     def _captives(self, site: Occurrence, binding: Binding) -> Iterator[Occurrence]:
         """The uses that may have meant a built-in, or something declared further out."""
         uri, word, scope = site.uri, site.name.word, site.name.scope
-        syntax = self._snapshots[uri].syntax
+        syntax = syntax_of(self._snapshots[uri])
         if scope is None or syntax.table is None:
             return
         around = {place.key for place in scope.upwards()} - {scope.key}

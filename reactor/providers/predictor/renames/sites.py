@@ -12,6 +12,7 @@ from reactor.providers.predictor.renames.mentions import mentions
 from reactor.syntax import Syntax
 from reactor.syntax.scopes import Occurrence
 from reactor.syntax.table import DEFINING, Role
+from reactor.workspace import syntax_of
 
 _PLAIN_USE = re.compile(r"(?<![.:])(?<!\{)(?<!\{ )\w++(?!\s*[:=}])")
 _PATIENCE = 3
@@ -53,7 +54,7 @@ def _sites(request: Request, made: Sequence[tuple[Example, Swap]]) -> dict[tuple
     finished: list[Occurrence] = []
     is_orphan = all(example.accepted for example, _ in made)
     for example, swap in reversed(made):
-        uri, at, syntax = example.uri, swap.at, request.documents[example.uri].syntax
+        uri, at, syntax = example.uri, swap.at, syntax_of(request.documents[example.uri])
         if at is None:
             continue
         if _PLAIN_USE.match(syntax.text, at) and any(is_in_scope(uri, at, d) for d in finished):

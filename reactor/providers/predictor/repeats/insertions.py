@@ -18,6 +18,7 @@ from reactor.providers.predictor.repeats.shelf import Line, Shelf, indent_of
 from reactor.providers.predictor.vocabulary import WORD, is_comment
 from reactor.text.text import split_lines
 from reactor.text.tokens import without_blanks
+from reactor.workspace import syntax_of
 
 _MOST_TRIED = 25
 _GAPS_PER_SIDE = 4
@@ -109,7 +110,8 @@ def clone_siblings(lesson: Lesson, shelf: Shelf) -> Iterator[Candidate]:
                         other_words=len(set(WORD.findall(line.content)) - needles.keys()),
                         ends_with_comma=line.content.endswith(","),
                         has_new=sum(
-                            len(line.document.syntax.offsets(it)) for it in set(needles.values())
+                            len(syntax_of(line.document).offsets(it))
+                            for it in set(needles.values())
                         ),
                         **_fit_of(text, line, gap),
                     )

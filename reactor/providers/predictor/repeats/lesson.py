@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from reactor.nes import Request
+from reactor.nes.request import verdicts_of
 from reactor.providers.predictor.budget import is_too_large
 from reactor.providers.predictor.candidate import REFACTORINGS, Candidate
 from reactor.providers.predictor.examples import Example
@@ -18,6 +19,7 @@ from reactor.providers.predictor.vocabulary import WORD
 from reactor.syntax.table import DECLARING
 from reactor.text import Edit
 from reactor.text.text import split_lines
+from reactor.workspace import syntax_of
 
 _MOST_LESSONS = 10
 _MOST_LESSONS_IN_ALL = 400
@@ -123,7 +125,7 @@ def lessons_in(request: Request, examples: Sequence[Example]) -> Iterator[Lesson
     alike: dict[tuple[str, str], list[Example]] = {}
     # The rule that made one of these knows where else it belongs, which a likeness does not.
     refactored = {
-        v.serial for v in request.verdicts if v.accepted and v.pattern in REFACTORINGS.values()
+        v.serial for v in verdicts_of(request) if v.accepted and v.pattern in REFACTORINGS.values()
     }
     repeatable = [e for e in examples if request.history[-1 - e.age].id not in refactored]
     for example in _with_revisions_joined(repeatable):
@@ -192,7 +194,7 @@ def _renamed_declarations(request: Request, examples: Sequence[Example]) -> set[
         if example.document and example.swaps and not is_too_large(request, example.uri)
         for swap in example.swaps
         if swap.at is not None
-        and any(name.role & DECLARING for name in example.document.syntax.names_at(swap.at))
+        and any(name.role & DECLARING for name in syntax_of(example.document).names_at(swap.at))
     }
 
 

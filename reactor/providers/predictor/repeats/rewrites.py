@@ -26,6 +26,7 @@ from reactor.syntax.symbols import Symbols
 from reactor.syntax.table import Role
 from reactor.text import Edit, Replacement
 from reactor.text.tokens import is_word, tokenize
+from reactor.workspace import syntax_of
 
 _MOST_PARTS = 6
 _MOST_TRIED = 30
@@ -206,7 +207,7 @@ def _context(left: str) -> int:
 
 def _is_another_symbol(request: Request, line: Line, offset: int) -> bool:
     """Scopes find a renamed symbol's own uses. Only a like local or member may follow suit."""
-    uri, syntax = line.page.uri, line.document.syntax
+    uri, syntax = line.page.uri, syntax_of(line.document)
     if is_too_large(request, uri):
         return True
     names = syntax.names_at(offset)

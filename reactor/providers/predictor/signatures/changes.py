@@ -20,7 +20,7 @@ from reactor.syntax.signatures.declarations import (
 )
 from reactor.syntax.signatures.languages import GRAMMARS
 from reactor.text.text import split_lines
-from reactor.workspace import Snapshot, Step
+from reactor.workspace import Snapshot, Step, syntax_of
 
 _LONGEST_LINE = 400
 _LONGEST_HEAD = 8_000
@@ -59,7 +59,9 @@ def changes_in(examples: Sequence[Example]) -> list[Change]:
         touched = {(example.uri, it.name.start): it for it in _touched(document, example, columns)}
         for key in touched.keys() - changes.keys():
             changes[key] = _change(document, touched[key], examples)
-        if not (any(map(changes.get, touched)) or example.at is None or document.syntax.has_errors):
+        if not (
+            any(map(changes.get, touched)) or example.at is None or syntax_of(document).has_errors
+        ):
             if len(_idle_steps) >= _REMEMBERED:
                 _idle_steps.clear()
             _idle_steps.add((example.uri, step))
@@ -112,9 +114,9 @@ def _probes(language: str, old: str, new: str) -> tuple[int, ...]:
 
 
 def _touched(document: Snapshot, example: Example, columns: Sequence[int]) -> Iterator[Declaration]:
-    if example.at is None or not document.syntax.has_grammar:
+    if example.at is None or not syntax_of(document).has_grammar:
         return
-    grammar, place = GRAMMARS[document.language], document.syntax.root
+    grammar, place = GRAMMARS[document.language], syntax_of(document).root
     for column in columns:
         offset = example.at + column
         place = place.leaf_at(offset)
@@ -145,7 +147,7 @@ def _change(document: Snapshot, now: Declaration, examples: Sequence[Example]) -
         if not _mentions(lines, word):
             is_new = not example.accepted and now.is_abstract
             break
-        if signature := _read(document.syntax, slice(start, end), lines, now.place.type, word):
+        if signature := _read(syntax_of(document), slice(start, end), lines, now.place.type, word):
             versions.append(Version(signature, age))
     if not (is_new or any(v.signature != now.signature for v in versions)):
         return None

@@ -14,6 +14,7 @@ from reactor.syntax.signatures.declarations import Declaration, declared_by
 from reactor.syntax.signatures.languages import GRAMMARS
 from reactor.syntax.signatures.table import Grammar
 from reactor.syntax.symbols import Symbols
+from reactor.workspace import syntax_of
 
 _NEAR = 80
 _FEW, _BEHIND = 60, 10
@@ -32,7 +33,7 @@ class Code:
     def __init__(self, request: Request, examples: Sequence[Example]) -> None:
         self.request = request
         self._examples = examples
-        self._documents = Documents({uri: d.syntax for uri, d in request.documents.items()})
+        self._documents = Documents({uri: syntax_of(d) for uri, d in request.documents.items()})
         self.symbols = Symbols(self._documents)
 
     def text(self, uri: str) -> str:

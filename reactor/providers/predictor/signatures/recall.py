@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from reactor.nes import Request
+from reactor.nes.request import verdicts_of
 from reactor.providers.predictor.examples import Example, examples_in
+from reactor.workspace import syntax_of
 
 PARAMETERS, IMPLEMENTATIONS = "parameters of ", "implementations of "
 """How the names of two rules begin. They end in the name of the function."""
@@ -15,7 +17,7 @@ _HISTORIES = 4
 
 def recalled(request: Request, examples: Sequence[Example]) -> Sequence[Example]:
     """The examples, with older ones from the documents that name the function being followed."""
-    last = request.verdicts[-1] if request.verdicts else None
+    last = verdicts_of(request)[-1] if verdicts_of(request) else None
     if not (last and last.accepted and last.rule.startswith((PARAMETERS, IMPLEMENTATIONS))):
         return examples
     if not request.history:
@@ -25,7 +27,7 @@ def recalled(request: Request, examples: Sequence[Example]) -> Sequence[Example]
         (
             meant
             for document in request.documents.values()
-            if document.syntax.offsets(word) or document.uri == request.active
+            if syntax_of(document).offsets(word) or document.uri == request.active
             for meant in document.history.edits
             if meant.id < oldest
         ),
