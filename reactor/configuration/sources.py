@@ -136,6 +136,8 @@ def _converted(name: str, value: Any) -> Any:
     if name == "language_servers" and isinstance(value, list):
         for key in (key for server in value if isinstance(server, dict) for key in server):
             require_known(f"{name}.{key}", _SERVER_NAMES)
+    if isinstance(value, int) and value > sys.maxsize:
+        raise ValueError(f"{name} is too large")
     if value == "none" and type(None) in get_args(TYPES[name]):  # TOML has no null.
         return None
     try:

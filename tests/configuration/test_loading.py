@@ -165,6 +165,7 @@ def test_a_relative_history_file_lies_beside_the_settings(user_settings):
         (b'next_edit = {url = "http://localhost", format = "qwen"}', "one of chat"),
         (b'next_edit.model = "m"', "missing required field `url`"),
         (b'secrets = "a"', "secrets: Expected `array`"),
+        (b"delay.actions = " + b"9" * 20, "delay.actions is too large"),
         (b"min_confidence = 2", "from 0 to 1"),
         (b"version = 2", "reads version 1, not 2: upgrade"),
         (b'history_file = "~no such user/edits"', "no home folder"),
