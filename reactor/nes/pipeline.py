@@ -47,14 +47,17 @@ class Pipeline:
 
         workspace.events.subscribe(self._take_in)
         journal.filter(lambda activity: activity.kind == "rejected").subscribe(self._after_reject)
+        # Changes, selections and asks each pose a question. None withdraws the last.
         self._chain = (
-            self._questions.switch_map(lambda asked: self._answer(asked) if asked else empty())
+            self._questions.switch_map(self._from_cache_or_race)
             .pipe(adaptive_debounce(lambda: pace.time_to_wait() if holds else 0.0))
             .filter(lambda answer: answer.question is self._question)
             .subscribe(self._deliver, scheduler=scheduler)
         )
 
-    def _answer(self, question: Question) -> Observable[Answer]:
+    def _from_cache_or_race(self, question: Question | None) -> Observable[Answer]:
+        if question is None:
+            return empty()
         asked_at = self._journal.now()
 
         def look(_: object) -> Observable[Suggestion | str]:

@@ -14,9 +14,12 @@ from reactor.syntax import Syntax
 from reactor.text import Edit, Replacement, Text, diff
 from reactor.workspace.events import Change, Closed, Event, Origin, Selection
 from reactor.workspace.history import History
+from reactor.workspace.settling import Settling
 from reactor.workspace.snapshot import Snapshot
 
 T = TypeVar("T")
+
+LONGEST_TEXT = 2_000_000
 
 
 class Document:
@@ -25,25 +28,30 @@ class Document:
     def __init__(
         self,
         uri: str,
-        language: str,
-        history: History,
-        histories: Observable[History],
+        untouched: Settling,
         events: Actor[Event],
         scheduler: abc.SchedulerBase,
         next_serial: Callable[[], int],
     ) -> None:
-        self.uri = uri
-        self.language = language
-        self._text = history.text
+        self._uri, self._language, self._text = uri, untouched.language, untouched.text
         self._selection = Selection(uri, 0, 0)
-        self._history = history
-        self._syntax = Syntax(language, history.text.value)
-        self._snapshot: Snapshot | None = None
+        self._history = History(untouched)
         self._scheduler, self._next_serial = scheduler, next_serial
         self._thread = get_ident()
         self._events = events
         self._closed = False
-        histories.subscribe(self._keep)
+
+    def __repr__(self) -> str:
+        return f"<Document {self._uri} {self._language}, {len(self._text)} characters>"
+
+    @property
+    def uri(self) -> str:
+        return self._uri
+
+    @property
+    def language(self) -> str:
+        """Its LSP language id."""
+        return self._language
 
     @property
     def text(self) -> Text:
@@ -66,14 +74,14 @@ class Document:
     def texts(self) -> Stream[Text]:
         """The text now, and after each change."""
         later = of_type(self._events, Change).map(lambda change: change.after)
-        return Stream(_now_and_then(lambda: self._text, later), self._scheduler, buffer=1)
+        return Stream(now_and_then(lambda: self._text, later), self._scheduler, buffer=1)
 
     @property
     def selections(self) -> Stream[Selection]:
         """The selection now, and after each change or `select`."""
         moves = self._events.filter(lambda event: isinstance(event, Change | Selection))
         later = moves.map(lambda _: self._selection)
-        return Stream(_now_and_then(lambda: self._selection, later), self._scheduler, buffer=1)
+        return Stream(now_and_then(lambda: self._selection, later), self._scheduler, buffer=1)
 
     def replace(self, start: int, end: int, text: str) -> None:
         self.apply(Edit.replace(start, end, text))
@@ -88,6 +96,8 @@ class Document:
         "tool" change, such as a formatter's. Otherwise the shape of the change decides.
         """
         self._require_open()
+        if not isinstance(edit, Edit):
+            raise TypeError(f"edit must be an Edit, not {type(edit).__name__}")
         if origin not in (None, "user", "tool"):
             raise ValueError(f"origin must be 'user', 'tool' or None, not {origin!r}")
         before = self._text
@@ -109,6 +119,8 @@ class Document:
         """Move the cursor or select a range. This makes the document the active one."""
         self._require_open()
         end = start if end is None else end
+        if not (isinstance(start, int) and isinstance(end, int)):
+            raise TypeError(f"offsets must be whole numbers, not {start!r} and {end!r}")
         if not 0 <= start <= end <= len(self._text):
             raise ValueError(
                 f"[{start}, {end}) is outside the {len(self._text)} characters of {self.uri}"
@@ -119,23 +131,9 @@ class Document:
     def close(self) -> None:
         if not self._closed:
             self._closed = True
-            self._history = History(self._text, 1)
+            self._history = History(Settling(self._text, self._language, 1))
             self._events.tell(Closed(self.uri))
             self._events.stop()
-
-    def snapshot(self) -> Snapshot:
-        last, text = self._snapshot, self._text
-        if not last or last.history is not self._history or last.selection is not self._selection:
-            if text.value is not self._syntax.text:
-                self._syntax = self._syntax.edited(text.value)
-            last = Snapshot(
-                self.uri, self.language, text, self._selection, self._history, self._syntax
-            )
-            self._snapshot = last
-        return last
-
-    def _keep(self, history: History) -> None:
-        self._history = history
 
     def _require_open(self) -> None:
         if self._closed:
@@ -146,7 +144,33 @@ class Document:
             )
 
 
-def _now_and_then(now: Callable[[], T], later: Observable[T]) -> Observable[T]:
+class Tab:
+    """The workspace's side of a document."""
+
+    def __init__(self, document: Document, *, is_secret: bool) -> None:
+        self.document, self.mailbox, self.is_secret = document, document._events, is_secret
+        self._syntax = Syntax(document.language, document.text.value)
+        self._snapshot: Snapshot | None = None
+
+    def state(self) -> Settling:
+        return self.document.history._state
+
+    def keep(self, state: Settling) -> None:
+        if not self.document._closed:
+            self.document._history = History(state)
+
+    def snapshot(self) -> Snapshot:
+        now, last = self.document, self._snapshot
+        if not last or last.history is not now.history or last.selection is not now.selection:
+            if now.text.value is not self._syntax.text:
+                self._syntax = self._syntax.edited(now.text.value)
+            last = self._snapshot = Snapshot(
+                now.uri, now.language, now.text, now.selection, now.history, self._syntax
+            )
+        return last
+
+
+def now_and_then(now: Callable[[], T], later: Observable[T]) -> Observable[T]:
     """Unlike `start_with`, this subscribes to `later` at once on any scheduler, and misses none."""
 
     def subscribe(

@@ -5,10 +5,10 @@ from msgspec import Struct
 
 from reactor.syntax import language_of
 from reactor.syntax.patterns import pattern_of
-from reactor.text import Edit, Text
-from reactor.text.tokens import without_blanks
-from reactor.workspace.events import Change
-from reactor.workspace.steps import Step, excerpts, steps_between
+from reactor.text import Edit
+from reactor.workspace.steps import Step, steps_between
+
+Status = Literal["typed", "accepted", "void"]
 
 
 class MeantEdit(Struct, frozen=True, dict=True):
@@ -23,16 +23,9 @@ class MeantEdit(Struct, frozen=True, dict=True):
     before: str
     after: str
     """The edited lines and a few around them, which begin at `offset`."""
-    status: Literal["typed", "accepted", "void"] = "typed"
+    status: Status = "typed"
     """A void edit teaches nothing: it was undone, is only formatting, or came from a tool."""
-
-    @staticmethod
-    def of(id: int, base: Text, edit: Edit, last: Change) -> "MeantEdit":
-        before, after, start = excerpts(base, edit)
-        teaches = without_blanks(before) != without_blanks(after)
-        return MeantEdit(
-            id, last.uri, last.time, edit, start, before, after, "typed" if teaches else "void"
-        )
+    _language: str | None = None
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
@@ -42,7 +35,7 @@ class MeantEdit(Struct, frozen=True, dict=True):
     @cached_property
     def pattern(self) -> str | None:
         """`rename`, `typeChange`, `nullCheck`, `addParameter`, or None for any other edit."""
-        return pattern_of(language_of(self.uri), self.before, self.after)
+        return pattern_of(language_of(self.uri, self._language), self.before, self.after)
 
     @cached_property
     def inverse(self) -> Edit:

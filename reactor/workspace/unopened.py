@@ -7,6 +7,7 @@ from reactor.syntax import Syntax, language_of
 from reactor.text import Text
 from reactor.workspace.events import Selection
 from reactor.workspace.history import History
+from reactor.workspace.settling import Settling
 from reactor.workspace.snapshot import Snapshot
 
 
@@ -21,4 +22,5 @@ class Unopened(Protocol):
 def snapshot_of(uri: str, content: str) -> Snapshot:
     language, text = language_of(uri), Text(content)
     syntax = Syntax(language, content)
-    return Snapshot(uri, language, text, Selection(uri, 0, 0), History(text, 1), syntax)
+    history = History(Settling(text, language, 1))
+    return Snapshot(uri, language, text, Selection(uri, 0, 0), history, syntax)

@@ -1,33 +1,22 @@
-"""The open documents, and the history chain."""
+"""The open documents, and what they have in common."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from operator import attrgetter
 from types import MappingProxyType
-from typing import NamedTuple, cast
 
-from msgspec.structs import replace
-from reactivex import Observable, abc
+from reactivex import abc
 
 from reactor.runtime.actor import Actor
-from reactor.streams import merge_recent
 from reactor.syntax import language_of
 from reactor.text import Text
-from reactor.workspace.document import Document
+from reactor.workspace.chain import recent_edits
+from reactor.workspace.document import LONGEST_TEXT, Document, Tab
 from reactor.workspace.events import Accepted, Change, Closed, Event, Opened, Selection
-from reactor.workspace.history import History
 from reactor.workspace.meant_edit import MeantEdit
 from reactor.workspace.secrets import secret_test
+from reactor.workspace.settling import Settling
 from reactor.workspace.snapshot import Snapshot
 from reactor.workspace.unopened import Unopened
-
-LONGEST_TEXT = 2_000_000
-
-
-class _Tab(NamedTuple):
-    document: Document
-    mailbox: Actor[Event]
-    is_secret: bool
 
 
 class Workspace:
@@ -54,16 +43,9 @@ class Workspace:
         self._scheduler = scheduler
         self._document_history = document_history
         self._documents: dict[str, Document] = {}
-        self._tabs: dict[str, _Tab] = {}
-        self._edits = Actor[Observable[MeantEdit]]()
-        self._edits.pipe(
-            merge_recent(
-                workspace_history,
-                key=attrgetter("id"),
-                retracts=lambda meant: meant.status == "void",
-                expendable=lambda meant: meant.status == "accepted",
-            )
-        ).subscribe(self._keep)
+        self._tabs: dict[str, Tab] = {}
+        self._opened, self._recalled = Actor[Tab](), Actor[MeantEdit]()
+        recent_edits(self._opened, self._recalled, workspace_history).subscribe(self._keep)
 
     @property
     def documents(self) -> Mapping[str, Document]:
@@ -75,35 +57,25 @@ class Workspace:
             raise TypeError(f"uri must be a str, such as path.as_uri(), not {type(uri).__name__}")
         if not isinstance(text, str):
             raise TypeError(f"the text of {uri} must be a str, not {type(text).__name__}")
+        if not isinstance(language, str | None):
+            raise TypeError(f"language must be an id such as 'python', not {language!r}")
         if uri in self._documents:
             self._documents[uri].close()
-        mailbox, empty = Actor[Event](), History(Text(text), self._document_history)
-        is_secret = self.is_secret(uri)
-        histories = (
-            cast(Observable[Change | Accepted], mailbox)
-            .filter(lambda event: isinstance(event, Change | Accepted) and not is_secret)
-            .map(_unless_oversized)
-            .scan(History.settle, empty)
-            .share()
-        )
-        language = language_of(uri, language)
-        document = Document(
-            uri, language, empty, histories, mailbox, self._scheduler, self._count_change
-        )
-        tab = self._tabs[uri] = _Tab(document, mailbox, is_secret)
+        language, mailbox = language_of(uri, language), Actor[Event]()
+        untouched = Settling(Text(text), language, self._document_history)
+        document = Document(uri, untouched, mailbox, self._scheduler, self._count_change)
+        tab = self._tabs[uri] = Tab(document, is_secret=self.is_secret(uri))
         self._documents[uri] = document
-        self._edits.tell(_revisions(histories))
+        self._opened.tell(tab)
         mailbox.subscribe(partial(self._pass_on, tab))
         self.events.tell(Opened(uri, language, text))
         return document
 
     def recall(self, edits: Iterable[MeantEdit]) -> None:
         """Begin the history with edits from an earlier run."""
-        self._edits.tell(recalled := Actor[MeantEdit]())
         for meant in edits:
             if not self.is_secret(meant.uri):
-                recalled.tell(meant)
-        recalled.stop()
+                self._recalled.tell(meant)
 
     def mark_accepted(self, uri: str) -> None:
         """Note that a document's last change was a suggestion, and so no new idea of the user's."""
@@ -112,7 +84,7 @@ class Workspace:
 
     def snapshots(self) -> dict[str, Snapshot]:
         return {
-            uri: tab.document.snapshot()
+            uri: tab.snapshot()
             for uri, tab in self._tabs.items()
             if not tab.is_secret and len(tab.document.text) <= LONGEST_TEXT
         }
@@ -126,7 +98,8 @@ class Workspace:
         self.events.stop()
         for document in list(self._documents.values()):
             document.close()
-        self._edits.stop()
+        self._opened.stop()
+        self._recalled.stop()
 
     def _count_change(self) -> int:
         self.serial += 1
@@ -135,7 +108,7 @@ class Workspace:
     def _keep(self, history: tuple[MeantEdit, ...]) -> None:
         self.history = history
 
-    def _pass_on(self, tab: _Tab, event: Event) -> None:
+    def _pass_on(self, tab: Tab, event: Event) -> None:
         is_open = self._tabs.get(event.uri) is tab  # an observer may have opened it anew
         if isinstance(event, Closed) and is_open:
             del self._documents[event.uri], self._tabs[event.uri]
@@ -144,21 +117,3 @@ class Workspace:
             self.active = event.uri
         if is_open or isinstance(event, Closed):
             self.events.tell(event)
-
-
-def _unless_oversized(event: Change | Accepted) -> Change | Accepted:
-    is_oversized = isinstance(event, Change) and len(event.after) > LONGEST_TEXT
-    return replace(event, origin="tool") if is_oversized else event
-
-
-def _revisions(histories: Observable[History]) -> Observable[MeantEdit]:
-    """As `flat_map` would, but at once on any scheduler, and with no subscription for each key."""
-
-    def subscribe(observer: abc.ObserverBase[MeantEdit], _: object = None) -> abc.DisposableBase:
-        def pass_on(history: History) -> None:
-            for meant in history.revisions:
-                observer.on_next(meant)
-
-        return histories.subscribe(pass_on, observer.on_error, observer.on_completed)
-
-    return Observable(subscribe)
