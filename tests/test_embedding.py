@@ -9,7 +9,7 @@ import pytest
 from support.desk import Desk
 from support.providers import PAGE, Shouter
 
-from reactor import DelaySettings, Settings, open_session
+from reactor import DelaySettings, Edit, Proposal, Settings, open_session
 
 pytestmark = pytest.mark.anyio
 
@@ -137,3 +137,62 @@ async def test_an_answered_request_is_freed_without_the_collector():
             assert len(answers) <= 1
     finally:
         gc.enable()
+
+
+async def test_asking_for_all_after_the_block_says_that_the_session_is_closed():
+    async with open_session() as nes:
+        pass
+    with pytest.raises(ValueError, match="the session is closed"):
+        await nes.ask_all()
+
+
+@pytest.mark.parametrize(
+    ("provider", "reason"),
+    [
+        (lambda request: None, "return a list of them, not NoneType"),
+        (lambda request: Proposal(request.active, Edit()), "list of them, not Proposal"),
+        (lambda request: [Proposal(request.active, "text")], "edit must be an Edit, not str"),
+        (lambda request: request.documents.clear(), "no attribute 'clear'"),
+    ],
+)
+def test_a_providers_mistake_is_named_and_spoils_nothing_for_the_others(provider, reason):
+    desk, steps = Desk(providers=[provider, Shouter()]), []
+    desk.session.activity.subscribe(steps.append)
+    desk.open("a.txt", PAGE)
+    assert desk.ask(document=desk["a.txt"]).explanation == "ALPHA"
+    (failure,) = (step for step in steps if step.kind == "failed")
+    assert reason in failure.reason
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda desk: desk["a.py"].set_text(b"two"), "text must be a str, not bytes"),
+        (lambda desk: desk["a.py"].replace(0.0, 1, ""), "whole numbers"),
+        (lambda desk: desk["a.py"].select(1.5), "whole numbers"),
+        (lambda desk: desk["a.py"].apply("two"), "must be an Edit"),
+        (lambda desk: desk["a.py"].apply(Edit([])), "Edit.of"),
+        (lambda desk: desk.session.open(desk["a.py"].uri, "", 3), "language"),
+        (lambda desk: Desk(providers=Shouter()), "providers must be a list"),
+        (lambda desk: Desk(settings={}), "must be a Settings"),
+    ],
+)
+def test_a_hosts_mistake_is_named_and_changes_nothing(mistake, message):
+    desk = Desk()
+    desk.open("a.py", "one")
+    with pytest.raises(TypeError, match=message):
+        mistake(desk)
+    assert (desk.text("a.py"), desk["a.py"].selection.end) == ("one", 0)
+
+
+def test_patterns_go_by_the_language_that_the_host_declared():
+    session = Desk().session
+    session.open("untitled:1", "total = 1\nprint(total)\n", "python").replace(0, 5, "amount")
+    assert session.history[-1].pattern == "rename"
+
+
+def test_a_document_closed_by_its_own_observer_keeps_no_history():
+    document = Desk().session.open("untitled:1", "one")
+    document.changes.take(1).subscribe(lambda _: (document.replace(0, 0, "b"), document.close()))
+    document.replace(0, 0, "a")
+    assert (document.text.value, document.history.edits) == ("baone", ())

@@ -29,6 +29,8 @@ class Proposal(_Place, frozen=True, kw_only=True):
     cause: int | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.edit, Edit):
+            raise TypeError(f"edit must be an Edit, not {type(self.edit).__name__}")
         if not 0 <= self.confidence <= 1:
             raise ValueError(f"confidence must be from 0 to 1, not {self.confidence!r}")
 

@@ -16,6 +16,10 @@ class Replacement(Struct, frozen=True):
     text: str
 
     def __post_init__(self) -> None:
+        if not (isinstance(self.start, int) and isinstance(self.end, int)):
+            raise TypeError(f"offsets must be whole numbers, not {self.start!r} and {self.end!r}")
+        if not isinstance(self.text, str):
+            raise TypeError(f"text must be a str, not {type(self.text).__name__}")
         if not 0 <= self.start <= self.end:
             raise ValueError(f"[{self.start}, {self.end}) is not a range of offsets")
 
@@ -44,6 +48,8 @@ class Edit(Struct, frozen=True):
     replacements: tuple[Replacement, ...] = ()
 
     def __post_init__(self) -> None:
+        if not isinstance(self.replacements, tuple):
+            raise TypeError("an Edit takes a tuple of Replacements; Edit.of takes any iterable")
         for left, right in pairwise(self.replacements):
             if left.end > right.start:
                 raise ValueError(

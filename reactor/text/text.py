@@ -65,7 +65,8 @@ class Text(Struct, frozen=True, dict=True):
         return start, end.end() if end else len(value)
 
     def position(self, offset: int) -> tuple[int, int]:
-        """The line and UTF-16 column of an offset."""
+        """The line and UTF-16 column of an offset, clamped to the text."""
+        offset = max(offset, 0)
         line = self.line_at(offset)
         before = self.value[self._line_starts.start(line) : offset]
         return line, len(before) + (0 if before.isascii() else len(_ASTRAL.findall(before)))
