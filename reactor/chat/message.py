@@ -12,6 +12,7 @@ from reactor.chat.errors import BadMessageError
 
 _LONGEST_NAME = 512
 _DEEPEST_METADATA = 64
+_NUMBERS_BELOW = 10**1000  # Python, and so the store, refuses to read very long numbers.
 _YEAR_5138 = 1e11
 
 
@@ -130,6 +131,8 @@ def _as_json(value: object, depth: int) -> object:
     if depth < 0:
         raise BadMessageError(f"metadata must nest at most {_DEEPEST_METADATA} deep")
     match value:
+        case int() if abs(value) >= _NUMBERS_BELOW:
+            raise BadMessageError("a number in metadata must have at most 1,000 digits")
         case None | int():
             return value
         case float():

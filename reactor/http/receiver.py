@@ -14,7 +14,7 @@ from reactor.chat.channels.standard_webhooks import signature_headers
 from reactor.http.addresses import is_loopback
 
 _CONNECT_TIMEOUT = 10.0
-_MOST_AT_ONCE = 400  # Leaves file descriptors for the senders, under the usual limit of 1,024.
+MOST_AT_ONCE = 400  # Leaves file descriptors for the senders, under the usual limit of 1,024.
 _DOWN = frozenset({429, 502, 503, 504})  # What a busy bot says, or the proxy before a stopped one.
 
 
@@ -33,7 +33,7 @@ class Receiver:
         # Loading the certificates is a large share of the start-up time.
         is_secure = self._url.scheme == "https"
         tls = httpx.create_ssl_context() if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        self._room = anyio.Semaphore(_MOST_AT_ONCE)
+        self._room = anyio.Semaphore(MOST_AT_ONCE)
         self._client = httpx.AsyncClient(
             auth=self._auth,
             verify=tls,

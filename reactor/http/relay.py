@@ -6,11 +6,12 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import anyio
 
 from reactor.chat import Batch, Inbox, Message, ReceiverDownError, Window, open_inbox
-from reactor.http.receiver import NotAcceptedError, Receiver
+from reactor.http.receiver import MOST_AT_ONCE, NotAcceptedError, Receiver
 from reactor.runtime.task_group import open_task_group
 
 _log = logging.getLogger("reactor")
@@ -42,7 +43,7 @@ class Relay:
                     tasks.start_soon(_announce, notify, message)
 
                 stack.enter_context(inbox.interactions.subscribe(announce))
-            tasks.start_soon(inbox.serve, self._deliver)
+            tasks.start_soon(partial(inbox.serve, concurrency=MOST_AT_ONCE), self._deliver)
             stack.callback(inbox.stop)
             yield inbox
 

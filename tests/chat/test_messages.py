@@ -78,3 +78,8 @@ def test_sorting_keeps_everything_and_goes_by_time_and_then_arrival(times):
 def test_a_time_with_no_zone_is_refused():
     with pytest.raises(BadMessageError, match="timestamp must have a time zone"):
         message(timestamp=datetime.fromisoformat("2023-11-14T16:13:20"))
+
+
+def test_a_number_that_the_store_could_not_read_back_is_refused():
+    with pytest.raises(BadMessageError, match="1,000 digits"):
+        Message(session="a", id="1", text="", metadata={"n": -(10**4299)})
