@@ -274,3 +274,13 @@ def test_a_renamed_field_is_not_repeated_where_another_type_still_has_it():
     )
     results = offered(source, [("Name", "Login"), ("u.Name", "u.Login")], "a.go")
     assert not any(result.count("u.Login") == 2 for result in results)
+
+
+def test_a_change_to_an_everyday_line_is_not_listed_wherever_that_line_stands():
+    steps = ("open(file)", "n += 1", "log.warn('late')", "queue.push(item, now)", "x = None")
+    source = "".join(f"{step}\nbreak;\n" for step in steps)
+    desk = Desk()
+    desk.open("a.txt", source)
+    for step in steps[:2]:
+        desk.type("a.txt", f"{step}\nbreak", f"{step}\nreturn")
+    assert not any(each.confidence == 0.5 for each in desk.ask_all())

@@ -17,7 +17,9 @@ _COMPELLING = 0.88
 _SMALL_EDIT_LINES = 4
 _LATELY = 5
 _NEAR_LINES = 12
-_ALIKE = 0.6
+_ALIKE, _SAME = 0.6, 0.75
+_TELLING_LENGTH = 15
+"""A shorter line, such as `break;`, says too little about its place."""
 
 
 def confidence(candidate: Candidate, features: Features) -> float:
@@ -41,7 +43,8 @@ def _is_expected(candidate: Candidate, features: Features) -> bool:
         return candidate.confidence >= needed
     if "kind extraction" in features and features["agreeing_rules"] >= 2:
         return True  # The user has put the variable in one place, and this is another.
-    return _was_made_twice(features) and bool(features["is_exhaustive"] or _is_next(features))
+    is_due = _is_twin(features) if features["is_exhaustive"] else _is_next(features)
+    return is_due and _was_made_twice(features)
 
 
 def _is_plain(features: Features) -> bool:
@@ -63,11 +66,20 @@ def _was_made_twice(features: Features) -> bool:
     )
 
 
+def _is_twin(features: Features) -> bool:
+    """With no cursor to go by, only a place that is all but the same is expected."""
+    is_needed = features.get("uses_of_declared") != 0
+    length = max(features.get("line_length", 0), features.get("removed_length", 0))
+    is_telling = features.get("old_lines") and length >= _TELLING_LENGTH
+    fits_in = is_telling or features.get("around", 0) >= _SAME
+    return bool(features.get("likeness", 0) >= _SAME and fits_in and is_needed)
+
+
 def _is_next(features: Features) -> bool:
     """Whether it goes on with the last two edits, just below them."""
     return bool(
         features["age"] == 0
-        and features["kin_streak"] >= 2
+        and features.get("kin_streak", 0) >= 2
         and features["is_in_last_document"]
         and features["is_next"]
         and features["lines_from_last_edit"] <= _NEAR_LINES

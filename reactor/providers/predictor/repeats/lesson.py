@@ -1,6 +1,6 @@
 """The examples that made one and the same change, and what they say about another place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import count
 
@@ -22,11 +22,14 @@ from reactor.text.text import split_lines
 from reactor.workspace import syntax_of
 
 _MOST_LESSONS = 10
-_MOST_LESSONS_IN_ALL = 400
+_MOST_LESSONS_IN_ALL = 100
+_LESSONS_PER_GIST = 4
 _MOST_LINES = 30
 _LONGEST_COMPARED = 2_000
 _BASE_RATE = 0.1
 _NEARBY_LINES, _NEARBY_TEXT = 25, 800
+
+_Change = tuple[str, str]
 
 
 def likeness(one: Sequence[str], other: Sequence[str]) -> float:
@@ -122,7 +125,7 @@ class Lesson:
 
 def lessons_in(request: Request, examples: Sequence[Example]) -> Iterator[Lesson]:
     """Newest first."""
-    alike: dict[tuple[str, str], list[Example]] = {}
+    alike: dict[_Change, list[Example]] = {}
     # The rule that made one of these knows where else it belongs, which a likeness does not.
     refactored = {
         v.serial for v in verdicts_of(request) if v.accepted and v.pattern in REFACTORINGS.values()
@@ -136,10 +139,26 @@ def lessons_in(request: Request, examples: Sequence[Example]) -> Iterator[Lesson
             alike.setdefault((_squeezed(example.old), _squeezed(example.new)), []).append(example)
     written = "\n".join(new for _, new in alike)
     renamed = _renamed_declarations(request, examples)
-    limit = _MOST_LESSONS_IN_ALL if request.exhaustive else _MOST_LESSONS
-    for (old, new), group in list(alike.items())[:limit]:
+    is_large_change = request.exhaustive and len(alike) > _MOST_LESSONS
+    chosen = _recurring(alike) if is_large_change else list(alike)[:_MOST_LESSONS]
+    for old, new in chosen:
+        group = alike[old, new]
         swaps = {(swap.old, swap.new) for swap in group[0].swaps}
         yield Lesson(group, examples, not new and old in written, bool(swaps) and swaps <= renamed)
+
+
+def _recurring(alike: Mapping[_Change, list[Example]]) -> list[_Change]:
+    """In a large change, what was done only once is no pattern. A few examples of each will do."""
+    by_gist: dict[object, list[_Change]] = {}
+    for change, (example, *_) in alike.items():
+        is_rewrite = len(split_lines(example.old)) == len(split_lines(example.new)) == 1
+        by_gist.setdefault(_gist(example.old, example.new) if is_rewrite else change, []).append(
+            change
+        )
+    recurring = (kin for kin in by_gist.values() if sum(len(alike[it]) for it in kin) > 1)
+    return [change for kin in recurring for change in kin[:_LESSONS_PER_GIST]][
+        :_MOST_LESSONS_IN_ALL
+    ]
 
 
 def _with_revisions_joined(examples: list[Example]) -> Iterator[Example]:
