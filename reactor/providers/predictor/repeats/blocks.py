@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from reactor.providers.predictor.repeats.naming import imbalance
-from reactor.providers.predictor.repeats.shelf import Line, indent_of
+from reactor.providers.predictor.repeats.shelf import Line
 from reactor.text import Edit
+from reactor.text.tokens import indent_of
 
 _LONGEST_STATEMENT = 40
 

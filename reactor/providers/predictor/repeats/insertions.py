@@ -14,10 +14,10 @@ from reactor.providers.predictor.repeats.naming import (
     spellings,
     syllables,
 )
-from reactor.providers.predictor.repeats.shelf import Line, Shelf, indent_of
+from reactor.providers.predictor.repeats.shelf import Line, Shelf
 from reactor.providers.predictor.vocabulary import WORD, is_comment
 from reactor.text.text import split_lines
-from reactor.text.tokens import without_blanks
+from reactor.text.tokens import indent_of, without_blanks
 from reactor.workspace import syntax_of
 
 _MOST_TRIED = 25

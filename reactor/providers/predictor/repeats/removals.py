@@ -8,9 +8,10 @@ from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.repeats.blocks import reindented, replacing, statement_at
 from reactor.providers.predictor.repeats.lesson import Lesson, likeness, quoted
 from reactor.providers.predictor.repeats.naming import carried_over, imbalance, names_between
-from reactor.providers.predictor.repeats.shelf import Line, Shelf, indent_of
+from reactor.providers.predictor.repeats.shelf import Line, Shelf
 from reactor.providers.predictor.vocabulary import WORD, difference
 from reactor.text import Edit
+from reactor.text.tokens import indent_of
 
 _MOST_PLACES = 5
 _ALIKE_ENOUGH = 0.66

@@ -10,6 +10,7 @@ from rapidfuzz.distance import Indel, Prefix
 from reactor.nes import Request
 from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.repeats.page import LONGEST_LINE, Page, page_of
+from reactor.text.tokens import indent_of
 from reactor.workspace import Snapshot
 
 _LONGEST_TEXT = 600_000
@@ -131,7 +132,3 @@ class Shelf:
                 ]
                 lines += [Line(document, page, number, page.contents[number]) for number in chosen]
         return lines
-
-
-def indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" \t"))]

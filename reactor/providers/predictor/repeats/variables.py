@@ -7,8 +7,9 @@ from itertools import islice
 from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.repeats.lesson import Lesson, quoted
 from reactor.providers.predictor.repeats.naming import imbalance, offsets_in
-from reactor.providers.predictor.repeats.shelf import Line, Shelf, indent_of
+from reactor.providers.predictor.repeats.shelf import Line, Shelf
 from reactor.text import Edit, Replacement
+from reactor.text.tokens import indent_of
 
 _ASSIGNMENT = re.compile(
     r"(?:[\w<>\[\],.]++ )*?((?:self\.|this\.)?[^\W\d]\w*)(?:: [^=]+)? :?= (.{4,}?)(?<![,;]);?"

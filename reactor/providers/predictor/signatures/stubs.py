@@ -6,6 +6,7 @@ from reactor.providers.predictor.signatures.changes import Change
 from reactor.providers.predictor.signatures.code import Code
 from reactor.providers.predictor.signatures.heirs import Heir
 from reactor.text import Edit
+from reactor.text.tokens import indent_of
 
 _INDENT = re.compile(r"[ \t]*")
 _FIRST_INDENT = re.compile(r"[\r\n]([ \t]+)[^\s*]")
@@ -16,12 +17,11 @@ def stub_for(code: Code, change: Change, heir: Heir) -> Edit:
     grammar, document = code.grammar(heir.uri), code.request.documents[heir.uri].text
     text = document.value
 
-    def indent_of(offset: int) -> str:
-        line = text[slice(*document.line_span(offset))]
-        return line[: len(line) - len(line.lstrip(" \t"))]
+    def indent_at(offset: int) -> str:
+        return indent_of(text[slice(*document.line_span(offset))])
 
     first = _FIRST_INDENT.search(heir.place.text)
-    outer = indent_of(heir.place.start)
+    outer = indent_at(heir.place.start)
     level = first[1].removeprefix(outer) if first else "\t"
     receiver = heir.place.first(grammar.attached) if grammar.attached else None
     head = _head(code, change)
