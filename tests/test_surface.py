@@ -36,6 +36,7 @@ PUBLIC_MODULES = (
 )
 NOT_CONSTRUCTED = {"AnyioScheduler", "DelaySession", "Document", "History", "Inbox", "Policy"}
 NOT_CONSTRUCTED |= {"Metrics", "MeantEdit", "Recording", "Replay", "Snapshot", "Step", "Stream"}
+NOT_CONSTRUCTED |= {"Activity", "Change", "DelayMetrics", "Request", "Selection", "Suggestion"}
 """Programs are given these, and do not make them."""
 ONLY_RETURNED = {
     "reactor.chat.reports": ("Backlog", "Parked", "Statistics", "Waiting"),
@@ -113,7 +114,7 @@ def routes():
     service = Service(forward=nowhere, environment=dict.fromkeys(variables, nowhere))
     for route in service._app.routes:
         yield f"{' '.join(sorted(route.methods - {'HEAD'}))} {route.path}"
-    yield from (f"reactor serve ${name}" for name in variables)
+    yield from (f"reactor serve ${name}" for name in (*variables, "REACTOR_FORWARD_SECRET"))
 
 
 def surface():

@@ -66,6 +66,8 @@ class Files:
         self._has_asked = self._can_watch = self._is_working = False
         self._swept_at: float | None = None
         self._rests_until = 0.0
+        self.out_of_step: set[str] = set()
+        """Open in the editor, with a text that is unknown. The copy on disk will not do."""
         self._open: set[Path | None] = set()
         self._found: dict[tuple[str, str], list[Path]] = {}
         self._found_in: object = None
@@ -118,9 +120,12 @@ class Files:
 
     def current(self, uri: str) -> Snapshot | None:
         read = self._read.get(uri)
-        if not read or read.path in map(real_path, self._session.documents):
+        if not read or read.path in self._paths_in_editor():
             return None
         return read.snapshot if read.stamp == stamp_of(read.path) else None
+
+    def _paths_in_editor(self) -> set[Path | None]:
+        return set(map(real_path, (*self._session.documents, *self.out_of_step)))
 
     def _look_up(self, leads: list[tuple[str, str]]) -> None:
         if any(lead not in self._found for lead in leads):
@@ -164,7 +169,7 @@ class Files:
 
     def _notice_closed_documents(self) -> None:
         """They may have been saved, and not every editor says so."""
-        before, self._open = self._open, set(map(real_path, self._session.documents))
+        before, self._open = self._open, self._paths_in_editor()
         for path in filter(None, before - self._open):
             self._index.notice(path)
             self._resume()

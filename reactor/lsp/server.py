@@ -138,6 +138,8 @@ class Server:
         kind, handler = self._routes[message.method]
         params: object = protocol.params_of(message, kind)
         result = handler(params)
+        if isinstance(params, protocol.DidOpen | protocol.DidClose):
+            self._files.out_of_step.discard(params.text_document.uri)
         if isinstance(params, protocol.DidOpen | protocol.DidChange):
             self._hints.outdate(params.text_document.uri)
         elif isinstance(params, protocol.DidClose):
@@ -180,6 +182,7 @@ class Server:
             named = protocol.params_of(change, protocol.DidClose)
             if (uri := named.text_document.uri) in self._session.documents:
                 self._documents.close(named)
+                self._files.out_of_step.add(uri)
                 self._hints.outdate()
                 self._send(protocol.complaint(f"could not read a change to {uri}: open it again"))
 

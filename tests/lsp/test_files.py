@@ -317,3 +317,17 @@ def test_an_unwieldy_buffer_does_not_stop_suggestions_elsewhere(shop, text):
     desk.edit()
     desk.rename_in(shop / "cart.py")
     assert desk.target() == (shop / "till.py").as_uri()
+
+
+def test_a_file_whose_change_was_unreadable_is_not_edited_from_its_disk_copy(tmp_path):
+    till = tmp_path / "till.py"
+    till.write_text(TILL)
+    desk = Desk(tmp_path)
+    desk.visit(till, f"# unsaved\n{TILL}")
+    change = {"textDocument": desk.identify(till.as_uri()), "contentChanges": [{"text": None}]}
+    desk.notify("textDocument/didChange", change)
+    desk.rename_in(tmp_path / "cart.py")
+    assert desk.edit() is None
+    desk.notify("textDocument/didClose", {"textDocument": {"uri": till.as_uri()}})
+    desk.replace(desk.here, "sum(items)", "max(items)")
+    assert desk.target() == till.as_uri()

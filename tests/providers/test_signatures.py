@@ -196,8 +196,9 @@ def test_many_calls_come_up_a_few_at_a_time():
     desk = Desk()
     desk.open("a.py", "def f(a, b):\n    pass\n" + "".join(f"f({n}, 0)\n" for n in range(70)))
     desk.type("a.py", "a, b", "a")
-    desk.accept_all()
+    lines = [each.base.line_at(each.edit.start) for each in desk.accept_all()]
     assert ", 0" not in desk.text("a.py")
+    assert lines == sorted(lines)
 
 
 def test_a_new_call_does_not_teach_an_optional_parameter():

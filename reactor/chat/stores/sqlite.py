@@ -22,7 +22,7 @@ from reactor.chat.stores.contract import (
     milliseconds,
 )
 from reactor.chat.stores.group_commit import GroupCommit
-from reactor.chat.stores.sqlite_file import connect, mark_format, transact
+from reactor.chat.stores.sqlite_file import connect, empty_log, mark_format, transact
 from reactor.runtime.task_group import open_task_group
 
 
@@ -68,8 +68,7 @@ class _SqliteStore:
 
     async def erase(self, session: str) -> int:
         erased = await self._commit(partial(steps.erase, self._db, session))
-        # Until it is emptied, the write-ahead log holds old copies of the pages.
-        await self._off_loop(lambda: self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+        await self._off_loop(partial(empty_log, self._db))
         return erased
 
     async def backlog(self) -> Backlog:

@@ -109,17 +109,26 @@ def transact(db: sqlite3.Connection, steps: list[Callable[[int], Any]], now: int
     return results
 
 
-def _checkpoint(db: sqlite3.Connection) -> None:
+def empty_log(db: sqlite3.Connection) -> None:
+    """Until it is emptied, the log holds old copies of the pages. A busy one is left as it is."""
+    with suppress(OSError, sqlite3.OperationalError):
+        if _checkpoint(db, above=0, wait=_LOCK_PATIENCE):
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
+def _checkpoint(db: sqlite3.Connection, *, above: int = _LOG_BYTES, wait: float = 0) -> bool:
     """Copy a long log into the file, so that the next commit starts it again and cuts it back.
 
     SQLite's own checkpoints run beside other workers' commits, and before 3.51.3 that can lose one
     (its "WAL-reset bug"). So a second connection keeps writers out meanwhile.
     """
     path = db.execute("PRAGMA database_list").fetchone()[2]
-    if path and Path(f"{path}-wal").stat().st_size > _LOG_BYTES:
-        with closing(sqlite3.connect(path, timeout=0)) as guard:
-            guard.execute("BEGIN IMMEDIATE")
-            db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+    if not path or Path(f"{path}-wal").stat().st_size <= above:
+        return False
+    with closing(sqlite3.connect(path, timeout=wait)) as guard:
+        guard.execute("BEGIN IMMEDIATE")
+        _, frames, copied = db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+    return bool(frames == copied)
 
 
 def _require_format(db: sqlite3.Connection) -> None:

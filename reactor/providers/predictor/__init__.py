@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 from reactor.nes import Proposal, Provider, Request
 from reactor.nes.provider import LocalProvider
 from reactor.providers.predictor.brackets import follow_brackets
-from reactor.providers.predictor.candidate import ESTABLISHED, Candidate, Features
+from reactor.providers.predictor.candidate import ESTABLISHED, REFACTORINGS, Candidate, Features
 from reactor.providers.predictor.examples import examples_in
 from reactor.providers.predictor.features import described
 from reactor.providers.predictor.guards import follow_guards
@@ -41,7 +42,7 @@ def ranked(
     request: Request, candidates: Iterable[tuple[Candidate, Features]]
 ) -> Iterator[Proposal]:
     rated = [(confidence(candidate, features), candidate) for candidate, features in candidates]
-    rated = [each for each in rated if each[0] >= _HOPELESS or request.exhaustive]
+    rated = [each for each in _evened(rated) if each[0] >= _HOPELESS or request.exhaustive]
     places = Counter(candidate.rule for sure, candidate in rated if sure >= _LIKELY)
     for sure, candidate in sorted(rated, key=lambda each: _order(each[0], each[1], request)):
         more = 0 if request.exhaustive else places[candidate.rule] - 1
@@ -54,6 +55,16 @@ def ranked(
             rule=candidate.rule,
             cause=request.history[-1 - candidate.age].id,
         )
+
+
+def _evened(rated: list[tuple[float, Candidate]]) -> list[tuple[float, Candidate]]:
+    """Places that a refactoring finds equally due come in reading order, so Tab does not jump."""
+    evened = []
+    least: dict[object, float] = {}
+    for sure, it in sorted(rated, key=itemgetter(0)):
+        is_due = it.kind in REFACTORINGS and sure >= _LIKELY
+        evened.append((least.setdefault((it.rule, it.confidence), sure) if is_due else sure, it))
+    return evened
 
 
 def _order(
