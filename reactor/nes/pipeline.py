@@ -8,6 +8,7 @@ from reactivex import Observable, abc, defer, empty, just, timer
 from reactor.nes.audience import Asker, Audience
 from reactor.nes.cache import Cache
 from reactor.nes.feedback import Feedback
+from reactor.nes.filters import LONGEST_PARSED
 from reactor.nes.journal import Activity, Journal
 from reactor.nes.pace import Pace
 from reactor.nes.question import Answer, Question
@@ -16,6 +17,7 @@ from reactor.nes.suggestion import Suggestion
 from reactor.runtime.actor import Actor
 from reactor.streams import adaptive_debounce
 from reactor.workspace import Change, Selection, Workspace
+from reactor.workspace.document import LONGEST_TEXT
 from reactor.workspace.events import Closed, Event, Opened
 
 _log = logging.getLogger("reactor")
@@ -66,11 +68,21 @@ class Pipeline:
 
         def answer(found: Suggestion | str) -> Answer:
             self._journal.note("found", since=asked_at)
-            return Answer(question, found)
+            return Answer(question, found + self._size_note() if isinstance(found, str) else found)
 
         # Unasked, it waits for the scheduler's next turn, so that a burst of keys costs one search.
         found = defer(look) if self._audience.is_asking else timer(0.0).switch_map(look)
         return found.catch(_as_silence).map(answer)
+
+    def _size_note(self) -> str:
+        """The likeliest cause of silence in a long document is its length."""
+        document = self._workspace.documents.get(self._workspace.active or "")
+        length = len(document.text) if document else 0
+        if length > LONGEST_TEXT:
+            return f"; the document has over {LONGEST_TEXT:,} characters, and is left out"
+        if length > LONGEST_PARSED:
+            return f"; the document has over {LONGEST_PARSED:,} characters, and is not parsed"
+        return ""
 
     def ask(self, *, explicit: bool, cross_file: bool) -> Observable[Suggestion | None]:
         def subscribe(asker: Asker, _: object = None) -> abc.DisposableBase:

@@ -66,3 +66,12 @@ def test_a_silence_gives_each_providers_reason():
         "empty: nothing to suggest",
         "hung: missed the deadline",
     ]
+
+
+@pytest.mark.parametrize(("length", "cause"), [(200_000, "not parsed"), (2_000_000, "left out")])
+def test_silence_in_a_long_document_names_its_length(length, cause):
+    desk = Desk()
+    desk.open("a.py", "total = 1\nprint(total)\n" + "# padding\n" * (length // 10))
+    desk.type("a.py", "total", "amount")
+    assert desk.ask() is None
+    assert f"over {length:,} characters, and is {cause}" in desk.session.metrics().last_silence
