@@ -112,7 +112,8 @@ end
 function outcomes.supersede(batch, _, id)
   local joined = read('batch:' .. (batch.number + batch.size))
   if batch.late or not joined then return save(batch) end
-  joined.size, joined.bytes = joined.size + batch.size, joined.bytes + batch.bytes
+  -- A stored batch may lack `bytes`, which is optional in this format.
+  joined.size, joined.bytes = joined.size + batch.size, (joined.bytes or 0) + (batch.bytes or 0)
   if joined.size > joined.max_count or joined.bytes >= FULL_BYTES then return save(batch) end
   drop(joined)
   joined.id, joined.number, joined.opened = id, batch.number, batch.opened
@@ -140,7 +141,7 @@ function steps.put(key, remember, body, id, quiet, max_wait, max_count, leading,
     }
     redis.call('RPUSH', queue, batch.number)
   end
-  batch.size, batch.bytes = batch.size + 1, batch.bytes + #body
+  batch.size, batch.bytes = batch.size + 1, (batch.bytes or 0) + #body
   batch.quiet, batch.max_wait = tonumber(quiet), tonumber(max_wait)
   batch.max_count = batch.bytes < FULL_BYTES and tonumber(max_count) or batch.size
   batch.open = not (bypass == '1' or batch.size >= batch.max_count or (leading == '1' and was_idle))

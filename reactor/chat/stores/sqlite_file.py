@@ -9,7 +9,7 @@ from typing import Any
 
 from reactor.chat.errors import StoreUnavailableError
 
-_FORMAT = 1
+_FORMAT = 2
 _APPLICATION = int.from_bytes(b"RxIn")
 _LOCK_PATIENCE = 2.0
 _LOG_BYTES = 4 * 2**20
@@ -83,12 +83,23 @@ def connect(path: str) -> sqlite3.Connection:
         if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
             raise StoreUnavailableError("it is another program's database")
         _require_format(db)
+        _migrate(db)
         db.execute("COMMIT")
         _use_wal(db)
     except BaseException:
         db.close()
         raise
     return db
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA user_version").fetchone() == (1,):
+        db.execute("ALTER TABLE batches ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0")
+        db.execute(
+            """UPDATE batches SET bytes =
+            (SELECT total(length(body)) FROM messages WHERE batch = batches.number)"""
+        )
+        mark_format(db)
 
 
 def mark_format(db: sqlite3.Connection) -> None:

@@ -49,11 +49,13 @@ async def drain(inbox):
     return batches
 
 
-async def test_an_sqlite_file_of_format_1_opens(tmp_path):
-    run_sql(tmp_path / "inbox.db", (FIXTURES / "inbox-v1.sql").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("fixture", ["inbox-v1.sql", "inbox-v2.sql"])
+async def test_an_sqlite_file_of_each_format_opens(tmp_path, fixture):
+    run_sql(tmp_path / "inbox.db", (FIXTURES / fixture).read_text(encoding="utf-8"))
     async with open_inbox(tmp_path / "inbox.db", clock=lambda: 1_700_000_060) as inbox:
         assert not any([await inbox.put(seen) for seen in (PARKED, HOLA, PHOTO, EDIT)])
         assert await drain(inbox) == BATCHES
+        assert await inbox.put(Message(session="new", id="1", text="Hola"))
 
 
 async def test_redis_keys_of_format_1_open(redis_server):
@@ -69,12 +71,12 @@ async def test_a_newer_format_is_refused_even_once_open(kind, request, tmp_path)
     store = server.url if server else tmp_path / "inbox.db"
     async with open_inbox(store) as inbox:
         if server:
-            server.ask("MSET " + " ".join(f"reactor:{{{n}}}:format 2" for n in range(16)))
+            server.ask("MSET " + " ".join(f"reactor:{{{n}}}:format 99" for n in range(16)))
         else:
-            run_sql(store, "PRAGMA user_version = 2")
-        with pytest.raises(StoreUnavailableError, match="format 2"):
+            run_sql(store, "PRAGMA user_version = 99")
+        with pytest.raises(StoreUnavailableError, match="format 99"):
             await inbox.put(HOLA)
-    with pytest.raises(StoreUnavailableError, match=r"format 2.*upgrade"):
+    with pytest.raises(StoreUnavailableError, match=r"format 99.*upgrade"):
         await open_inbox(store).__aenter__()
 
 
