@@ -50,6 +50,11 @@ class Example(Struct, frozen=True, dict=True):
         return self.step.new
 
     @cached_property
+    def lines(self) -> int:
+        """How many lines it took or wrote, whichever is more."""
+        return max(len(split_lines(self.old)), len(split_lines(self.new)))
+
+    @cached_property
     def at(self) -> int | None:
         """Where the new lines begin now."""
         return self._now(self.step.start)

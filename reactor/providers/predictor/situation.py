@@ -37,8 +37,10 @@ class Situation:
                 lines.append(
                     (line_at(example.at), line_at(example.at + len(example.new)), example.age)
                 )
-        self._verdicts = Counter((it.rule, it.accepted) for it in verdicts_of(request))
-        recent = [verdict.accepted for verdict in verdicts_of(request)[-_RECENT_VERDICTS:]]
+        verdicts = verdicts_of(request)
+        self._verdicts = Counter((it.rule, it.accepted) for it in verdicts)
+        self._patterns = Counter((it.pattern, it.accepted) for it in verdicts)
+        recent = [verdict.accepted for verdict in verdicts[-_RECENT_VERDICTS:]]
         self._common: Features = {
             "recent_accepts": sum(recent),
             "recent_rejects": len(recent) - sum(recent),
@@ -47,16 +49,11 @@ class Situation:
             "edits": len(request.history),
             "share_accepted": sum(example.accepted for example in examples) / (len(examples) or 1),
             "share_removed": sum(not example.new for example in examples) / (len(examples) or 1),
+            "last_verdict": recent[-1] if recent else 0.5,
+            **(_manner_of(examples[0], request) if examples else {}),
         }
-        self._patterns = Counter((it.pattern, it.accepted) for it in verdicts_of(request))
         self._vocabulary = Vocabulary(examples)
-        self._common |= _manner_of(examples[0], request) if examples else {}
-        self._common["last_verdict"] = recent[-1] if recent else 0.5
         self._by_age = {example.age: example for example in reversed(examples)}
-        self._lines_changed = {
-            age: max(len(split_lines(it.old)), len(split_lines(it.new)))
-            for age, it in self._by_age.items()
-        }
         self._by_document: dict[str, Features] = {}
         self._echoes: dict[int, float] = {}
 
@@ -80,7 +77,7 @@ class Situation:
             "prior": candidate.confidence,
             "rule_accepts": self._verdicts[candidate.rule, True],
             "rule_rejects": self._verdicts[candidate.rule, False],
-            "cause_lines": self._lines_changed.get(candidate.age, 0),
+            "cause_lines": cause.lines if (cause := self._by_age.get(candidate.age)) else 0,
             "echo": self._echo(candidate.age),
         }
         if edited:

@@ -7,10 +7,7 @@ from reactor.providers.predictor.candidate import Candidate
 from reactor.providers.predictor.examples import Example
 from reactor.providers.predictor.repeats.insertions import clone_siblings, repeat_insertion
 from reactor.providers.predictor.repeats.lesson import Lesson, lessons_in
-from reactor.providers.predictor.repeats.removals import (
-    remove_mentions,
-    repeat_removal,
-)
+from reactor.providers.predictor.repeats.removals import remove_mentions, repeat_removal
 from reactor.providers.predictor.repeats.rewrites import repeat_rewrite
 from reactor.providers.predictor.repeats.shelf import Shelf
 from reactor.providers.predictor.repeats.variables import use_new_variables

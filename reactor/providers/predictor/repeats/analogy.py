@@ -67,7 +67,7 @@ def by_analogy(old: str, new: str, target: str) -> Edit:
         text = carried_over(part.new, names)
         if start > end or (made and start < made[-1].end):
             return Edit()
-        if is_made(text, target, start, end) and not closes(made, text):
+        if is_made(text, target, start, end) and not _closes(made, text):
             return Edit()
         removed = target[start:end]
         is_other_text = removed != part.old and text == part.new and text
@@ -86,7 +86,7 @@ def is_made(text: str, line: str, start: int, end: int) -> bool:
     )
 
 
-def closes(made: Iterable[Replacement], text: str) -> bool:
+def _closes(made: Iterable[Replacement], text: str) -> bool:
     """Whether `text` closes a bracket that they opened, and so is due even beside a like one."""
     return imbalance(text) < 0 < sum(imbalance(part.text) for part in made)
 

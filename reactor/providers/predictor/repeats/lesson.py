@@ -152,13 +152,11 @@ def _recurring(alike: Mapping[_Change, list[Example]]) -> list[_Change]:
     by_gist: dict[object, list[_Change]] = {}
     for change, (example, *_) in alike.items():
         is_rewrite = len(split_lines(example.old)) == len(split_lines(example.new)) == 1
-        by_gist.setdefault(_gist(example.old, example.new) if is_rewrite else change, []).append(
-            change
-        )
+        gist = _gist(example.old, example.new) if is_rewrite else change
+        by_gist.setdefault(gist, []).append(change)
     recurring = (kin for kin in by_gist.values() if sum(len(alike[it]) for it in kin) > 1)
-    return [change for kin in recurring for change in kin[:_LESSONS_PER_GIST]][
-        :_MOST_LESSONS_IN_ALL
-    ]
+    changes = [change for kin in recurring for change in kin[:_LESSONS_PER_GIST]]
+    return changes[:_MOST_LESSONS_IN_ALL]
 
 
 def _with_revisions_joined(examples: list[Example]) -> Iterator[Example]:
