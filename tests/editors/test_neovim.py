@@ -1,18 +1,12 @@
 """The plug-in in a real Neovim, set up by the manual's own lines, against the real server."""
 
-import re
 import shutil
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-from support.neovim import PROBES, Neovim
+from support.neovim import CONTROLS, INSTALL, PROBES, Neovim
 
 pytestmark = pytest.mark.skipif(not shutil.which("nvim"), reason="nvim is not on PATH")
-
-ROOT = Path(__file__).parents[2]
-MANUAL = (ROOT / "docs/neovim.md").read_text(encoding="utf-8")
-INSTALL, CONTROLS, *_ = re.findall(r"```lua\n(.*?)```", MANUAL, re.DOTALL)
 
 PRICING = """\
 def total(items):
@@ -41,37 +35,30 @@ def project(tmp_path):
 
 @pytest.fixture
 def nvim(project, tmp_path):
-    init = PROBES + INSTALL.replace("~/reactor", ROOT.as_posix())
-    with closing(Neovim(project, tmp_path, init)) as editor:
+    with closing(Neovim(project, tmp_path, PROBES + INSTALL)) as editor:
         yield editor
 
 
-def press(nvim, *presses):
-    for keys in presses:
-        nvim.type(keys)
-        nvim.settle()
-
-
 def rename(nvim, leave="<Esc>"):
-    press(nvim, ":edit pricing.py<CR>", f"ggwcwamount{leave}")
+    nvim.press(":edit pricing.py<CR>", f"ggwcwamount{leave}")
 
 
 @pytest.mark.parametrize("is_open", [True, False], ids=["open", "not open"])
 def test_tab_carries_a_rename_across_two_files(nvim, project, is_open):
     if is_open:
-        press(nvim, ":edit checkout.py<CR>")
+        nvim.press(":edit checkout.py<CR>")
     rename(nvim)
     assert f"if totalamount(items) > 50 else 5    Tab  {WHY}" in nvim.screen
 
-    press(nvim, "<Tab>")
+    nvim.press("<Tab>")
     assert (nvim.place, nvim.text.count("total")) == ("pricing.py:6", 1)
-    press(nvim, "<Tab>")
+    nvim.press("<Tab>")
     assert f"Tab  → checkout.py:1  {WHY}" in nvim.screen
 
-    press(nvim, "<Tab>")
+    nvim.press("<Tab>")
     assert (nvim.place, nvim.text) == ("checkout.py:1", CHECKOUT)
     assert "import totalamount" in nvim.screen
-    press(nvim, "<Tab>", "<Tab>", "<Tab>", ":wall<CR>")
+    nvim.press("<Tab>", "<Tab>", "<Tab>", ":wall<CR>")
     assert "Tab" not in nvim.screen
     assert (project / "pricing.py").read_text() == PRICING.replace("total", "amount")
     assert (project / "checkout.py").read_text() == CHECKOUT.replace("total", "amount")
@@ -80,42 +67,42 @@ def test_tab_carries_a_rename_across_two_files(nvim, project, is_open):
 def test_escape_rejects_and_the_edit_does_not_return(nvim):
     rename(nvim)
     assert "totalamount" in nvim.screen
-    press(nvim, "<Esc>")
+    nvim.press("<Esc>")
     assert "Tab" not in nvim.screen
-    press(nvim, ":ReactorSuggest<CR>")
+    nvim.press(":ReactorSuggest<CR>")
     assert "if total(items)" in nvim.screen
 
 
 def test_undo_takes_back_one_accept_and_the_edit_does_not_return(nvim):
     rename(nvim, leave="")
-    press(nvim, "<Tab>", "<Tab>")
+    nvim.press("<Tab>", "<Tab>")
     assert nvim.text == PRICING.replace("total", "amount")
-    press(nvim, "<Esc>", "u")
+    nvim.press("<Esc>", "u")
     assert nvim.text == PRICING.replace("total", "amount", 1)
     assert "if total(items)" in nvim.screen
 
 
 def test_leaving_insert_mode_keeps_the_suggestion(nvim):
     rename(nvim, leave="")
-    press(nvim, "<Esc>")
+    nvim.press("<Esc>")
     assert "totalamount" in nvim.screen
 
 
 def test_tab_indents_when_nothing_is_shown(nvim):
-    press(nvim, ":edit pricing.py<CR>", "I<Tab><Esc>")
+    nvim.press(":edit pricing.py<CR>", "I<Tab><Esc>")
     assert nvim.text == "    " + PRICING
 
 
 def test_tab_indents_when_typing_has_outrun_the_suggestion(nvim):
     rename(nvim)
-    press(nvim, "jo<Tab>x<Esc>")
+    nvim.press("jo<Tab>x<Esc>")
     assert nvim.place == "pricing.py:3"
     assert nvim.text.splitlines()[2] == "    x"
 
 
 def test_the_users_own_tab_comes_back(nvim):
-    press(nvim, ":edit pricing.py<CR>", ":nnoremap <lt>buffer> <lt>Tab> G<CR>")
-    press(nvim, "ggwcwamount<Esc>", "<Tab>", "<Tab>", "<Esc>", "gg", "<Tab>")
+    nvim.press(":edit pricing.py<CR>", ":nnoremap <lt>buffer> <lt>Tab> G<CR>")
+    nvim.press("ggwcwamount<Esc>", "<Tab>", "<Tab>", "<Esc>", "gg", "<Tab>")
     assert (nvim.place, nvim.text) == ("pricing.py:6", PRICING.replace("total", "amount"))
 
 
@@ -123,7 +110,7 @@ def test_an_edit_off_the_screen_is_announced_at_the_cursor(nvim, project):
     (project / "pricing.py").write_text(PRICING.replace("\n\n\n", "\n" * 101))
     rename(nvim)
     assert f"def amount(items):    Tab  ↓ line 104  {WHY}" in nvim.screen
-    press(nvim, "<Tab>")
+    nvim.press("<Tab>")
     assert "totalamount" in nvim.screen
 
 
@@ -132,7 +119,7 @@ def test_an_edit_at_the_foot_of_the_window_is_labelled_and_a_jump_lifts_it(nvim,
     (project / "pricing.py").write_text(wide.replace("\n\n\n", "\n" * 19) + "\n" * 30)
     rename(nvim)
     assert WHY in nvim.screen
-    press(nvim, "<Tab>")
+    nvim.press("<Tab>")
     rows = nvim.screen.splitlines()
     assert "totalamount" in rows[7]
     assert WHY in rows[8]
@@ -143,16 +130,16 @@ def test_crlf_a_bom_and_wide_characters_are_kept(nvim, project):
     (project / "pricing.py").write_bytes(source.encode())
     rename(nvim)
     assert "if totalamount(items)" in nvim.screen
-    press(nvim, "<Tab>", "<Tab>", ":write<CR>")
+    nvim.press("<Tab>", "<Tab>", ":write<CR>")
     assert (project / "pricing.py").read_bytes() == source.replace("total", "amount").encode()
 
 
 def test_the_manuals_controls_take_effect_without_a_restart(nvim):
-    press(nvim, ":edit pricing.py<CR>")
+    nvim.press(":edit pricing.py<CR>")
     nvim.lua(CONTROLS)
     rename(nvim)
     assert "Tab" not in nvim.screen
-    press(nvim, "<M-n>", "<Tab>", "<Tab>")
+    nvim.press("<M-n>", "<Tab>", "<Tab>")
     assert nvim.text == PRICING.replace("total", "amount")
 
 
@@ -161,15 +148,15 @@ def test_controls_hold_from_the_start_until_they_are_left_out(nvim):
     rename(nvim)
     assert "Tab" not in nvim.screen
     nvim.lua("require('reactor').setup()")
-    press(nvim, ":ReactorSuggest<CR>")
+    nvim.press(":ReactorSuggest<CR>")
     assert "totalamount" in nvim.screen
 
 
 def test_snooze_is_quiet_until_woken(nvim):
-    press(nvim, ":edit pricing.py<CR>", ":ReactorSnooze<CR>")
+    nvim.press(":edit pricing.py<CR>", ":ReactorSnooze<CR>")
     rename(nvim)
     assert "Tab" not in nvim.screen
-    press(nvim, ":ReactorSnooze 0<CR>", "A <Esc>")
+    nvim.press(":ReactorSnooze 0<CR>", "A <Esc>")
     assert "totalamount" in nvim.screen
 
 

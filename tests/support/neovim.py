@@ -1,12 +1,18 @@
 """A real headless Neovim, typed into and read from over its own RPC."""
 
 import os
+import re
 import select
 import subprocess
 import sys
 from pathlib import Path
 
 import msgspec
+
+_ROOT = Path(__file__).parents[2]
+_MANUAL = (_ROOT / "docs/neovim.md").read_text(encoding="utf-8")
+_INSTALL, CONTROLS, *_ = re.findall(r"```lua\n(.*?)```", _MANUAL, re.DOTALL)
+INSTALL = _INSTALL.replace("~/reactor", _ROOT.as_posix())
 
 _PATIENCE = 60
 _REQUEST, _RESPONSE = 0, 1
@@ -34,6 +40,12 @@ class Neovim:
 
     def type(self, keys):
         self._call("nvim_input", keys)
+
+    def press(self, *presses):
+        """Type each string of keys in one burst, and settle after it."""
+        for keys in presses:
+            self.type(keys)
+            self.settle()
 
     def wait_until(self, condition):
         """Neovim handles its events until the Lua expression is true."""

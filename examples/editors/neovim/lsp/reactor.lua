@@ -3,6 +3,10 @@ return {
   cmd = { "reactor", "lsp" },
   root_markers = { ".git" },
   capabilities = {
+    textDocument = { inlineCompletion = { dynamicRegistration = false } },
     experimental = { inlineEdits = true, crossFileEdits = true, unopenedFileEdits = true },
   },
+  on_exit = vim.schedule_wrap(function(_, _, client_id)
+    require("reactor.progress").forget(client_id)
+  end),
 }

@@ -1,161 +1,28 @@
--- Asks reactor for the next edit, and lets Tab take it and Esc reject it.
+-- Sets up reactor's completions and next edits, with their options and commands.
 
 assert(vim.fn.has("nvim-0.11") == 1, "reactor needs Neovim 0.11 or newer")
 
-local keys = require("reactor.keys")
-local preview = require("reactor.preview")
+local completions = require("reactor.completions")
+local edits = require("reactor.edits")
+local highlights = require("reactor.highlights")
+local progress = require("reactor.progress")
+local server = require("reactor.server")
 
 local api = vim.api
 
-local REJECT = "github.copilot.didRejectNextEditSuggestionItem"
-local EXPLICIT, AUTOMATIC = 1, 2
+local KEYS = { accept = "<Tab>", word = "<M-Right>", line = "<M-Down>", dismiss = "<C-e>" }
 -- The server gives a control that is null back to the settings file.
-local UNSET = { on_request = vim.NIL, min_confidence = vim.NIL, disabled = vim.NIL }
-
----@class reactor.Offer
----@field client vim.lsp.Client
----@field buffer integer Where it is shown. The edit may be in another file.
----@field version integer
----@field trigger integer
----@field edit table
-
-local shown ---@type reactor.Offer?
-local awaited ---@type reactor.Offer?
-local next_trigger = AUTOMATIC
-
-local function client_here()
-  return vim.lsp.get_clients({ name = "reactor", bufnr = 0 })[1]
-end
-
-local function is_current(offer)
-  return offer.buffer == api.nvim_get_current_buf()
-    and offer.version == vim.lsp.util.buf_versions[offer.buffer]
-end
+local UNSET = {
+  on_request = vim.NIL,
+  min_confidence = vim.NIL,
+  disabled = vim.NIL,
+  completions = vim.NIL,
+  completion_confidence = vim.NIL,
+}
 
 local function clear()
-  if shown then
-    preview.clear(shown.buffer)
-    keys.give_back()
-  end
-  shown, awaited = nil, nil
-end
-
-local function run(client, command, arguments)
-  client:request("workspace/executeCommand", { command = command, arguments = arguments })
-end
-
-local function start_undo_step()
-  vim.go.undolevels = vim.go.undolevels
-end
-
-local function jump(offer)
-  vim.cmd("normal! m'")
-  if not preview.is_here(offer.edit) then
-    local target = vim.fn.bufadd(preview.file_of(offer.edit))
-    -- Arriving asks again, so what Tab then applies was made for the text on the screen.
-    next_trigger = offer.trigger
-    vim.bo[target].buflisted = true
-    vim.cmd("hide buffer " .. target)
-    vim.lsp.buf_attach_client(target, offer.client.id)
-  end
-  local row, column = preview.locate(offer.edit.range.start)
-  api.nvim_win_set_cursor(0, { row + 1, column })
-  if vim.fn.foldclosed(".") ~= -1 then
-    vim.cmd("foldopen!")
-  end
-  -- At the window's foot, the lines that the edit adds would be out of sight.
-  local _, added = offer.edit.text:gsub("\n", "")
-  if vim.fn.winline() + added >= vim.fn.winheight(0) then
-    vim.fn.winrestview({ topline = math.max(row + 1 - math.floor(vim.fn.winheight(0) / 3), 1) })
-  end
-end
-
-local function accept(offer)
-  local edit = offer.edit
-  local row, column = preview.locate(edit.range["end"])
-  local marks = api.nvim_create_namespace("reactor.accept")
-  local finish = api.nvim_buf_set_extmark(0, marks, row, column, {})
-  clear()
-  start_undo_step()
-  vim.lsp.util.apply_text_edits(
-    { { range = edit.range, newText = edit.text } },
-    offer.buffer,
-    "utf-16"
-  )
-  start_undo_step()
-  if vim.fn.mode() == "i" then
-    row, column = unpack(api.nvim_buf_get_extmark_by_id(0, marks, finish, {}))
-    api.nvim_win_set_cursor(0, { math.min(row + 1, vim.fn.line("$")), column })
-  end
-  api.nvim_buf_del_extmark(0, marks, finish)
-  next_trigger = offer.trigger
-  run(offer.client, edit.command.command, edit.command.arguments)
-end
-
-local function on_tab()
-  local is_busy = vim.fn.pumvisible() == 1 or vim.snippet.active({ direction = 1 })
-  if is_busy or not is_current(shown) then
-    clear()
-    api.nvim_feedkeys(vim.keycode("<Tab>"), "im", false)
-  elseif preview.is_at_cursor(shown.edit) then
-    accept(shown)
-  else
-    jump(shown)
-  end
-end
-
-local function on_escape()
-  run(shown.client, REJECT, shown.edit.command.arguments)
-  clear()
-end
-
-local function redraw()
-  if shown and is_current(shown) then
-    preview.draw(shown.edit)
-  end
-end
-
-local function show(offer)
-  shown = offer
-  keys.borrow("n", "<Tab>", on_tab)
-  keys.borrow("i", "<Tab>", on_tab)
-  keys.borrow("n", "<Esc>", on_escape)
-  redraw()
-end
-
--- There is no timer here: the server waits for a pause, and drops a request that typing overtakes.
-local function ask(trigger)
-  clear()
-  local client, buffer = client_here(), api.nvim_get_current_buf()
-  if not client or not vim.bo.modifiable then
-    return
-  end
-  local version = vim.lsp.util.buf_versions[buffer]
-  local offer = { client = client, buffer = buffer, version = version, trigger = trigger }
-  local params = vim.lsp.util.make_position_params(0, "utf-16")
-  params.textDocument.version, params.context = version, { triggerKind = trigger }
-  awaited, next_trigger = offer, AUTOMATIC
-  client:request("textDocument/copilotInlineEdit", params, function(_, result)
-    offer.edit = result and result.edits[1]
-    if offer.edit and offer == awaited and is_current(offer) then
-      show(offer)
-    end
-  end, buffer)
-end
-
-local is_about_to_ask = false
-
--- One action can raise several events, and the cursor is in place only after the last.
-local function ask_soon(event)
-  if event.buf == api.nvim_get_current_buf() and not is_about_to_ask then
-    is_about_to_ask = true
-    vim.schedule(function()
-      is_about_to_ask = false
-      if not (awaited and is_current(awaited)) then
-        ask(next_trigger)
-      end
-    end)
-  end
+  edits.clear()
+  completions.clear()
 end
 
 local function snooze(command)
@@ -165,12 +32,13 @@ local function snooze(command)
   end
   clear()
   for _, client in ipairs(vim.lsp.get_clients({ name = "reactor" })) do
-    run(client, "reactor.snooze", { minutes })
+    server.run(client, "reactor.snooze", { minutes })
   end
 end
 
-local function configure(controls)
-  local settings = { reactor = vim.tbl_extend("force", UNSET, controls) }
+local function configure(options)
+  local settings = { reactor = vim.tbl_extend("force", UNSET, options) }
+  settings.reactor.keys, settings.reactor.progress = nil, nil
   vim.lsp.config("reactor", {
     before_init = function(params)
       params.initializationOptions = settings.reactor
@@ -181,11 +49,35 @@ local function configure(controls)
   end
 end
 
+local function create_commands()
+  api.nvim_create_user_command("ReactorSuggest", function()
+    clear()
+    edits.ask(server.EXPLICIT)
+  end, { desc = "Ask for the next edit now" })
+  api.nvim_create_user_command("ReactorComplete", function()
+    completions.ask(server.EXPLICIT)
+  end, { desc = "Ask for a completion now, in insert mode" })
+  api.nvim_create_user_command("ReactorSnooze", snooze, {
+    nargs = "?",
+    desc = "Stop suggesting for some minutes; 0 wakes it",
+  })
+end
+
 local M = {}
 
---- Start suggesting. Call it again to change the controls.
----@param controls? { on_request?: boolean, min_confidence?: number, disabled?: string[] }
-function M.setup(controls)
+---@class reactor.Options
+---@field on_request? boolean
+---@field min_confidence? number
+---@field disabled? string[]
+---@field completions? boolean
+---@field completion_confidence? number
+---@field keys? table<"accept"|"word"|"line"|"dismiss", string|false> The keys of a completion.
+---@field progress? boolean Whether to show the indexing of the workspace.
+
+--- Starts suggesting. Call it again to change the options.
+---@param options? reactor.Options
+function M.setup(options)
+  options = options or {}
   local cmd = vim.lsp.config.reactor.cmd
   if type(cmd) == "table" and vim.fn.executable(cmd[1]) == 0 then
     return vim.notify(
@@ -194,27 +86,20 @@ function M.setup(controls)
     )
   end
   clear()
-  configure(controls or {})
+  configure(options)
+  completions.keys = vim.tbl_extend("force", KEYS, options.keys or {})
 
   local group = api.nvim_create_augroup("reactor", {})
-  local function on(events, callback)
-    api.nvim_create_autocmd(events, { group = group, callback = callback })
+  highlights.define()
+  api.nvim_create_autocmd("ColorScheme", { group = group, callback = highlights.define })
+  if options.progress == false then
+    progress.forget()
+  else
+    api.nvim_create_autocmd("LspProgress", { group = group, callback = progress.hear })
   end
-  on({ "BufLeave", "BufUnload", "BufReadPost", "LspDetach" }, function(event)
-    if awaited and awaited.buffer == event.buf then
-      clear()
-    end
-  end)
-  on({ "TextChanged", "TextChangedI", "BufEnter", "LspAttach" }, ask_soon)
-  on({ "CursorMoved", "CursorMovedI", "WinScrolled" }, redraw)
-
-  api.nvim_create_user_command("ReactorSuggest", function()
-    ask(EXPLICIT)
-  end, { desc = "Ask for the next edit now" })
-  api.nvim_create_user_command("ReactorSnooze", snooze, {
-    nargs = "?",
-    desc = "Stop suggesting for some minutes; 0 wakes it",
-  })
+  completions.watch(group)
+  edits.watch(group)
+  create_commands()
   vim.lsp.enable("reactor")
 end
 

@@ -7,21 +7,6 @@ local diff = vim.text.diff or vim.diff
 
 local M = {}
 
-local function define_highlights()
-  local removed = api.nvim_get_hl(0, { name = "Removed", link = false })
-  for name, look in pairs({
-    ReactorOld = { fg = removed.fg, ctermfg = removed.ctermfg, strikethrough = true },
-    ReactorNew = { link = "DiffAdd" },
-    ReactorKey = { link = "PmenuSel" },
-    ReactorExplanation = { link = "Comment" },
-  }) do
-    api.nvim_set_hl(0, name, vim.tbl_extend("error", look, { default = true }))
-  end
-end
-
-define_highlights()
-api.nvim_create_autocmd("ColorScheme", { callback = define_highlights })
-
 local function line(row)
   return vim.fn.getline(row + 1)
 end

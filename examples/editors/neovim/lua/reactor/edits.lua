@@ -1,0 +1,194 @@
+-- Asks for the next edit, and lets Tab take it and Esc reject it.
+
+local keys = require("reactor.keys")
+local menus = require("reactor.menus")
+local preview = require("reactor.preview")
+local server = require("reactor.server")
+local undo = require("reactor.undo")
+
+local api = vim.api
+
+local M = {}
+
+---@class reactor.Offer
+---@field client vim.lsp.Client
+---@field buffer integer Where it is shown. The edit may be in another file.
+---@field version integer
+---@field trigger integer
+---@field edit table
+
+local shown ---@type reactor.Offer?
+local awaited ---@type reactor.Offer?
+local accepted ---@type { buffer: integer, version: integer }?
+local next_trigger = server.AUTOMATIC
+local is_held_back = false
+
+local function is_current(offer)
+  return offer.buffer == api.nvim_get_current_buf()
+    and offer.version == vim.lsp.util.buf_versions[offer.buffer]
+end
+
+local function hide()
+  if shown then
+    preview.clear(shown.buffer)
+    keys.give_back()
+  end
+  shown = nil
+end
+
+function M.clear()
+  hide()
+  awaited = nil
+end
+
+local function jump(offer)
+  vim.cmd("normal! m'")
+  if not preview.is_here(offer.edit) then
+    local target = vim.fn.bufadd(preview.file_of(offer.edit))
+    -- Arriving asks again, so what Tab then applies was made for the text on the screen.
+    next_trigger = offer.trigger
+    vim.bo[target].buflisted = true
+    vim.cmd("hide buffer " .. target)
+    vim.lsp.buf_attach_client(target, offer.client.id)
+  end
+  local row, column = preview.locate(offer.edit.range.start)
+  api.nvim_win_set_cursor(0, { row + 1, column })
+  if vim.fn.foldclosed(".") ~= -1 then
+    vim.cmd("foldopen!")
+  end
+  -- At the window's foot, the lines that the edit adds would be out of sight.
+  local _, added = offer.edit.text:gsub("\n", "")
+  if vim.fn.winline() + added >= vim.fn.winheight(0) then
+    vim.fn.winrestview({ topline = math.max(row + 1 - math.floor(vim.fn.winheight(0) / 3), 1) })
+  end
+end
+
+local function accept(offer)
+  local edit = offer.edit
+  local row, column = preview.locate(edit.range["end"])
+  local marks = api.nvim_create_namespace("reactor.accept")
+  local finish = api.nvim_buf_set_extmark(0, marks, row, column, {})
+  M.clear()
+  undo.as_one_step(function()
+    local change = { range = edit.range, newText = edit.text }
+    vim.lsp.util.apply_text_edits({ change }, offer.buffer, "utf-16")
+  end)
+  if vim.fn.mode() == "i" then
+    row, column = unpack(api.nvim_buf_get_extmark_by_id(0, marks, finish, {}))
+    api.nvim_win_set_cursor(0, { math.min(row + 1, vim.fn.line("$")), column })
+  end
+  api.nvim_buf_del_extmark(0, marks, finish)
+  next_trigger = offer.trigger
+  accepted = { buffer = offer.buffer, version = vim.lsp.util.buf_versions[offer.buffer] }
+  server.accept(offer.client, edit.command)
+end
+
+local function on_tab()
+  if menus.want_tab() or not is_current(shown) then
+    M.clear()
+    return false
+  elseif preview.is_at_cursor(shown.edit) then
+    accept(shown)
+  else
+    jump(shown)
+  end
+end
+
+local function on_escape()
+  server.reject(shown.client, shown.edit.command)
+  M.clear()
+end
+
+local function redraw()
+  if shown and is_current(shown) then
+    preview.draw(shown.edit)
+  end
+end
+
+local function show()
+  hide()
+  local is_ready = awaited and awaited.edit and is_current(awaited)
+  if not is_ready or is_held_back or not keys.are_free() then
+    return
+  end
+  shown = awaited
+  keys.borrow("n", "<Tab>", on_tab)
+  keys.borrow("n", "<Esc>", on_escape)
+  -- Completion plug-ins map Tab as insert mode starts, and must find the user's mapping there.
+  if vim.fn.mode():find("^[iR]") then
+    keys.borrow("i", "<Tab>", on_tab)
+  end
+  redraw()
+end
+
+--- Keeps the edit off the screen while a completion shows, or lets it come back.
+function M.hold_back(state)
+  is_held_back = state
+  show()
+end
+
+function M.is_shown()
+  return shown ~= nil and is_current(shown)
+end
+
+--- Tells whether the buffer is as an accepted edit left it, so that Tab should go on to the next.
+function M.made_last_change()
+  return accepted ~= nil and is_current(accepted)
+end
+
+--- Asks for the next edit. The server waits for a pause, and drops a request that typing overtakes.
+function M.ask(trigger)
+  M.clear()
+  local client, buffer = server.here(), api.nvim_get_current_buf()
+  if not client or not vim.bo.modifiable then
+    return
+  end
+  local version = vim.lsp.util.buf_versions[buffer]
+  local offer = { client = client, buffer = buffer, version = version, trigger = trigger }
+  local params = vim.lsp.util.make_position_params(0, "utf-16")
+  params.textDocument.version, params.context = version, { triggerKind = trigger }
+  awaited, next_trigger = offer, server.AUTOMATIC
+  client:request("textDocument/copilotInlineEdit", params, function(_, result)
+    offer.edit = result and result.edits[1]
+    if offer.edit and offer == awaited then
+      show()
+    end
+  end, buffer)
+end
+
+local is_about_to_ask = false
+
+-- One action can raise several events, and the cursor is in place only after the last.
+local function ask_soon(event)
+  if event.buf == api.nvim_get_current_buf() and not is_about_to_ask then
+    is_about_to_ask = true
+    vim.schedule(function()
+      is_about_to_ask = false
+      if not (awaited and is_current(awaited)) then
+        M.ask(next_trigger)
+      end
+    end)
+  end
+end
+
+--- Creates the autocommands in `group`.
+function M.watch(group)
+  local function on(events, callback)
+    api.nvim_create_autocmd(events, { group = group, callback = callback })
+  end
+  on({ "BufLeave", "BufUnload", "BufReadPost", "LspDetach" }, function(event)
+    if awaited and awaited.buffer == event.buf then
+      M.clear()
+    end
+  end)
+  on({ "TextChanged", "TextChangedI", "BufEnter", "LspAttach" }, ask_soon)
+  on({ "CursorMoved", "CursorMovedI", "WinScrolled" }, redraw)
+  on({ "RecordingEnter", "RecordingLeave" }, vim.schedule_wrap(show))
+  api.nvim_create_autocmd("ModeChanged", {
+    group = group,
+    pattern = { "n*:[iR]", "[iR]*:n" },
+    callback = vim.schedule_wrap(show),
+  })
+end
+
+return M
