@@ -1,4 +1,4 @@
--- Knows when Tab belongs to a completion menu or a snippet: Neovim's own, nvim-cmp's or blink.cmp's.
+-- Knows when Tab belongs to a snippet or a completion menu: Neovim's, nvim-cmp's or blink.cmp's.
 
 local api = vim.api
 
