@@ -1,55 +1,70 @@
 // Draws an edit in place, and points to it from the cursor when it is out of sight.
 
-import * as vscode from "vscode";
-import { Edit } from "./server";
+const vscode = require("vscode");
 
-const color = (id: string) => new vscode.ThemeColor(id);
+/** @import { Edit } from "./protocol" */
 
-export class View {
-  private readonly change = vscode.window.createTextEditorDecorationType({
+/** @param {string} id */
+const color = (id) => new vscode.ThemeColor(id);
+
+class View {
+  #change = vscode.window.createTextEditorDecorationType({
     backgroundColor: color("diffEditor.removedTextBackground"),
     textDecoration: "line-through",
     overviewRulerColor: color("editorOverviewRuler.infoForeground"),
   });
-  private readonly addition = vscode.window.createTextEditorDecorationType({
+  #addition = vscode.window.createTextEditorDecorationType({
     after: {
       backgroundColor: color("diffEditor.insertedTextBackground"),
       color: color("editor.foreground"),
     },
   });
-  private readonly label = vscode.window.createTextEditorDecorationType({
+  #label = vscode.window.createTextEditorDecorationType({
     after: { color: color("editorCodeLens.foreground"), fontStyle: "italic", margin: "0 0 0 3ch" },
   });
 
-  draw(edit: Edit | undefined): void {
+  /** @param {Edit | undefined} edit */
+  draw(edit) {
     for (const editor of vscode.window.visibleTextEditors) {
       const here = edit && isIn(editor.document, edit) ? [edit] : [];
       const shown = here.map((it) => inWholeWords(editor.document, it));
-      editor.setDecorations(this.change, shown.map(removal));
+      editor.setDecorations(this.#change, shown.map(removal));
       editor.setDecorations(
-        this.addition,
+        this.#addition,
         shown.map((it) => after(it.range.end, it.text)),
       );
-      editor.setDecorations(this.label, edit ? labels(editor, edit) : []);
+      editor.setDecorations(this.#label, edit ? labels(editor, edit) : []);
     }
   }
 
-  dispose(): void {
-    vscode.Disposable.from(this.change, this.addition, this.label).dispose();
+  dispose() {
+    vscode.Disposable.from(this.#change, this.#addition, this.#label).dispose();
   }
 }
 
-export function isIn(document: vscode.TextDocument, edit: Edit): boolean {
+/**
+ * @param {vscode.TextDocument} document
+ * @param {Edit} edit
+ */
+function isIn(document, edit) {
   return `${document.uri}` === `${edit.uri}` && document.version === edit.version;
 }
 
-/** Whether the user is at the edit and can see it, so that Tab may apply it. */
-export function isAt(editor: vscode.TextEditor, edit: Edit): boolean {
+/**
+ * Tells whether the user is at the edit and can see it, so that Tab may apply it.
+ * @param {vscode.TextEditor} editor
+ * @param {Edit} edit
+ */
+function isAt(editor, edit) {
   const { line } = editor.selection.active;
   return isInSight(editor, edit) && edit.range.start.line <= line && line <= edit.range.end.line;
 }
 
-function isInSight(editor: vscode.TextEditor, edit: Edit): boolean {
+/**
+ * @param {vscode.TextEditor} editor
+ * @param {Edit} edit
+ */
+function isInSight(editor, edit) {
   const { line } = edit.range.start;
   return (
     isIn(editor.document, edit) &&
@@ -57,9 +72,14 @@ function isInSight(editor: vscode.TextEditor, edit: Edit): boolean {
   );
 }
 
-function labels(editor: vscode.TextEditor, edit: Edit): vscode.DecorationOptions[] {
+/**
+ * @param {vscode.TextEditor} editor
+ * @param {Edit} edit
+ */
+function labels(editor, edit) {
   const { line } = edit.range.start;
-  const label = (at: number, action: string) => [
+  /** @type {(at: number, action: string) => vscode.DecorationOptions[]} */
+  const label = (at, action) => [
     after(editor.document.lineAt(at).range.end, `Tab to ${action} · ${edit.command.title}`),
   ];
   if (editor !== vscode.window.activeTextEditor) return [];
@@ -70,8 +90,13 @@ function labels(editor: vscode.TextEditor, edit: Edit): vscode.DecorationOptions
   return label(editor.selection.active.line, `jump to ${place}`);
 }
 
-/** The same edit, widened: a word that is half struck out is hard to read. */
-function inWholeWords(document: vscode.TextDocument, edit: Edit): Edit {
+/**
+ * Widens the edit, since a word that is half struck out is hard to read.
+ * @param {vscode.TextDocument} document
+ * @param {Edit} edit
+ * @returns {Edit}
+ */
+function inWholeWords(document, edit) {
   const { start, end } = edit.range;
   if (edit.range.isEmpty && /[\r\n]/.test(edit.text)) return edit;
   const from = document.getWordRangeAtPosition(start)?.start ?? start;
@@ -81,16 +106,27 @@ function inWholeWords(document: vscode.TextDocument, edit: Edit): Edit {
   return { ...edit, range: new vscode.Range(from, to), text: before + edit.text + behind };
 }
 
-/** A decoration cannot add lines, so the hover has the new text as it will be. */
-function removal({ range, text }: Edit): vscode.DecorationOptions {
+/**
+ * Marks the old text. A decoration cannot add lines, so its hover has the new text as it will be.
+ * @param {Edit} edit
+ * @returns {vscode.DecorationOptions}
+ */
+function removal({ range, text }) {
   const hoverMessage = text ? new vscode.MarkdownString().appendCodeblock(text) : undefined;
   return { range, hoverMessage };
 }
 
-function after(position: vscode.Position, text: string): vscode.DecorationOptions {
+/**
+ * @param {vscode.Position} position
+ * @param {string} text
+ * @returns {vscode.DecorationOptions}
+ */
+function after(position, text) {
   const contentText = text
     .replace(/\r\n?|\n/g, "↵")
     .replace(/\t/g, "→")
     .replace(/ /g, "\u00a0");
   return { range: new vscode.Range(position, position), renderOptions: { after: { contentText } } };
 }
+
+module.exports = { isAt, isIn, View };

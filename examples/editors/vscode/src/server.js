@@ -1,0 +1,205 @@
+// Runs `reactor lsp` and puts questions to it.
+
+const { spawn } = require("node:child_process");
+const { once } = require("node:events");
+const vscode = require("vscode");
+const { Connection } = require("./connection");
+const { isServed, syncDocuments, watchFiles } = require("./documents");
+const { Progress } = require("./progress");
+const { fromPosition, identify, toEdit, withoutLinks } = require("./protocol");
+
+/** @import { Command, Completion, InlineEdit } from "./protocol" */
+
+/**
+ * @typedef {object} Question
+ * @property {vscode.TextDocument} document
+ * @property {vscode.Position} position
+ * @property {boolean} explicit It is true when the user asked, and did not merely type.
+ * @property {vscode.CancellationToken} token
+ */
+
+const REJECT = "github.copilot.didRejectNextEditSuggestionItem";
+const CONTROLS = {
+  onRequest: "on_request",
+  minConfidence: "min_confidence",
+  disabled: "disabled",
+  completions: "completions",
+  completionConfidence: "completion_confidence",
+};
+const CAPABILITIES = {
+  workspace: { didChangeWatchedFiles: { dynamicRegistration: true } },
+  textDocument: { synchronization: { didSave: true }, inlineCompletion: {} },
+  window: { workDoneProgress: true },
+  experimental: { inlineEdits: true, crossFileEdits: true, unopenedFileEdits: true },
+};
+const TRIGGER = { explicit: 1, automatic: 2 };
+const EXIT_GRACE_MS = 2000;
+
+class Server {
+  /**
+   * This resolves, with the reason, if the server goes away before it is disposed.
+   * @type {Promise<string>}
+   */
+  lost;
+  /** @type {vscode.Disposable[]} */
+  #listeners = [];
+  #completes = false;
+  #disposed = false;
+  #child;
+  #log;
+  #connection;
+
+  /**
+   * @param {string[]} command
+   * @param {string} cwd
+   * @param {vscode.OutputChannel} log
+   */
+  static async start(command, cwd, log) {
+    const child = spawn(command[0], command.slice(1), { cwd, windowsHide: true });
+    await once(child, "spawn");
+    const server = new Server(child, log);
+    try {
+      await Promise.race([
+        server.#initialize(),
+        server.lost.then((why) => Promise.reject(Error(why))),
+      ]);
+    } catch (error) {
+      server.dispose();
+      throw error;
+    }
+    return server;
+  }
+
+  /**
+   * @param {import("node:child_process").ChildProcessWithoutNullStreams} child
+   * @param {vscode.OutputChannel} log
+   */
+  constructor(child, log) {
+    this.#child = child;
+    this.#log = log;
+    child.stderr.setEncoding("utf8").on("data", (text) => log.append(text));
+    this.lost = new Promise((resolve) =>
+      child.on(
+        "close",
+        (code, signal) => this.#disposed || resolve(`it exited with ${signal ?? code}`),
+      ),
+    );
+    this.#connection = new Connection(child.stdout, child.stdin, (fault) => this.#note(fault));
+  }
+
+  /** @param {Question} question */
+  async nextEdit(question) {
+    const answer = await this.#ask("textDocument/copilotInlineEdit", question);
+    return /** @type {{ edits: InlineEdit[] } | undefined} */ (answer)?.edits.map(toEdit).at(0);
+  }
+
+  /** @param {Question} question */
+  async completion(question) {
+    if (!this.#completes) return;
+    const answer = await this.#ask("textDocument/inlineCompletion", question);
+    return /** @type {{ items: Completion[] } | undefined} */ (answer)?.items.at(0);
+  }
+
+  /** @param {Command} command The one that came with the edit or the completion. */
+  accept(command) {
+    this.#execute(command.command, command.arguments);
+  }
+
+  /** @param {Command} command The one that came with the edit or the completion. */
+  reject(command) {
+    this.#execute(REJECT, command.arguments);
+  }
+
+  /** @param {number} minutes */
+  snooze(minutes) {
+    this.#execute("reactor.snooze", [minutes]);
+  }
+
+  configure() {
+    const settings = { reactor: controls() };
+    this.#connection.notify("workspace/didChangeConfiguration", { settings });
+  }
+
+  dispose() {
+    this.#disposed = true;
+    vscode.Disposable.from(...this.#listeners).dispose();
+    this.#connection.close(); // The server exits when its input ends.
+    setTimeout(() => this.#child.kill(), EXIT_GRACE_MS).unref();
+  }
+
+  async #initialize() {
+    const { workspace } = vscode;
+    const folders = workspace.workspaceFolders?.map(({ uri, name }) => ({ uri: `${uri}`, name }));
+    const answer = await this.#connection.request("initialize", {
+      processId: process.pid,
+      rootUri: folders?.[0]?.uri ?? null,
+      workspaceFolders: folders ?? null,
+      capabilities: CAPABILITIES,
+    });
+    const { capabilities } = /** @type {{ capabilities: Record<string, unknown> }} */ (answer);
+    this.#completes = Boolean(capabilities.inlineCompletionProvider);
+    // Not sooner: a refusal to start comes both as a message and as the error of `initialize`.
+    this.#listen();
+    this.#connection.notify("initialized", {});
+    this.configure();
+    this.#listeners.push(syncDocuments(this.#connection));
+  }
+
+  #listen() {
+    const connection = this.#connection;
+    const progress = new Progress();
+    this.#listeners.push(progress);
+    connection.on("window/workDoneProgress/create", () => {});
+    connection.on("$/progress", (params) => progress.hear(params));
+    connection.on("window/showMessage", ({ message }) => {
+      void vscode.window.showWarningMessage(withoutLinks(message));
+    });
+    // The server registers only one thing: its wish to hear of changes to all files.
+    connection.on("client/registerCapability", () => this.#listeners.push(watchFiles(connection)));
+  }
+
+  /**
+   * @param {string} method
+   * @param {Question} question
+   */
+  async #ask(method, { document, position, explicit, token }) {
+    if (!isServed(document)) return;
+    const params = {
+      textDocument: identify(document),
+      position: fromPosition(position),
+      context: { triggerKind: explicit ? TRIGGER.explicit : TRIGGER.automatic },
+    };
+    return this.#connection.request(method, params, token).catch((fault) => this.#note(fault));
+  }
+
+  /**
+   * @param {string} command
+   * @param {unknown[]} args
+   */
+  #execute(command, args) {
+    this.#connection
+      .request("workspace/executeCommand", { command, arguments: args })
+      .catch((fault) => this.#note(fault));
+  }
+
+  /**
+   * Logs a failed message and no more, since `lost` tells the user once.
+   * @param {unknown} fault
+   */
+  #note(fault) {
+    if (!this.#disposed) this.#log.appendLine(`${fault}`);
+  }
+}
+
+/** Gives the controls. One that the user has not set is null, so that the settings file applies. */
+function controls() {
+  const settings = vscode.workspace.getConfiguration("reactor");
+  return Object.fromEntries(
+    Object.entries(CONTROLS).map(([setting, control]) => {
+      const values = settings.inspect(setting);
+      return [control, values?.workspaceValue ?? values?.globalValue ?? null];
+    }),
+  );
+}
+
+module.exports = { Server };
