@@ -56,11 +56,11 @@ class Completions {
     const completion = await this.#server.completion({ document, position, explicit, token });
     if (!completion || token.isCancellationRequested || document.version !== version) return;
 
-    // While its list is open, VS Code shows only what continues the selected entry, from its start.
-    const selected = context.selectedCompletionInfo;
-    const range = new vscode.Range(selected?.range.start ?? position, position);
+    // Beside its list, VS Code shows only what continues the selected entry, from its start.
+    // It gets other text too, which it keeps for when the list closes.
+    const start = context.selectedCompletionInfo?.range.start ?? position;
+    const range = new vscode.Range(start, position);
     const text = document.getText(range) + completion.insertText;
-    if (selected && !text.startsWith(selected.text)) return;
 
     const { command } = completion;
     this.#track({ document, position, command });
