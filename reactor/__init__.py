@@ -14,7 +14,7 @@ if TYPE_CHECKING:
         Request,
         Suggestion,
     )
-    from reactor.providers import PREDICTOR
+    from reactor.providers import COMPLETER, PREDICTOR
     from reactor.providers.diagnostics import LanguageServerSettings
     from reactor.providers.models import ModelSettings
     from reactor.runtime import Stream
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from reactor.workspace import Change, Document, History, MeantEdit, Selection, Snapshot, Step
 
 __all__ = [
+    "COMPLETER",
     "PREDICTOR",
     "Activity",
     "Change",

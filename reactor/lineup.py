@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from msgspec.structs import replace
 
 from reactor.nes import Provider
-from reactor.providers import PREDICTOR
+from reactor.providers import COMPLETER, PREDICTOR
 from reactor.providers.diagnostics import open_diagnostics
 from reactor.providers.models import open_fill_in_middle, open_next_edit_model
 from reactor.settings import Settings
@@ -17,7 +17,7 @@ FILL_IN_MIDDLE_HANDICAP = 0.3
 
 @asynccontextmanager
 async def open_providers(settings: Settings) -> AsyncIterator[tuple[Provider, ...]]:
-    """The predictor, and the providers that `settings` names, open until the block is left.
+    """Opens the built-in providers and those that `settings` names, until the block is left.
 
     The local ones have no handicap: it would last for as long as a slow model is still running.
     """
@@ -32,7 +32,7 @@ async def open_providers(settings: Settings) -> AsyncIterator[tuple[Provider, ..
         if settings.fill_in_middle:
             model = await enter(open_fill_in_middle(settings.fill_in_middle))
             providers.append(replace(model, handicap=FILL_IN_MIDDLE_HANDICAP))
-        yield tuple(providers)
+        yield (*providers, COMPLETER)
 
 
 def key_variables(settings: Settings) -> set[str]:

@@ -2,13 +2,17 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager, closing, nullcontext
+from os import PathLike
+from pathlib import Path
 from threading import get_ident
-from typing import NamedTuple, TypeVar, overload
+from typing import TypeVar, overload
 
+from msgspec import Struct
 from msgspec.structs import replace
 from reactivex import Observable, abc, defer, merge, throw
 
 from reactor.history_file import keep_history
+from reactor.index import Index
 from reactor.lineup import open_providers
 from reactor.nes import Activity, Provider, Suggestion
 from reactor.nes.at_once import at_once
@@ -18,7 +22,7 @@ from reactor.nes.lanes import Lanes
 from reactor.nes.metrics import Meter, Metrics
 from reactor.nes.provider import Propose, as_provider
 from reactor.nes.search import Refine
-from reactor.providers import PREDICTOR
+from reactor.providers import COMPLETER, PREDICTOR
 from reactor.runtime import AnyioScheduler, Stream, open_scheduler
 from reactor.settings import Settings
 from reactor.text import diff, rebase
@@ -31,11 +35,11 @@ _CLOSED = "the session is closed"
 
 
 class Session:
-    """Next-edit suggestions for one user. `open_session` makes one that runs in real time.
+    """Gives one user next edits and completions. `open_session` makes one for real time.
 
     Args:
         scheduler: The source of all time. With a virtual one, the session runs in virtual time.
-        providers: They race for each request. By default, the built-in predictor alone.
+        providers: They race for each request. By default, the two built-in ones.
         refine: An operator for each provider's suggestions in each request, before the filters.
         settings: Delays, sizes and thresholds.
     """
@@ -44,7 +48,7 @@ class Session:
         self,
         scheduler: abc.SchedulerBase,
         *,
-        providers: Iterable[Provider | Propose] = (PREDICTOR,),
+        providers: Iterable[Provider | Propose] = (PREDICTOR, COMPLETER),
         refine: Refine | None = None,
         settings: Settings = _DEFAULTS,
     ) -> None:
@@ -66,13 +70,16 @@ class Session:
             keep_history(
                 self._workspace, settings.history_file, settings.workspace_history, scheduler
             )
+        self._index = Index(self._workspace, scheduler)
         self._lanes = Lanes(
             self._workspace,
+            self._index,
             [as_provider(provider) for provider in providers],
             refine,
             journal,
             scheduler,
             min_confidence=settings.min_confidence,
+            completion_confidence=settings.completion_confidence if settings.completions else None,
             deadline=settings.deadline,
             delay=settings.delay,
         )
@@ -114,6 +121,19 @@ class Session:
         """Open a document. `language` is an LSP language id; by default the URI decides."""
         self._require_open()
         return self._workspace.open(uri, text, language)
+
+    def index(self, *folders: str | PathLike[str]) -> None:
+        """Read these folders in the background, in place of any others, for completions to draw on.
+
+        Raises:
+            NotADirectoryError: One of them is not a folder.
+        """
+        self._require_open()
+        roots = [Path(folder).resolve() for folder in folders]
+        if missing := next((root for root in roots if not root.is_dir()), None):
+            raise NotADirectoryError(f"cannot index {missing}: it is not a folder")
+        self._index.keep_tokens()
+        self._index.cover(roots)
 
     def ask(
         self, document: Document | None = None, *, explicit: bool = True, cross_file: bool = True
@@ -198,6 +218,7 @@ class Session:
         """Cancel all work, answer pending asks with None, and complete every observable."""
         self._closed = True
         self._lanes.close()
+        self._index.close()
         self._workspace.close()
         self._journal.stop()
         self._inputs.stop()
@@ -237,7 +258,7 @@ async def open_session(
 ) -> AsyncIterator[Session]:
     """Run a `Session` on asyncio or trio until the block is left.
 
-    The providers are by default the predictor and those that `settings` names.
+    The providers are by default the built-in ones and those that `settings` names.
     """
     _require_settings(settings)
     opening = open_providers(settings) if providers is None else nullcontext(providers)
@@ -247,16 +268,17 @@ async def open_session(
             yield session
 
 
-class Backstage(NamedTuple):
+class Backstage(Struct, frozen=True):
     """The parts of a session that our own language server needs, and that are not public."""
 
     workspace: Workspace
     lanes: Lanes
     inputs: Inputs
+    index: Index
 
 
 def backstage(session: Session) -> Backstage:
-    return Backstage(session._workspace, session._lanes, session._inputs)
+    return Backstage(session._workspace, session._lanes, session._inputs, session._index)
 
 
 def _require_settings(settings: Settings) -> None:

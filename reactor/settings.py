@@ -14,6 +14,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     Attributes:
         min_confidence: Suggestions that are less sure than this are not shown.
+        completions: Whether lines are completed from the user's own code.
+        completion_confidence: The least chance at which such a completion is shown.
         on_request: Whether the language server suggests only when the user asks.
         disabled: Language ids and globs for which the language server suggests nothing.
         document_history: How many edits each document keeps.
@@ -28,6 +30,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
 
     min_confidence: float = 0.45
+    completions: bool = True
+    completion_confidence: float = 0.6
     on_request: bool = False
     disabled: tuple[str, ...] = ()
     document_history: int = 100
@@ -41,8 +45,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     language_servers: tuple[LanguageServerSettings, ...] = ()
 
     def __post_init__(self) -> None:
-        if not 0 <= self.min_confidence <= 1:
-            raise ValueError(f"min_confidence must be from 0 to 1, not {self.min_confidence!r}")
+        for name in ("min_confidence", "completion_confidence"):
+            if not 0 <= (chance := getattr(self, name)) <= 1:
+                raise ValueError(f"{name} must be from 0 to 1, not {chance!r}")
         for name in ("document_history", "workspace_history"):
             if not isinstance(size := getattr(self, name), int) or size < 1:
                 raise ValueError(f"{name} must be a whole number, 1 or more, not {size!r}")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from reactor.cli.output import Failure, harmless
+from reactor.cli.output import Failure, counted, harmless
 
 if TYPE_CHECKING:
     from reactor.configuration.loading import Configuration
@@ -76,6 +76,8 @@ def _trials(settings: "Settings") -> Iterator[tuple[str, Trial]]:
     from reactor.providers.models import opening as models
 
     yield "predictor", _follow_a_rename
+    if settings.completions:
+        yield "completer", partial(_index_this_folder, settings)
     check_server = partial(diagnostics.check, withheld=key_variables(settings))
     for server in settings.language_servers:
         yield f"diagnostics from {server.command[0]}", partial(check_server, server)
@@ -103,3 +105,18 @@ async def _follow_a_rename() -> str:
         if await nes.ask():
             return "it followed a rename"
     raise RuntimeError(f"it missed a rename ({nes.metrics().last_silence})")
+
+
+async def _index_this_folder(settings: "Settings") -> str:
+    from reactor.index.files import FileIndex
+    from reactor.index.tokens import TokenIndex
+    from reactor.workspace.secrets import secret_test
+
+    files, tokens = FileIndex(secret_test(settings.secrets)), TokenIndex()
+    files.cover([Path.cwd().resolve()], tokens)
+    while files.work(sys.maxsize):
+        pass
+    drawn_on = f"{counted(tokens.file_count, 'file')} with {counted(tokens.size, 'token')}"
+    if files.is_full:
+        return f"this folder is past the index's limits, so it keeps only the nearest {drawn_on}"
+    return f"it draws on {drawn_on} in this folder"

@@ -11,7 +11,7 @@ import click
 from reactor.cli.output import Failure, counted
 
 if TYPE_CHECKING:
-    from reactor.scoring import Tally
+    from reactor.scoring import Keys, Tally
 
 JSON_VERSION = 1
 
@@ -25,9 +25,11 @@ def command(repo: Path, commits: int, revision: str, as_json: bool) -> None:
     """Measure what reactor would have saved on past commits."""
     from reactor.project import ProjectError
     from reactor.project.commits import commits_of
-    from reactor.scoring import SUFFIXES, Programmer, Tally, is_fair_size
+    from reactor.scoring import SUFFIXES, Keys, Programmer, Tally, is_fair_size
+    from reactor.scoring.checkout import Checkout
+    from reactor.scoring.typist import MOST_KEYS, Typist
 
-    total = Tally()
+    total, keys, checkout = Tally(), Keys(), Checkout(repo)
     chosen = islice(filter(is_fair_size, commits_of(repo, revision, SUFFIXES)), commits)
     try:
         with click.progressbar(
@@ -35,6 +37,8 @@ def command(repo: Path, commits: int, revision: str, as_json: bool) -> None:
         ) as progress:
             for commit in progress:
                 total.add(Programmer(commit).play())
+                if (typist := Typist(commit)).keys.unaided <= MOST_KEYS:
+                    keys.add(typist.count_keys(checkout.tokens_before(commit)))
     except ProjectError as error:
         raise Failure(str(error)) from None
     if not total.commits:
@@ -42,7 +46,7 @@ def command(repo: Path, commits: int, revision: str, as_json: bool) -> None:
             "no commit changes 3 to 40 places in a few files of "
             "Python, TypeScript, JavaScript, Go, Rust or Java"
         )
-    click.echo(_as_json(total) if as_json else _as_text(total))
+    click.echo(_as_json(total, keys) if as_json else _as_text(total) + _keys_as_text(keys))
 
 
 def _as_text(total: "Tally") -> str:
@@ -62,11 +66,28 @@ def _as_text(total: "Tally") -> str:
     return "\n".join(lines)
 
 
-def _as_json(total: "Tally") -> str:
+def _keys_as_text(keys: "Keys") -> str:
+    if not keys.unaided:
+        return ""
+    return (
+        f"\n\nTyping {counted(keys.commits, 'commit')} key by key, completions and next edits would "
+        f"have saved {keys.unaided - keys.pressed:,} of {counted(keys.unaided, 'key')} "
+        f"({keys.saved:.1%}).\nIt would have shown {counted(keys.shown, 'completion')}"
+        + (f", and {keys.precision:.0%} were right." if keys.shown else ".")
+    )
+
+
+def _as_json(total: "Tally", keys: "Keys") -> str:
     kinds = {
         kind: {"shown": n, "right": total.right[kind]} for kind, n in total.shown.most_common()
     }
     figures = {"commits": total.commits, "edits": total.steps, "saved": round(total.saved, 4)}
-    return json.dumps(
-        {"version": JSON_VERSION, **figures, "precision": round(total.precision, 4), "kinds": kinds}
-    )
+    figures["precision"] = round(total.precision, 4)
+    typing = {
+        "commits": keys.commits,
+        "unaided": keys.unaided,
+        "saved": round(keys.saved, 4),
+        "completions": keys.shown,
+        "precision": round(keys.precision, 4),
+    }
+    return json.dumps({"version": JSON_VERSION, **figures, "kinds": kinds, "keys": typing})

@@ -7,6 +7,7 @@ import msgspec
 from reactivex import Observable, abc
 
 from reactor.nes import Proposal, Suggestion
+from reactor.providers import COMPLETER
 from reactor.settings import Settings
 from reactor.syntax import language_of
 from reactor.workspace import Document
@@ -14,7 +15,7 @@ from reactor.workspace.secrets import secret_test
 
 _log = logging.getLogger("reactor")
 
-_NAMES = ("on_request", "min_confidence", "disabled")
+_NAMES = ("on_request", "min_confidence", "completions", "completion_confidence", "disabled")
 _USUAL_SNOOZE_MINUTES = 30
 _FOR_GOOD = 10**9
 
@@ -53,6 +54,11 @@ class Controls:
         self._from_editor = chosen
         self._is_off_limits = secret_test(self._current.disabled)
 
+    @property
+    def completion_confidence(self) -> float | None:
+        """The local completer's threshold, or None if it is turned off."""
+        return self._current.completion_confidence if self._current.completions else None
+
     def snooze(self, minutes: object = _USUAL_SNOOZE_MINUTES) -> None:
         if isinstance(minutes, bool) or not isinstance(minutes, int | float) or not minutes >= 0:
             raise ValueError(f"a snooze takes a number of minutes, 0 or more, not {minutes!r}")
@@ -63,7 +69,8 @@ class Controls:
         return (explicit or not is_quiet) and not self._is_disabled(uri)
 
     def may_show(self, suggestion: Suggestion) -> bool:
-        is_sure = suggestion.confidence >= self._current.min_confidence
+        has_own_threshold = suggestion.provider == COMPLETER.name
+        is_sure = has_own_threshold or suggestion.confidence >= self._current.min_confidence
         return is_sure and not self._is_disabled(suggestion.uri)
 
     def refine(self, suggestions: Observable[Suggestion]) -> Observable[Proposal]:

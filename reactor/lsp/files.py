@@ -10,10 +10,10 @@ from msgspec import Struct
 from reactor.jsonrpc import Message, Request
 from reactor.lsp import protocol
 from reactor.lsp.leads import leads_in, likeliest
-from reactor.lsp.uris import real_path, uri_like
-from reactor.project.index import Index, Stamp, read_source, stamp_of
+from reactor.project.uris import real_path, uri_like
+from reactor.index.files import Stamp, read_source, stamp_of
+from reactor.lsp.progress import Progress
 from reactor.session import Session, backstage
-from reactor.streams.clock import seconds_now
 from reactor.workspace import Snapshot
 from reactor.workspace.unopened import snapshot_of
 
@@ -21,11 +21,7 @@ WORKSPACE_CAPABILITY = {"workspaceFolders": {"supported": True, "changeNotificat
 
 _MOST_FILES = 12
 _MOST_CHARACTERS = 400_000
-_BYTES_IN_A_TURN = 30_000
-_PAUSE = 0.001
-_RIGHT_OF_WAY = 0.05
 _TIME_TO_SPEAK = 1.0
-_TRUSTED_FOR = 30.0
 _WATCHED_FILES = "workspace/didChangeWatchedFiles"
 
 
@@ -49,7 +45,7 @@ class _Read(NamedTuple):
 
 
 class Files:
-    """Nothing is read from disk for an editor that cannot show an edit in an unopened file."""
+    """Nothing is read for an editor that shows neither completions nor edits in unopened files."""
 
     def __init__(
         self, session: Session, send: Callable[[Message], None], shows_hints: Callable[[], bool]
@@ -57,15 +53,15 @@ class Files:
         self.routes: dict[str, tuple[type, Callable[[Any], object]]] = {
             "initialized": (object, self._start_soon),
             _WATCHED_FILES: (_FileEvents, self._files_changed),
+            "textDocument/didSave": (protocol.DidSave, self._saved),
             "workspace/didChangeWorkspaceFolders": (_FolderEvents, self._folders_changed),
         }
         self._session, self._scheduler, self._send = session, session.scheduler, send
         self._shows_hints = shows_hints
-        self._index = Index(backstage(session).workspace.is_secret)
+        self._index = backstage(session).index
+        self.progress = Progress(send)
         self._folders: list[str] = []
-        self._has_asked = self._can_watch = self._is_working = False
-        self._swept_at: float | None = None
-        self._rests_until = 0.0
+        self._has_asked = self._completes = self._can_watch = self._has_started = False
         self.out_of_step: set[str] = set()
         """Open in the editor, with a text that is unknown. The copy on disk will not do."""
         self._open: set[Path | None] = set()
@@ -80,18 +76,28 @@ class Files:
         client = params.capabilities or protocol.ClientCapabilities()
         self._has_asked = client.has("experimental", "unopenedFileEdits")
         self._can_watch = client.has("workspace", "didChangeWatchedFiles", "dynamicRegistration")
+        self._completes = client.has("text_document", "inlineCompletion")
+        if client.has("window", "workDoneProgress"):
+            self._index.progress.subscribe(self.progress.show)
 
     def _is_wanted(self) -> bool:
         return any(self._folders) and (self._has_asked or self._shows_hints())
 
     def _start_soon(self, _: object) -> None:
         """A plug-in for Copilot's protocol looks like a standard client until it first speaks."""
-        self._scheduler.schedule_relative(0.0 if self._has_asked else _TIME_TO_SPEAK, self._start)
+        is_known = self._has_asked or self._completes
+        self._scheduler.schedule_relative(0.0 if is_known else _TIME_TO_SPEAK, self.start)
 
-    def _start(self, *_: object) -> None:
-        if self._swept_at is not None or not self._is_wanted():
+    def start(self, *_: object, completes: bool = False) -> None:
+        """Starts to index what the editor needs, which includes tokens if it asks for completions."""
+        completes = (completes or self._completes) and backstage(
+            self._session
+        ).lanes.completes_locally
+        if completes:
+            self._index.keep_tokens()
+        if self._has_started or not ((completes and any(self._folders)) or self._is_wanted()):
             return
-        self._swept_at = seconds_now(self._scheduler)
+        self._has_started = True
         self._cover_folders()
         if self._can_watch:
             options = {"watchers": [{"globPattern": "**/*"}]}
@@ -102,9 +108,9 @@ class Files:
         if not self._is_wanted():
             self._read = {}
             return {}
-        self._start()
-        self._rests_until = seconds_now(self._scheduler) + _RIGHT_OF_WAY
-        self._notice_closed_documents()
+        self.start()
+        self._index.give_way()
+        self._open = self._paths_in_editor()
         leads = [lead for lead in leads_in(self._session.history) if real_path(lead[1])]
         self._look_up(leads)
         earlier, self._read = self._read, {}
@@ -129,10 +135,9 @@ class Files:
 
     def _look_up(self, leads: list[tuple[str, str]]) -> None:
         if any(lead not in self._found for lead in leads):
-            self._sweep_if_due()
-        if self._is_working:
-            self._index.work(_BYTES_IN_A_TURN)
-        state = self._index.revision, len(self._open)
+            self._index.sweep_if_due()
+        self._index.catch_up()
+        state = self._index.files.revision, len(self._open)
         known = self._found if state == self._found_in else {}
         self._found_in = state
         self._found = {
@@ -144,7 +149,7 @@ class Files:
         if not (origin and document):
             return []
         text = document.text.value[:_MOST_CHARACTERS]
-        return likeliest(self._index, word, origin, text, _MOST_FILES + len(self._open))
+        return likeliest(self._index.files, word, origin, text, _MOST_FILES + len(self._open))
 
     def _candidates(self, leads: list[tuple[str, str]]) -> list[tuple[str, Path]]:
         """The leads take turns, so that a common word does not crowd out the others."""
@@ -167,48 +172,21 @@ class Files:
                     return uri
         return path.as_uri()
 
-    def _notice_closed_documents(self) -> None:
-        """They may have been saved, and not every editor says so."""
-        before, self._open = self._open, self._paths_in_editor()
-        for path in filter(None, before - self._open):
+    def _saved(self, params: protocol.DidSave) -> None:
+        if path := real_path(params.text_document.uri):
             self._index.notice(path)
-            self._resume()
-
-    def _sweep_if_due(self) -> None:
-        """Some editors watch no files, and the others miss some."""
-        now = seconds_now(self._scheduler)
-        if not self._is_working and now - (self._swept_at or 0.0) >= _TRUSTED_FOR:
-            self._swept_at = now
-            self._index.doubt_everything()
-            self._resume()
 
     def _files_changed(self, params: _FileEvents) -> None:
-        if self._swept_at is not None:
-            real_path.cache_clear()
-            for path in filter(None, (real_path(change.uri) for change in params.changes)):
-                self._index.notice(path)
-            self._resume()
+        real_path.cache_clear()
+        for path in filter(None, (real_path(change.uri) for change in params.changes)):
+            self._index.notice(path)
 
     def _folders_changed(self, params: _FolderEvents) -> None:
         removed = {real_path(folder.uri) for folder in params.event.removed}
         kept = [uri for uri in self._folders if real_path(uri) not in removed]
         self._folders = kept + [folder.uri for folder in params.event.added]
-        if self._swept_at is not None:
+        if self._has_started:
             self._cover_folders()
 
     def _cover_folders(self) -> None:
         self._index.cover(filter(None, map(real_path, self._folders)))
-        self._resume()
-
-    def _resume(self) -> None:
-        if not self._is_working:
-            self._is_working = True
-            self._scheduler.schedule(self._work)
-
-    def _work(self, *_: object) -> None:
-        """Short turns on the scheduler, since a thread would fight requests for the interpreter."""
-        self._is_working = False
-        rest = self._rests_until - seconds_now(self._scheduler)
-        if self._is_wanted() and (rest > 0 or self._index.work(_BYTES_IN_A_TURN)):
-            self._is_working = True
-            self._scheduler.schedule_relative(max(rest, _PAUSE), self._work)

@@ -17,7 +17,7 @@ from reactor.jsonrpc import (
     Request,
 )
 from reactor.lsp import protocol
-from reactor.lsp.uris import spelled_path
+from reactor.project.uris import spelled_path
 
 Batch = list[Message | Malformed]
 

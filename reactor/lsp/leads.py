@@ -6,7 +6,7 @@ from functools import lru_cache
 from heapq import nsmallest
 from pathlib import Path
 
-from reactor.project.index import WORD, Index
+from reactor.index.files import WORD, FileIndex
 from reactor.syntax.files import agreement
 from reactor.workspace import MeantEdit, Step
 
@@ -37,7 +37,7 @@ def leads_in(history: Iterable[MeantEdit]) -> list[tuple[str, str]]:
     return list(leads.items())[:_MOST_LEADS]
 
 
-def likeliest(index: Index, word: str, origin: Path, text: str, most: int) -> list[Path]:
+def likeliest(index: FileIndex, word: str, origin: Path, text: str, most: int) -> list[Path]:
     """The files in the language of `origin` that hold `word`, first those linked to it by name."""
     kind, module, mentioned = _kind(origin.name), _module(origin), set(WORD.findall(text))
     ranked = []

@@ -119,6 +119,10 @@ class DidClose(_Wire, frozen=True):
     text_document: DocumentId
 
 
+class DidSave(_Wire, frozen=True):
+    text_document: DocumentId
+
+
 class Focused(_Wire, frozen=True):
     uri: str = ""
 

@@ -52,6 +52,7 @@ class Server:
         offers = Offers(session)
         controls.documents = session.documents
         self._session, self._controls = session, controls
+        self._apply_controls()
         asks = self._asks = Asks(session, documents, offers, controls, send)
         hints = self._hints = Hints(session, documents, offers, controls, send)
         actions = self._actions = Actions(session, documents, offers, hints, send)
@@ -87,6 +88,7 @@ class Server:
                 self._send(ErrorResponse(message.id, message.error))
             else:
                 self._apply_all.hear(message)
+                self._files.progress.hear(message)
         if not self._is_shut_down:
             self._apply_all.catch_up()
             self._hints.catch_up()
@@ -126,6 +128,8 @@ class Server:
         elif method == "initialize" and self._is_initialized:
             self._refuse(message, ErrorCode.INVALID_REQUEST, "initialize may come only once")
         elif method in self._asks.methods and isinstance(message, Request):
+            if method == protocol.INLINE_COMPLETION:
+                self._files.start(completes=True)
             self._asks.ask(message.id, method, protocol.params_of(message, protocol.Ask))
         elif method == protocol.CODE_ACTION and isinstance(message, Request):
             self._actions.ask(message.id, protocol.params_of(message, protocol.CodeActions))
@@ -162,7 +166,11 @@ class Server:
         capabilities: dict[str, object] = {
             "workspace": WORKSPACE_CAPABILITY,
             "positionEncoding": "utf-16",
-            "textDocumentSync": {"openClose": True, "change": protocol.INCREMENTAL_SYNC},
+            "textDocumentSync": {
+                "openClose": True,
+                "change": protocol.INCREMENTAL_SYNC,
+                "save": True,
+            },
             "executeCommandProvider": {"commands": list(self._commands)},
         }
         if self._hints.is_wanted:
@@ -201,7 +209,12 @@ class Server:
         else:
             self._asks.cancel_all()
             self._hints.outdate()
-            backstage(self._session).lanes.reconsider()
+            self._apply_controls()
+
+    def _apply_controls(self) -> None:
+        lanes = backstage(self._session).lanes
+        lanes.completion_confidence = self._controls.completion_confidence
+        lanes.reconsider()
 
     def _refuse(self, message: Request | Notification, code: ErrorCode, reason: str) -> None:
         if isinstance(message, Notification):

@@ -1,6 +1,7 @@
 """What becomes of suggestions: told by the host, or inferred from the changes that follow."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -28,8 +29,22 @@ class _Offer(Struct):
 
 
 class Feedback:
-    def __init__(self, workspace: Workspace, rejections: Rejections, journal: Journal) -> None:
+    """Follows one lane's suggestions, and tells `on_verdict` whether each was accepted.
+
+    In the lane that `completes`, typing past a suggestion is normal, and is no reject.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        rejections: Rejections,
+        journal: Journal,
+        on_verdict: Callable[[Suggestion, bool], None],
+        *,
+        completes: bool,
+    ) -> None:
         self._workspace, self._rejections, self._journal = workspace, rejections, journal
+        self._on_verdict, self._completes = on_verdict, completes
         self.showings = 0
         """How often a suggestion has come on screen."""
         self._offer: _Offer | None = None
@@ -112,7 +127,7 @@ class Feedback:
                 return None
             if len(offer.typed.replacements) > _MOST_PLACES_TYPED:
                 self._offer = None
-        was_read = since is not None and change.time - since >= READING_TIME
+        was_read = not self._completes and since is not None and change.time - since >= READING_TIME
         if not was_read or change.origin == "tool" or suggestion.id in self._decided:
             return None
         self._reject(suggestion, offer.serial, for_good=False)
@@ -133,6 +148,9 @@ class Feedback:
         self._verdicts.append(
             Verdict(suggestion.rule, kind == "accepted", self._workspace.serial, suggestion.pattern)
         )
+        if self._completes:
+            self._rejections.withhold(suggestion)
+        self._on_verdict(suggestion, kind == "accepted")
         self._note(kind, suggestion)
 
     def _note(self, kind: Kind, suggestion: Suggestion, since: float | None = None) -> None:

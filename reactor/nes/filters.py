@@ -2,7 +2,7 @@
 
 import re
 
-from reactor.nes.request import Request
+from reactor.nes.request import Request, completion_terms
 from reactor.nes.suggestion import Suggestion
 from reactor.text.tokens import without_blanks
 from reactor.workspace import Step, syntax_of
@@ -27,10 +27,12 @@ def objection_to(suggestion: Suggestion, request: Request) -> str | None:
         return "only reformats"
     if _leaks_markers(suggestion):
         return "leaks prompt markers"
-    if _undoes_recent_edit(steps, suggestion.uri, request):
-        return "undoes a recent edit"
     if any(map(_duplicates_neighbour, steps)):
         return "duplicates its neighbour"
+    if completion_terms(request):
+        return None  # A line being typed need not parse, and deleted text may be wanted again.
+    if _undoes_recent_edit(steps, suggestion.uri, request):
+        return "undoes a recent edit"
     if _breaks_syntax(suggestion, request):
         return "breaks the syntax"
     return None

@@ -4,36 +4,48 @@ from collections.abc import Callable, Sequence
 
 from reactivex import Observable, abc
 
+from reactor.index import Index
 from reactor.nes.at_once import at_once
 from reactor.nes.cache import Cache
 from reactor.nes.feedback import Feedback
 from reactor.nes.journal import Journal
 from reactor.nes.pace import Pace
 from reactor.nes.pipeline import Pipeline
-from reactor.nes.provider import Provider
+from reactor.nes.provider import LocalCompleter, Provider
 from reactor.nes.rejections import Rejections
+from reactor.nes.request import CompletionTerms
 from reactor.nes.search import Refine, Search
 from reactor.nes.suggestion import Suggestion
 from reactor.streams import DelaySettings
 from reactor.workspace import Change, Workspace
 from reactor.workspace.events import Event
 
+COMPLETION_DELAY = DelaySettings(base=0.04, minimum=0.02, maximum=0.3)
+
 
 class Lanes:
-    """Each lane has its own question and cache. They share the filters, rejections and metrics."""
+    """Each lane has its own question, cache and delay. They share the rejections and metrics.
+
+    Attributes:
+        completion_confidence: The least chance at which the local completer offers anything.
+            None turns it off.
+    """
 
     def __init__(
         self,
         workspace: Workspace,
+        index: Index,
         providers: Sequence[Provider],
         refine: Refine | None,
         journal: Journal,
         scheduler: abc.SchedulerBase,
         *,
         min_confidence: float,
+        completion_confidence: float | None,
         deadline: float | None,
         delay: DelaySettings,
     ) -> None:
+        self.completion_confidence = completion_confidence
         rejections = Rejections()
         search = self._search = Search(
             providers, refine, rejections, journal, min_confidence=min_confidence, deadline=deadline
@@ -44,19 +56,36 @@ class Lanes:
                 journal.note("changed", event.uri)
                 rejections.follow(event)
 
-        def lane(enters: Callable[[Provider], bool], *, holds: bool) -> Pipeline:
+        def lane(
+            enters: Callable[[Provider], bool],
+            pause: Pace,
+            hold: Pace,
+            terms: Callable[[], CompletionTerms] | None = None,
+        ) -> Pipeline:
             cache = Cache(search, enters, rejections, journal, scheduler)
-            feedback = Feedback(workspace, rejections, journal)
-            pace = Pace(scheduler, delay, workspace, journal)
-            return Pipeline(workspace, cache, feedback, pace, journal, scheduler, holds=holds)
+            feedback = Feedback(workspace, rejections, journal, hold.learn, completes=bool(terms))
+            return Pipeline(
+                workspace, index, cache, feedback, pause, hold, journal, scheduler, terms
+            )
+
+        def pace(settings: DelaySettings) -> Pace:
+            return Pace(scheduler, settings, workspace, journal)
+
+        def terms() -> CompletionTerms:
+            return CompletionTerms(index, self.completion_confidence or 0.0)
 
         workspace.events.subscribe(take_in)
         self._host_completes = False
-        self.edits = lane(lambda it: not (it.completes and self._host_completes), holds=True)
+        self.edits = lane(self._makes_edits, pause := pace(delay), pause)
         self.completions: Pipeline | None = None
         if any(provider.completes for provider in providers):
-            # The rest of a completion that is being typed has to stay on screen.
-            self.completions = lane(lambda it: it.completes, holds=False)
+            self.completions = lane(self._completes, pace(delay), pace(COMPLETION_DELAY), terms)
+
+    @property
+    def completes_locally(self) -> bool:
+        """Whether the local completer is in the race, and turned on."""
+        providers = self._search.providers.values()
+        return any(isinstance(it, LocalCompleter) and self._completes(it) for it in providers)
 
     def complete(self, *, explicit: bool) -> Observable[Suggestion | None]:
         if self.completions is None:
@@ -82,3 +111,11 @@ class Lanes:
         self.edits.close()
         if self.completions:
             self.completions.close()
+
+    def _makes_edits(self, provider: Provider) -> bool:
+        is_asked_apart = isinstance(provider, LocalCompleter) or self._host_completes
+        return not (provider.completes and is_asked_apart)
+
+    def _completes(self, provider: Provider) -> bool:
+        is_off = isinstance(provider, LocalCompleter) and self.completion_confidence is None
+        return provider.completes and not is_off

@@ -8,6 +8,7 @@ from functools import partial
 from reactivex.abc import SchedulerBase
 
 from reactor.nes.journal import Activity, Journal
+from reactor.nes.suggestion import Suggestion
 from reactor.streams import Delayer, DelayMetrics, DelaySession, DelaySettings
 from reactor.streams.policies import Backoff, BaseBy, Habit, PerKey, Policy
 from reactor.workspace import Workspace
@@ -51,6 +52,12 @@ class Pace:
         """An explicit ask and the follow-up to an accept do not wait."""
         self._is_hurried = True
 
+    def learn(self, suggestion: Suggestion, accepted: bool) -> None:
+        """Shortens the delay for an accept, and lengthens it for a reject."""
+        self._judged_uri = suggestion.uri
+        (self._delayer.accept if accepted else self._delayer.reject)()
+        self._judged_uri = self._request = None
+
     def time_to_wait(self) -> float:
         if self._is_hurried or self.changed_at is None:
             return 0.0
@@ -93,7 +100,3 @@ class Pace:
     def _take_in(self, activity: Activity) -> None:
         if activity.kind == "asked":
             self._request = None
-        elif activity.kind in ("accepted", "rejected"):
-            self._judged_uri = activity.suggestion.uri if activity.suggestion else None
-            (self._delayer.accept if activity.kind == "accepted" else self._delayer.reject)()
-            self._judged_uri = self._request = None

@@ -1,10 +1,12 @@
 """The suggestion chain: from changes, selections and asks to one answer at the right time."""
 
 import logging
+from collections.abc import Callable
 from types import MappingProxyType
 
 from reactivex import Observable, abc, defer, empty, just, timer
 
+from reactor.index import Index
 from reactor.nes.audience import Asker, Audience
 from reactor.nes.cache import Cache
 from reactor.nes.feedback import Feedback
@@ -12,7 +14,7 @@ from reactor.nes.filters import LONGEST_PARSED
 from reactor.nes.journal import Activity, Journal
 from reactor.nes.pace import Pace
 from reactor.nes.question import Answer, Question
-from reactor.nes.request import Request
+from reactor.nes.request import CompletionTerms, Request
 from reactor.nes.suggestion import Suggestion
 from reactor.runtime.actor import Actor
 from reactor.streams import adaptive_debounce
@@ -26,21 +28,26 @@ _log = logging.getLogger("reactor")
 class Pipeline:
     """It works only while someone is asking or listening, so a key alone costs little.
 
-    Unless it `holds`, an answer is given as soon as it is found, and not when the user has paused.
+    Args:
+        pause: Says when the user has paused, so that costly providers may start.
+        pace: Says when an answer may be shown.
+        terms: Given only for the lane of completions.
     """
 
     def __init__(
         self,
         workspace: Workspace,
+        index: Index,
         cache: Cache,
         feedback: Feedback,
+        pause: Pace,
         pace: Pace,
         journal: Journal,
         scheduler: abc.SchedulerBase,
-        *,
-        holds: bool,
+        terms: Callable[[], CompletionTerms] | None,
     ) -> None:
         self.feedback, self.pace = feedback, pace
+        self._index, self._pause, self._terms = index, pause, terms
         self._workspace, self._cache, self._journal = workspace, cache, journal
         self._audience = Audience(on_deserted=self._abandon)
         self._questions = Actor[Question | None]()
@@ -52,7 +59,7 @@ class Pipeline:
         # Changes, selections and asks each pose a question. None withdraws the last.
         self._chain = (
             self._questions.switch_map(self._from_cache_or_race)
-            .pipe(adaptive_debounce(lambda: pace.time_to_wait() if holds else 0.0))
+            .pipe(adaptive_debounce(pace.time_to_wait))
             .filter(lambda answer: answer.question is self._question)
             .subscribe(self._deliver, scheduler=scheduler)
         )
@@ -64,10 +71,12 @@ class Pipeline:
 
         def look(_: object) -> Observable[Suggestion | str]:
             request = self.request(cross_file=question.cross_file)
-            return self._cache.first(question, request, self.pace.time_to_wait())
+            return self._cache.first(question, request, self._pause.time_to_wait())
 
         def answer(found: Suggestion | str) -> Answer:
             self._journal.note("found", since=asked_at)
+            if self._terms and isinstance(found, Suggestion) and self.feedback.knows(found):
+                self.pace.hurry()  # The rest of a completion that is being typed stays on screen.
             return Answer(question, found + self._size_note() if isinstance(found, str) else found)
 
         # Unasked, it waits for the scheduler's next turn, so that a burst of keys costs one search.
@@ -80,7 +89,7 @@ class Pipeline:
         length = len(document.text) if document else 0
         if length > LONGEST_TEXT:
             return f"; the document has over {LONGEST_TEXT:,} characters, and is left out"
-        if length > LONGEST_PARSED:
+        if length > LONGEST_PARSED and not self._terms:
             return f"; the document has over {LONGEST_PARSED:,} characters, and is not parsed"
         return ""
 
@@ -90,7 +99,7 @@ class Pipeline:
             if question != self._question:
                 self._supersede("another question was asked")
             if explicit:
-                self.pace.hurry()
+                self._hurry()
             subscription = self._audience.add_asker(asker)
             self._pose(question)
             return subscription
@@ -119,17 +128,27 @@ class Pipeline:
 
     def request(self, *, cross_file: bool = True, exhaustive: bool = False) -> Request:
         documents, active = self._workspace.snapshots(), self._workspace.active
+        history = self._workspace.history
+        if ignored := self._index.ignored_among(documents):
+            # What is written in an ignored file must not be offered in another.
+            cross_file &= active not in ignored
+            history = tuple(it for it in history if it.uri == active or it.uri not in ignored)
+            if self._terms:
+                documents = {
+                    u: it for u, it in documents.items() if u == active or u not in ignored
+                }
         source = self._workspace.unopened if cross_file else None
         unopened = source.snapshots() if source else {}
         return Request(
             documents=MappingProxyType({**documents, **unopened}),
             active=active if active in documents else None,
-            history=self._workspace.history,
+            history=history,
             time=self._journal.now(),
             cross_file=cross_file,
             exhaustive=exhaustive,
             _verdicts=self.feedback.verdicts,
             _unopened=frozenset(unopened),
+            _completion=self._terms() if self._terms else None,
         )
 
     def reconsider(self) -> None:
@@ -147,11 +166,12 @@ class Pipeline:
         match event:
             case Change():
                 self._revision += 1
-                self.pace.restart()
+                self._restart()
                 is_accept = self.feedback.take_in(event) == "accepted"
                 self._cache.take_in(event, is_accept=is_accept)
                 if is_accept:
-                    self.pace.hurry()
+                    self._hurry()
+                if is_accept and not self._terms:  # A completion is what the user meant to type.
                     self._workspace.mark_accepted(event.uri)
                 self._start_over("the user typed on")
             case Selection():
@@ -170,7 +190,15 @@ class Pipeline:
 
     def _after_reject(self, _: Activity) -> None:
         self._revision += 1
+        self._restart()
+
+    def _restart(self) -> None:
         self.pace.restart()
+        self._pause.restart()
+
+    def _hurry(self) -> None:
+        self.pace.hurry()
+        self._pause.hurry()
 
     def _start_over(self, reason: str) -> None:
         self._supersede(reason)

@@ -64,6 +64,14 @@ class LocalProvider(Provider, frozen=True):
     """It sends text nowhere, so it is also given files that the user has not opened."""
 
 
+class LocalCompleter(LocalProvider, frozen=True):
+    """It answers only `Session.complete`, from the session's index and by its own threshold."""
+
+
+FRAGMENT = "partial completion"
+"""The pattern of a completion that stops short of its line's end."""
+
+
 def as_provider(given: Provider | Propose) -> Provider:
     if isinstance(given, Provider):
         return given

@@ -9,6 +9,7 @@ from reactor.text import Edit
 from reactor.workspace import Change
 
 _REMEMBERED = 100
+_COMPLETIONS_WITHHELD = 4
 _REJECTS_THAT_SILENCE = 2
 
 
@@ -22,9 +23,18 @@ class _Rejection(Struct):
     """Where each replacement would start now, and what it would write."""
 
 
+class _Completed(Struct):
+    """What a completion made, or would have made, of the line that begins at `start`."""
+
+    uri: str
+    start: int
+    text: str
+
+
 class Rejections:
     def __init__(self) -> None:
         self._rejections = deque[_Rejection](maxlen=_REMEMBERED)
+        self._completed = deque[_Completed](maxlen=_COMPLETIONS_WITHHELD)
 
     def add(self, suggestion: Suggestion, since: Edit, serial: int, *, for_good: bool) -> None:
         """An edit that was only passed over returns if the user takes up its rule again."""
@@ -34,17 +44,35 @@ class Rejections:
             _Rejection(suggestion.id, suggestion.uri, suggestion.rule, serial, for_good, places)
         )
 
+    def withhold(self, completion: Suggestion) -> None:
+        """Keeps a completion that was taken or dismissed from being offered in its place again."""
+        start = completion.base.line_span(completion.edit.start)[0]
+        self._completed.append(_Completed(completion.uri, start, _line_with(completion, start)))
+
     def withdraw(self, suggestion: Suggestion) -> None:
         kept = (rejection for rejection in self._rejections if rejection.id != suggestion.id)
         self._rejections = deque(kept, maxlen=_REMEMBERED)
 
     def follow(self, change: Change) -> None:
         start = change.edit.start
+        for completed in self._completed:
+            if completed.uri == change.uri and completed.start > start:
+                completed.start = change.edit.map_offset(completed.start)
         for rejection in self._rejections:
             if rejection.uri == change.uri and rejection.places[-1][0] >= start:
                 rejection.places = [
                     (change.edit.map_offset(at), text) for at, text in rejection.places
                 ]
+
+    def is_withheld(self, completion: Suggestion) -> bool:
+        """Tells whether it writes again what the user has just erased or dismissed."""
+        at = completion.edit.start
+        for it in self._completed:
+            if it.uri == completion.uri and it.start <= at < it.start + len(it.text):
+                shorter, longer = sorted((_line_with(completion, it.start), it.text), key=len)
+                if longer.startswith(shorter):
+                    return True
+        return False
 
     def against(self, suggestion: Suggestion) -> str | None:
         """Why the suggestion should not be shown, if it should not."""
@@ -60,3 +88,8 @@ class Rejections:
                 return "rejected before"
             rejects_of_rule += stands and rejection.rule == suggestion.rule != ""
         return "its rule was rejected twice" if rejects_of_rule >= _REJECTS_THAT_SILENCE else None
+
+
+def _line_with(completion: Suggestion, start: int) -> str:
+    part = completion.edit.as_one(completion.base.value)
+    return completion.base.value[start : part.start] + part.text

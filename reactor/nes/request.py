@@ -6,6 +6,7 @@ from types import MappingProxyType
 from msgspec import Struct
 from msgspec.structs import replace
 
+from reactor.index import Index
 from reactor.workspace import MeantEdit, Snapshot
 
 
@@ -16,6 +17,13 @@ class Verdict(Struct, frozen=True):
     accepted: bool
     serial: int
     pattern: str = ""
+
+
+class CompletionTerms(Struct, frozen=True):
+    """What a request for a completion has that one for a next edit lacks."""
+
+    index: Index
+    least_chance: float
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -38,6 +46,7 @@ class Request(Struct, frozen=True, kw_only=True):
     exhaustive: bool = False
     _verdicts: tuple[Verdict, ...] = ()
     _unopened: frozenset[str] = frozenset()
+    _completion: CompletionTerms | None = None
 
     def may_edit(self, uri: str) -> bool:
         """Whether a proposal for this document could be shown."""
@@ -47,6 +56,11 @@ class Request(Struct, frozen=True, kw_only=True):
 def verdicts_of(request: Request) -> tuple[Verdict, ...]:
     """The user's last accepts and rejects, oldest first."""
     return request._verdicts
+
+
+def completion_terms(request: Request) -> CompletionTerms | None:
+    """Gives None for a request for a next edit."""
+    return request._completion
 
 
 def unopened_in(request: Request) -> dict[str, Snapshot]:

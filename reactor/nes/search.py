@@ -10,14 +10,17 @@ from reactivex import operators as ops
 from reactor.nes.filters import objection_to
 from reactor.nes.fitting import fitted
 from reactor.nes.journal import Journal
-from reactor.nes.provider import Provider, answer_from
+from reactor.nes.provider import FRAGMENT, LocalCompleter, Provider, answer_from
 from reactor.nes.rejections import Rejections
-from reactor.nes.request import Request
+from reactor.nes.request import Request, completion_terms
 from reactor.nes.suggestion import Proposal, Suggestion
 from reactor.nes.trace import Trace
 from reactor.streams import race
 
 Refine = Callable[[Observable[Suggestion]], Observable[Proposal]]
+
+_SURE = 0.8
+_WAIT_FOR_A_MODEL = 3.0
 
 
 class Search:
@@ -41,15 +44,23 @@ class Search:
     def race(
         self, providers: Sequence[Provider], request: Request, wait: float, trace: Trace
     ) -> Observable[Suggestion]:
-        """The winner's suggestions. Providers that wait for a pause start after `wait` seconds."""
+        """The winner's suggestions. Providers that wait for a pause start after `wait` seconds.
 
-        def racer(provider: Provider) -> Observable[Suggestion]:
-            running = trace.following(provider.name, self._suggestions(provider, request, trace))
-            return timer(wait).switch_map(lambda _: running) if provider.wait_for_pause else running
-
+        A local completion that is partial or in doubt wins only if no model does better.
+        """
+        racers: list[tuple[Observable[Suggestion], float]] = []
+        for provider in providers:
+            racer = trace.following(provider.name, self._suggestions(provider, request, trace))
+            if provider.wait_for_pause:
+                racer = _after(wait, racer)
+            if isinstance(provider, LocalCompleter) and len(providers) > 1:
+                racer, doubtful = racer.partition(_is_sure_and_whole)
+                racers.append((doubtful, wait + _WAIT_FOR_A_MODEL))
+            handicap = provider.handicap and provider.handicap + wait * provider.wait_for_pause
+            racers.append((racer, handicap))
         return race(
-            *map(racer, providers),
-            handicaps=[p.handicap and p.handicap + wait * p.wait_for_pause for p in providers],
+            *(racer for racer, _ in racers),
+            handicaps=[handicap for _, handicap in racers],
             deadline=None if self._deadline is None else wait + self._deadline,
         ).pipe(trace.judging)
 
@@ -69,13 +80,17 @@ class Search:
     def _suggestions(
         self, provider: Provider, request: Request, trace: Trace
     ) -> Observable[Suggestion]:
+        least = 0.0 if isinstance(provider, LocalCompleter) else self._min_confidence
+
         def fit(proposal: Proposal) -> Suggestion:
             return fitted(proposal, request, provider.name, next(self._ids))
 
         def passes(suggestion: Suggestion) -> bool:
+            is_erased = completion_terms(request) and self._rejections.is_withheld(suggestion)
             objection = (
-                ("not sure enough" if suggestion.confidence < self._min_confidence else None)
+                ("not sure enough" if suggestion.confidence < least else None)
                 or self._rejections.against(suggestion)
+                or ("erased or dismissed before" if is_erased else None)
                 or objection_to(suggestion, request)
             )
             if objection:
@@ -87,6 +102,14 @@ class Search:
             return _refined(suggestions, self._refine).map(fit) if self._refine else suggestions
 
         return defer(start).filter(passes)
+
+
+def _after(seconds: float, racer: Observable[Suggestion]) -> Observable[Suggestion]:
+    return timer(seconds).switch_map(lambda _: racer)
+
+
+def _is_sure_and_whole(completion: Suggestion) -> bool:
+    return completion.confidence >= _SURE and completion.pattern != FRAGMENT
 
 
 def _refined(suggestions: Observable[Suggestion], refine: Refine) -> Observable[Proposal]:

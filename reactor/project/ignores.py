@@ -6,7 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from reactor.project.errors import ProjectError
 from reactor.project.files import UnreadableError, read_bytes
+from reactor.project.git import run_git
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -36,7 +38,7 @@ class Ignores(NamedTuple):
     def entering(self, folder: Path) -> "Ignores":
         inherited, sources = self.files, [folder / ".gitignore"]
         if _is_repository(folder):
-            inherited, sources = (), [_personal_rules(), folder / ".git/info/exclude", *sources]
+            inherited, sources = (), [*_repository_rules(folder), *sources]
         prefix = folder.as_posix().rstrip("/") + "/"
         own = (_RuleFile(prefix, text) for text in map(_read, sources) if text)
         return Ignores((*inherited, *own))
@@ -52,6 +54,21 @@ class Ignores(NamedTuple):
 
 def _is_repository(folder: Path) -> bool:
     return os.path.lexists(folder / ".git")
+
+
+def _repository_rules(top: Path) -> list[Path]:
+    """Gives the user's own rule file and the repository's. Only git knows where they may be."""
+
+    def ask_git(*question: str, usual: Path) -> Path:
+        try:
+            return top / os.fsdecode(run_git(top, *question).removesuffix(b"\n"))
+        except ProjectError:
+            return usual
+
+    return [
+        ask_git("config", "--path", "core.excludesFile", usual=_personal_rules()),
+        ask_git("rev-parse", "--git-path", "info/exclude", usual=top / ".git/info/exclude"),
+    ]
 
 
 def _personal_rules() -> Path:

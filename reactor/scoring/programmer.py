@@ -3,7 +3,10 @@
 import random
 from collections.abc import Iterable
 from contextlib import closing
+from pathlib import PurePosixPath
 from urllib.parse import quote
+
+from reactivex import Observable
 
 from reactor.nes import Provider, Suggestion
 from reactor.project.commits import Commit
@@ -15,6 +18,9 @@ from reactor.settings import Settings
 from reactor.testing import VirtualScheduler
 from reactor.text import Edit, Replacement, Text
 from reactor.workspace import Document
+
+ROOT = PurePosixPath("/repository")
+"""Where the commit's files are said to be. Nothing is read from there."""
 
 _FAIR_STEPS = range(3, 41)
 _DEFAULTS = Settings()
@@ -57,6 +63,7 @@ class Programmer:
         ):
             for path, text in self._commit.before.items():
                 self._session.open(_uri(path), text)
+            self.prepare(self._session)
             while step := self._next_step():
                 is_work = not self.remainder(self._uri).is_formatting(step)
                 self.type(self._session.documents[self._uri], step)
@@ -65,6 +72,12 @@ class Programmer:
                     self._take_suggestions(tally)
         tally.typed = min(tally.typed, tally.steps)  # What is left can fall into more steps.
         return tally
+
+    def prepare(self, session: Session) -> None:
+        """Is called once the files are open."""
+
+    def take(self, suggestion: Suggestion) -> None:
+        self._session.accept(suggestion)
 
     def remainder(self, uri: str) -> Remainder:
         text = self._session.documents[uri].text
@@ -94,15 +107,18 @@ class Programmer:
                 self._session.reject(suggestion)
                 return
             tally.right.update([suggestion.pattern] if judgement == "right" else [])
-            self._session.accept(suggestion)
+            self.take(suggestion)
             self._uri, self._offset = suggestion.uri, suggestion.edit.start
 
     def ask(self) -> Suggestion | None:
+        return self._answer(self._session.ask())
+
+    def _answer(self, asked: Observable[Suggestion | None]) -> Suggestion | None:
         answers: list[Suggestion | None] = []
-        self._session.ask().subscribe(answers.append)
+        asked.subscribe(answers.append)
         self._clock.advance()
         return answers[0]
 
 
 def _uri(path: str) -> str:
-    return f"file:///repository/{quote(path, errors='surrogateescape')}"
+    return f"file://{ROOT}/{quote(path, errors='surrogateescape')}"

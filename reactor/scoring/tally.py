@@ -27,3 +27,25 @@ class Tally(Struct):
         self.typed += other.typed
         self.shown += other.shown
         self.right += other.right
+
+
+class Keys(Struct):
+    """Counts the keys that some commits take, and the completions on the way."""
+
+    commits: int = 0
+    unaided: int = 0
+    pressed: int = 0
+    shown: int = 0
+    taken: int = 0
+
+    @property
+    def saved(self) -> float:
+        return 1 - self.pressed / self.unaided if self.unaided else 0.0
+
+    @property
+    def precision(self) -> float:
+        return self.taken / self.shown if self.shown else 0.0
+
+    def add(self, other: "Keys") -> None:
+        for name in self.__struct_fields__:
+            setattr(self, name, getattr(self, name) + getattr(other, name))

@@ -12,7 +12,6 @@ decides what is proposed next.
 import argparse
 import json
 import random
-import subprocess
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
@@ -20,6 +19,7 @@ from pathlib import Path
 
 import lightgbm
 import numpy as np
+from histories import HISTORIES, clone
 
 from reactor import Edit, Provider, Settings
 from reactor.project.commits import commits_of
@@ -30,23 +30,6 @@ from reactor.providers.predictor.ranker import WEIGHTS, log_odds_of
 from reactor.scoring import SUFFIXES, Programmer, Tally, is_fair_size
 from reactor.text import Replacement
 
-# The first four begin below the commits that the published figures are measured on.
-HISTORIES = {
-    "encode/httpx": "67c297069f3d6b034069882428e4c1dd303d693c",
-    "honojs/hono": "1aa32fb91e7bc1366811d80ebcce61ec0d0c68cb",
-    "fastify/fastify": "1b46ddf206a920f15cabeaaa3c3be863c00bd7bd",
-    "caddyserver/caddy": "cb436f0a0ed62e0a5d4af158486bba39fc575fe1",
-    "Textualize/rich": "42899d8a0a96b121a514516f4be9db44ff7aeaf3",
-    "encode/starlette": "cb8f84f5284dc301ca7a31eb732b9e140769dd48",
-    "trpc/trpc": "340811ba5320637fbaf48fccf3dbfdd258bd34db",
-    "expressjs/express": "a3714473feb3d2908add734d340e7755fd85e0a3",
-    "gin-gonic/gin": "dcaa4296d111981ffb31ac3eba90bb63e1eb5ab9",
-    "junegunn/fzf": "956562daaa82ddf55ea8f7aeab56883377b742c6",
-    "tokio-rs/axum": "3d78036dcac289d6c1d54934708acb6a5bd73686",
-    "sharkdp/bat": "2ba8db9c14e5794572f5ea338c2b90404c9769cb",
-    "jhy/jsoup": "46b620860af930eedc193a705eaf7cea5aec89a6",
-    "apache/commons-cli": "0a68ae0e826bb08eb59bda9bae7ec5d84008b62a",
-}
 TREES = 300
 MISSING = -1e6
 PAUSE_RATE = 0.2
@@ -159,11 +142,8 @@ def write(trees):
 
 
 def commits_in(folder, name, count):
-    clone = folder / name.replace("/", "+")
-    if not clone.exists():
-        url = f"https://github.com/{name}"
-        subprocess.run(["git", "clone", "--quiet", "--bare", url, clone], check=True)
-    return islice(filter(is_fair_size, commits_of(clone, HISTORIES[name], SUFFIXES)), count)
+    commits = commits_of(clone(name, folder), HISTORIES[name], SUFFIXES)
+    return islice(filter(is_fair_size, commits), count)
 
 
 def main():

@@ -5,10 +5,10 @@ from reactivex.scheduler import VirtualTimeScheduler
 from support.editor import Editor
 from support.standard_editor import HINTS, serve
 
-from reactor.lsp.uris import spelled_path, uri_like
+from reactor.project.uris import spelled_path, uri_like
 from reactor.nes import Provider
 from reactor.nes.provider import LocalProvider
-from reactor.project import index
+from reactor.index import files as index
 from reactor.providers import PREDICTOR
 from reactor.session import Session, backstage
 from reactor.settings import Settings
@@ -191,7 +191,7 @@ def test_past_the_limit_the_deepest_files_are_left_out_with_a_warning(shop, monk
     monkeypatch.setattr(index, "MOST_FILES", 4)
     write(shop, {"a/b/deep.py": TILL, "a/one.py": TILL, "a/two.py": TILL})
     assert lent(shop) == {"till.py", "a/one.py", "a/two.py"}
-    assert "over 4 files" in caplog.text
+    assert "only the nearest files" in caplog.text
 
 
 @pytest.mark.parametrize("declared", ["def total(items):\n", "def total(\n    items,\n):\n"])

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -25,7 +26,13 @@ class Terminal:
         kept = {"PATH", "PYTHONPATH", "XDG_CONFIG_HOME"} & os.environ.keys()
         environment = {"TERM": "xterm", "PYTHONUTF8": "1"} | {it: os.environ[it] for it in kept}
         self.process = subprocess.Popen(
-            [*REACTOR, *arguments], stdin=device, stdout=device, stderr=device, env=environment
+            [*REACTOR, *arguments],
+            stdin=device,
+            stdout=device,
+            stderr=device,
+            env=environment,
+            # A shell's background job ignores SIGINT, and its children would inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         os.close(device)
         self._shown = b""

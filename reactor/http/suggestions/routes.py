@@ -21,7 +21,7 @@ from reactor.http.suggestions.staging import suggest
 from reactor.lineup import open_providers
 from reactor.nes import Proposal, Provider, Request
 from reactor.nes.provider import Propose, as_provider, proposals_from
-from reactor.providers import PREDICTOR
+from reactor.providers import COMPLETER, PREDICTOR
 from reactor.runtime import Stream, from_async, open_scheduler
 from reactor.settings import Settings
 from reactor.streams import race
@@ -61,7 +61,7 @@ class SuggestionRoutes:
         # A language server would read this machine's files, at paths that a client chose.
         async with open_providers(replace(self._settings, language_servers=())) as providers:
             self._opens_models = False
-            self._others = [provider for provider in providers if provider is not self._local]
+            self._others = [it for it in providers if it is not self._local and it is not COMPLETER]
             try:
                 yield
             finally:

@@ -1,0 +1,31 @@
+"""The built-in provider of completions, which finishes a line from the user's own code."""
+
+from collections.abc import Iterator
+
+from reactor.nes import Proposal, Provider, Request
+from reactor.nes.provider import FRAGMENT, LocalCompleter
+from reactor.nes.request import completion_terms
+from reactor.text import Edit
+
+
+def complete(request: Request) -> Iterator[Proposal]:
+    """Yields the text that is most worth adding at the cursor, if any is likely enough."""
+    from reactor.providers.completer.completing import completion  # numpy is slow to import.
+
+    terms = completion_terms(request)
+    if not (terms and request.active):
+        return
+    document = request.documents[request.active]
+    if best := completion(terms.index, document, terms.least_chance):
+        (draft, chance), cursor = best, document.selection.end
+        yield Proposal(
+            document.uri,
+            Edit.replace(cursor, cursor, draft.text),
+            confidence=chance,
+            explanation="completed from your code",
+            pattern=FRAGMENT if draft.stop == "pause" else "completion",
+            cause=0,
+        )
+
+
+COMPLETER: Provider = LocalCompleter("completer", complete, rebase=False, completes=True)

@@ -1,0 +1,62 @@
+"""Puts the completer's steps together for one request."""
+
+from typing import NamedTuple
+
+from reactor.index import Index
+from reactor.index.corpus import Corpus
+from reactor.index.tokens import OPEN_SOURCES
+from reactor.index.vocabulary import LONGEST_LINE
+from reactor.providers.completer.choosing import best_of, chances_of, is_worth_a_glance
+from reactor.providers.completer.cursor import Surroundings
+from reactor.providers.completer.drafting import Draft, drafts
+from reactor.providers.completer.next_token import TokenModel
+from reactor.text.tokens import is_word
+from reactor.workspace import Snapshot
+
+_ATTEMPTS = 2
+
+
+class LineSearch(NamedTuple):
+    """What is worked out once for the cursor's line, and kept while only that line changes."""
+
+    model: TokenModel
+    surroundings: Surroundings
+
+
+def completion(index: Index, document: Snapshot, least_chance: float) -> tuple[Draft, float] | None:
+    """Gives the best completion at the document's cursor, with its chance."""
+    if not (sides := line_around_cursor(document)):
+        return None
+    for _ in range(_ATTEMPTS):
+        model, surroundings = line_search(index, document)
+        cursor, corpus = surroundings.cursor(*sides), model.corpus
+        found = list(filter(is_worth_a_glance, drafts(model, cursor)))
+        chances = chances_of(found, cursor, corpus) if found else []
+        best = best_of(zip(found, chances, strict=True), least_chance)
+        if not best or _has_current_sources(best[0], corpus, index):
+            return best
+    return None
+
+
+def line_around_cursor(document: Snapshot) -> tuple[str, str] | None:
+    """Gives the line on either side of the cursor, unless it is no place for a completion."""
+    text, selection = document.text, document.selection
+    start, end = text.line_span(selection.end)
+    if selection.start != selection.end or end - start > LONGEST_LINE:
+        return None
+    before = text.value[start : selection.end].removeprefix("\ufeff")
+    after = text.value[selection.end : end].rstrip("\r\n")
+    return None if "\r" in before or (is_word(before[-1:]) and is_word(after)) else (before, after)
+
+
+def line_search(index: Index, document: Snapshot) -> LineSearch:
+    corpus = index.corpus(document)
+    if not isinstance(search := corpus.search, LineSearch):
+        search = corpus.search = LineSearch(TokenModel(corpus), Surroundings(corpus))
+    return search
+
+
+def _has_current_sources(draft: Draft, corpus: Corpus, index: Index) -> bool:
+    """Not every editor reports a checkout, so the files that were copied from are checked."""
+    sources = set(corpus.index.owners[[choice.place for choice in draft.choices]].tolist())
+    return index.are_current(corpus.index.paths[it] for it in sources if it >= OPEN_SOURCES)
