@@ -9,6 +9,8 @@ import numpy as np
 from reactor.index.vocabulary import Codes, Vocabulary
 from reactor.text.diff import differing_runs
 
+NEVER = -(10**12)
+
 _LINES_IN_A_STEP = 100
 _CODE_BYTES = 4
 
@@ -17,7 +19,7 @@ class Buffer:
     """Holds the codes of some lines. It never changes: `updating` makes the next one.
 
     Attributes:
-        edited_at: For each code, when its line was new, or 0 if it was there from the start.
+        edited_at: For each code, when its line was new, or `NEVER` if it was there from the start.
         line_ends: For each line, how many codes there are up to its end.
     """
 
@@ -36,7 +38,7 @@ class Buffer:
         runs = list(differing_runs(self.lines, lines)) if self.lines else [(0, 0, 0, len(lines))]
         for old_start, old_end, start, end in reversed(runs):
             rows[old_start:old_end] = [b""] * (end - start)
-            times[old_start:old_end] = [now if self.lines else 0] * (end - start)
+            times[old_start:old_end] = [now if self.lines else NEVER] * (end - start)
         for _, _, start, end in runs:
             # The next line that is not blank has its indentation counted from the changed ones.
             last = next((n for n in range(end, len(lines)) if lines[n].strip()), len(lines))

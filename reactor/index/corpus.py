@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reactor.index.buffer import Buffer
+from reactor.index.buffer import NEVER, Buffer
 from reactor.index.tokens import KINSHIP, OPEN_SOURCES, OPEN_TOKENS, PADDING, TokenIndex
 from reactor.index.vocabulary import BOUNDARY
 
@@ -37,6 +37,7 @@ class Corpus:
         traits: For each source, the columns of `TRAITS`.
         is_live: For each source, whether its text may be offered.
         ages: For each position in an open document, how many characters ago its line was new.
+            The last is huge, and stands for every later position.
         search: Whatever the provider has worked out for this line, to use again at the next key.
     """
 
@@ -50,19 +51,20 @@ class Corpus:
     ) -> None:
         self.index, self.vocabulary, own = index, index.vocabulary, parts[0].buffer
         self.lines, self.cursor_line = own.lines, cursor_line
-        self.cursor = PADDING + (int(own.line_ends[cursor_line - 1]) if cursor_line else 0)
+        self._line_ends = own.line_ends
+        self.cursor = self.line_start(cursor_line)
         self.own_end = PADDING + len(own.codes)
         self.is_live = index.is_live[: len(index.paths)].copy()
         self.search: object = None
         flags = np.zeros((len(index.paths), len(TRAITS) - len(KINSHIP)), np.float32)
-        edited_at, hidden, start = [np.zeros(PADDING, np.int64)], list(outdated), PADDING
+        edited_at, hidden, start = [np.full(PADDING, NEVER)], list(outdated), PADDING
         for source, part in enumerate(parts[: OPEN_SOURCES - _OWN], _OWN):
             if (end := start + len(part.buffer.codes)) + PADDING > OPEN_TOKENS:
                 continue
             index.codes[start:end], index.codes[end] = part.buffer.codes, BOUNDARY
             index.owners[start : end + 1] = source
             index.name(source, part.path)
-            edited_at += part.buffer.edited_at, np.zeros(1, np.int64)
+            edited_at += part.buffer.edited_at, np.full(1, NEVER)
             flags[source] = source == _OWN, not part.is_deleted, part.is_deleted
             self.is_live[source], start = True, end + 1
             hidden.append(part.path)
@@ -70,5 +72,8 @@ class Corpus:
         self.is_live[[it for path in hidden if (it := index.source_of(path))]] = False
         self.open_end = start
         self.traits = np.hstack((flags, index.kinship(_OWN)))
-        times = np.concatenate(edited_at)
-        self.ages = np.where(times, now - times, np.iinfo(np.int32).max)
+        self.ages = (now - np.concatenate(edited_at)).astype(np.float32)
+
+    def line_start(self, number: int) -> int:
+        """Gives the position at which one of `lines` begins."""
+        return PADDING + (int(self._line_ends[number - 1]) if number else 0)

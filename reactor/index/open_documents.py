@@ -51,7 +51,7 @@ class OpenDocuments:
         self._deletions = deque[_Deletion](maxlen=_MOST_DELETIONS)
         self._corpus: tuple[object, Corpus] | None = None
         self._typing_in: str | None = None
-        self._written = 1
+        self._written = 0
         """Counts the characters that have been written, as a clock that stops with the user."""
 
     def note_change(self, change: Change) -> None:

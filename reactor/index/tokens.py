@@ -27,6 +27,7 @@ _POSITION_BITS = 24
 _BUCKET_SHIFT = sum(_KEY_BITS) - 8
 _MULTIPLIER = 0x9E3779B1
 _FOLDER_LEVELS = 8
+_LEVELS = np.arange(_FOLDER_LEVELS)
 _LINES_IN_A_STEP = 100
 _COST_OF_A_TOKEN = 6
 """A cost is the number of bytes that could have been searched for words in the same time."""
@@ -43,6 +44,7 @@ class TokenIndex:
     Attributes:
         owners: The source, which is a file's number, at each position.
         counts: How often the live files hold each token, by its number.
+        scratch: A zero for each code. Whoever writes there sets it back.
         revision: Grows whenever a search may give another answer.
     """
 
@@ -52,6 +54,7 @@ class TokenIndex:
         self.codes: Codes = np.zeros(size, np.int32)
         self.owners = np.zeros(size, np.uint16)
         self.counts = np.zeros(MOST_WORDS, np.int32)
+        self.scratch = np.zeros(2 * MOST_WORDS, np.float32)
         self.is_live = np.zeros(MOST_SOURCES, np.bool_)
         self.paths: list[PurePath] = [PurePath()] * OPEN_SOURCES
         self.size = self.revision = 0
@@ -95,7 +98,7 @@ class TokenIndex:
         codes = np.concatenate([*parts, np.array([BOUNDARY], np.int32)])
         codes = codes[: OPEN_TOKENS + MOST_TOKENS - self._end]
         source, span = len(self.paths), slice(self._end, self._end + len(codes))
-        self.paths.append(path)
+        self.paths.append(PurePath())
         self.name(source, path)
         self.codes[span], self.owners[span], self.is_live[source] = codes, source, True
         self._files[path], self._end = (source, span), span.stop
@@ -145,8 +148,10 @@ class TokenIndex:
 
     def name(self, source: int, path: PurePath) -> None:
         """Notes where a source lies, for `kinship`."""
-        folders = path.parent.parts
-        levels = [hash(folders[: max(len(folders) - up, 0)]) for up in range(_FOLDER_LEVELS)]
+        if self.paths[source] is path:
+            return
+        self.paths[source], folders = path, path.parent.parts
+        levels = [hash((folders[: max(len(folders) - up, 0)], min(len(folders) - up, 0))) for up in range(_FOLDER_LEVELS)]
         stem = _TEST.sub("", path.name.partition(".")[0]).lower()
         is_test = bool(_TEST.search("/".join(path.parts[-2:])))
         self._names[source] = *levels, len(folders), hash(path.suffix), hash(stem), is_test
@@ -155,11 +160,9 @@ class TokenIndex:
         """Says for every source how it is related to this one, in the columns of `KINSHIP`."""
         names, own = self._names[: len(self.paths)], self._names[source]
         depths, depth = names[:, _FOLDER_LEVELS], own[_FOLDER_LEVELS]
-        steps = np.full(len(names), 2 * _FOLDER_LEVELS)
-        rows = np.arange(len(names))
-        for up in reversed(range(_FOLDER_LEVELS)):
-            down = (depths - (depth - up)).clip(0, _FOLDER_LEVELS - 1)
-            steps = np.where(names[rows, down] == own[up], up + down, steps)
+        down = depths[:, None] - depth + _LEVELS
+        is_shared = np.take_along_axis(names, down.clip(0, _FOLDER_LEVELS - 1), 1) == own[_LEVELS]
+        steps = np.where(is_shared, _LEVELS + down, 2 * _FOLDER_LEVELS).min(1)
         suffix, stem, role = (names[:, -3:] == own[-3:]).T
         return np.stack((suffix, steps == 0, 1 / (1 + steps), stem, role), 1, dtype=np.float32)
 

@@ -8,7 +8,6 @@ from the line above, so a block has the same codes at any depth.
 
 import re
 from collections.abc import Iterable, Iterator
-from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +29,9 @@ _HEAD_BYTES = 8
 Codes = NDArray[np.int32]
 
 
-class Kind(IntEnum):
+class Kind:
+    """The kinds of token, as plain numbers, since an enum's members are slow to look up."""
+
     OTHER = 0
     WORD = 1
     NUMBER = 2
@@ -72,6 +73,10 @@ class Vocabulary(dict[str, int]):
         """Gives the text of a code, with its space."""
         return " " * (code & 1) + self.words[code >> 1]
 
+    def is_word(self, code: int) -> bool:
+        """Tells whether a token is a name or a number."""
+        return self.kinds[code >> 1] in (Kind.WORD, Kind.NUMBER)
+
     def starting_with(self, prefix: str) -> NDArray[np.intp]:
         """Gives the numbers of the tokens that begin with `prefix`, which has no space."""
         free_bits = 8 * max(_HEAD_BYTES - len(_encoded(prefix)), 0)
@@ -111,7 +116,7 @@ class Vocabulary(dict[str, int]):
             above, blanks = indent, 0
 
 
-def _kind_of(token: str) -> Kind:
+def _kind_of(token: str) -> int:
     if token[0] == "\n":
         return Kind.INDENTATION
     return Kind.NUMBER if token[0].isdigit() else Kind.WORD if is_word(token) else Kind.OTHER

@@ -33,10 +33,12 @@ from reactor.scoring import SUFFIXES, is_fair_size
 from reactor.scoring.checkout import Checkout
 from reactor.scoring.typist import MOST_KEYS, Typist
 from reactor.session import backstage
+from reactor.text.diff import differing_runs
+from reactor.text.text import split_lines
 from reactor.text.tokens import indent_of
 
-ALONE_RATE = 0.12
-"""The share of commits that are made with no other file to draw on, as in a new project."""
+ALONE_RATE = 0.25
+"""The share of commits that are also made in short excerpts alone, as in a new project."""
 CLOSING_RATE = 0.3
 """The share that are made in an editor that closes brackets and quotes."""
 PAIRS = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'"}
@@ -60,7 +62,7 @@ class Sampler(Typist):
             line = re.match(r"[^\r\n]*", rest)[0]
             written = re.match(r"[^\r\n]*(\s*\n[ \t]*)?", rest)[0] or rest
             if (sides := line_around_cursor(snapshot)) and len(line) < 200:
-                search = line_search(parts.index, snapshot)
+                search = line_search(parts.index, snapshot, sides[0])
                 written = self.along_line(search, *sides, line, rest) or written
             if not written:
                 return
@@ -101,12 +103,12 @@ class PlaceSampler(Sampler):
     FEATURES, RATE, COMMITS, HIDDEN, EPOCHS, BATCH = likeness.FEATURES, 0.2, 100, [32], 6, 128
 
     def note(self, model, context, prefix, wanted):
-        places = model.retrieval.places(context, prefix)
+        places, same_argument = model.retrieval.places(context, prefix)
         following = model.retrieval.codes[places]
-        fits = np.array(model.fitting(following.tolist(), prefix), bool)
+        fits = np.isin(following, model.fitting(following.tolist(), prefix))
         if fits.any():
-            rows = model.likeness.of(places[fits], context, prefix)
-            self.groups.append((rows, following[fits] == wanted))
+            rows = model.likeness.of(places, same_argument, context, prefix)
+            self.groups.append((rows[fits], following[fits] == wanted))
 
 
 class TokenSampler(Sampler):
@@ -150,6 +152,17 @@ class DraftSampler(Sampler):
 STAGES = {"places": PlaceSampler, "tokens": TokenSampler, "drafts": DraftSampler}
 
 
+def excerpts_of(commit, chance):
+    """Yields each run of changed lines as a commit of its own, with a few lines around it."""
+    for path, text in commit.after.items():
+        old, new = split_lines(commit.before[path]), split_lines(text)
+        for i, j, k, m in differing_runs(old, new):
+            above = "".join(new[max(k - int(2 ** chance.uniform(1, 6)), 0) : k])
+            below = "".join(old[j : j + chance.choice([0, 1, 3, 20])])
+            before, after = (above + "".join(it) + below for it in (old[i:j], new[k:m]))
+            yield Commit(commit.id, {path: before}, {path: after})
+
+
 def samples_of(stage, folder, name):
     """Gives the rows, the labels, the size of each group, and whether each group is held out."""
     sampler, repository = STAGES[stage], clone(name, folder)
@@ -157,15 +170,15 @@ def samples_of(stage, folder, name):
     commits = filter(is_fair_size, commits_of(repository, HISTORIES[name], SUFFIXES))
     fitting = (it for it in commits if 0 < Typist(it).keys.unaided <= MOST_KEYS)
     for number, commit in enumerate(islice(fitting, sampler.COMMITS)):
-        chance, files = random.Random(stage + commit.id), None
+        chance = random.Random(stage + commit.id)
+        runs = [(commit, checkout.tokens_before(commit))]
         if chance.random() < ALONE_RATE:
-            commit = Commit(commit.id, {it: commit.before[it] for it in commit.after}, commit.after)
-        else:
-            files = checkout.tokens_before(commit)
-        typist = sampler(commit, chance)
-        typist.count_keys(files)
-        groups += ((rows.astype(np.float16), labels) for rows, labels in typist.groups)
-        is_held += [number % 10 == 0] * len(typist.groups)
+            runs += ((excerpt, None) for excerpt in excerpts_of(commit, chance))
+        for made, files in runs:
+            typist = sampler(made, chance)
+            typist.count_keys(files)
+            groups += ((rows.astype(np.float16), labels) for rows, labels in typist.groups)
+            is_held += [number % 10 == 0] * len(typist.groups)
     rows, labels = zip(*groups, strict=True)
     return np.concatenate(rows), np.concatenate(labels), np.array([*map(len, rows)]), is_held
 

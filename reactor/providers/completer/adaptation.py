@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from reactor.index.vocabulary import LINE_END, Vocabulary
 from reactor.providers.completer.context import Context
-from reactor.providers.completer.names import changed_alike, counted_on
+from reactor.providers.completer.names import changed_alike, counted_on, stems_of
 
 
 class Way(IntEnum):
@@ -30,8 +30,11 @@ def adapted(
     With no such pair, a number from just above is counted on.
     """
     words, word = vocabulary.words, vocabulary.words[code >> 1]
-    for old, new, is_on_line in _replacements(before, context):
-        if vocabulary.shapes[old] < 0 and vocabulary.shapes[new] < 0:
+    stems = stems_of(word)
+    if related := {it for it in set(before) if not stems.isdisjoint(stems_of(words[it >> 1]))}:
+        for old, new, is_on_line in _replacements(before, context):
+            if old not in related or not vocabulary.is_word(new):
+                continue
             if old >> 1 == code >> 1 != new >> 1:
                 return new & ~1 | code & 1, Way.NAME_ON_LINE if is_on_line else Way.NAME_ABOVE
             if changed := changed_alike(word, words[old >> 1], words[new >> 1]):

@@ -10,7 +10,7 @@ from reactor.providers.completer.choosing import best_of, chances_of, is_worth_a
 from reactor.providers.completer.cursor import Surroundings
 from reactor.providers.completer.drafting import Draft, drafts
 from reactor.providers.completer.next_token import TokenModel
-from reactor.text.tokens import is_word
+from reactor.text.tokens import indent_of, is_word
 from reactor.workspace import Snapshot
 
 _ATTEMPTS = 2
@@ -21,6 +21,7 @@ class LineSearch(NamedTuple):
 
     model: TokenModel
     surroundings: Surroundings
+    indent: int
 
 
 def completion(index: Index, document: Snapshot, least_chance: float) -> tuple[Draft, float] | None:
@@ -28,7 +29,7 @@ def completion(index: Index, document: Snapshot, least_chance: float) -> tuple[D
     if not (sides := line_around_cursor(document)):
         return None
     for _ in range(_ATTEMPTS):
-        model, surroundings = line_search(index, document)
+        model, surroundings, _ = line_search(index, document, sides[0])
         cursor, corpus = surroundings.cursor(*sides), model.corpus
         found = list(filter(is_worth_a_glance, drafts(model, cursor)))
         chances = chances_of(found, cursor, corpus) if found else []
@@ -49,10 +50,11 @@ def line_around_cursor(document: Snapshot) -> tuple[str, str] | None:
     return None if "\r" in before or (is_word(before[-1:]) and is_word(after)) else (before, after)
 
 
-def line_search(index: Index, document: Snapshot) -> LineSearch:
-    corpus = index.corpus(document)
-    if not isinstance(search := corpus.search, LineSearch):
-        search = corpus.search = LineSearch(TokenModel(corpus), Surroundings(corpus))
+def line_search(index: Index, document: Snapshot, before: str) -> LineSearch:
+    """Gives the search for the cursor's line, which begins with `before`."""
+    corpus, indent = index.corpus(document), len(indent_of(before))
+    if not isinstance(search := corpus.search, LineSearch) or search.indent != indent:
+        search = corpus.search = LineSearch(TokenModel(corpus, indent), Surroundings(corpus), indent)
     return search
 
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from reactor.index.vocabulary import BOUNDARY, LINE_END, Kind, Vocabulary
 
 LENGTH = 64
+GLANCE = 12
+"""This many codes are compared to choose the places that are worth a closer look."""
 CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 CLOSERS = frozenset(CLOSER_OF.values())
 QUOTES = frozenset("\"'`")
@@ -16,11 +18,18 @@ _DEEPEST = 16
 
 
 class Bracket(NamedTuple):
-    """A bracket that is open: its closer, and the number and indent of the line that opened it."""
+    """A bracket that is open: its closer, and the number and indent of the line that opened it.
+
+    Attributes:
+        codes: The last codes up to the bracket itself.
+        commas: How many commas have come directly inside it.
+    """
 
     closer: str
     line: int
     indent: int
+    codes: tuple[int, ...]
+    commas: int = 0
 
 
 class Context(NamedTuple):
@@ -54,7 +63,10 @@ class Context(NamedTuple):
         elif word in QUOTES:
             quote = "" if word == "'" and _is_apostrophe(code, last[-1], vocabulary) else word
         elif word in CLOSER_OF:
-            brackets = (*brackets[-_DEEPEST:], Bracket(CLOSER_OF[word], line, len(indent)))
+            opened = Bracket(CLOSER_OF[word], line, len(indent), codes[-GLANCE:])
+            brackets = (*brackets[-_DEEPEST:], opened)
+        elif word == "," and brackets:
+            brackets = (*brackets[:-1], brackets[-1]._replace(commas=brackets[-1].commas + 1))
         elif word in CLOSERS:
             brackets = brackets[:-1] if brackets and brackets[-1].closer == word else brackets
         else:

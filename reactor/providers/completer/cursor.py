@@ -1,17 +1,16 @@
 """Reads the text around the cursor, which decides where a completion starts and must stop."""
 
+import math
 import re
-from itertools import islice
 from typing import NamedTuple
 
 from reactor.index.buffer import line_above
 from reactor.index.corpus import Corpus
-from reactor.index.tokens import PADDING
 from reactor.index.vocabulary import TOKEN
-from reactor.providers.completer.context import LENGTH, Bracket, Context
+from reactor.providers.completer.context import CLOSERS, LENGTH, Bracket, Context
 from reactor.text.tokens import indent_of
 
-_LINES_ABOVE = 16
+_LINES_ABOVE = 30
 _LINES_BELOW = 200
 _MAY_GO_ON = re.compile(r"[\w\-+*/=<>!&|: ]")
 _ONLY_CLOSERS = re.compile(r"""[\s)\]}>"'`;:,]*""")
@@ -56,12 +55,23 @@ class Surroundings:
         following = lines[number : number + _LINES_BELOW]
         self._below = tuple(filter(str.strip, following))
         self._gap_below = following.index(self._below[0]) if self._below else 0
-        nearest = islice(filter(str.strip, reversed(lines[:number])), _LINES_ABOVE)
-        context = Context()
-        for codes in self._vocabulary.encode(reversed(list(nearest))):
+        last = corpus.index.codes[corpus.cursor - LENGTH : corpus.cursor].tolist()
+        brackets = self._open_brackets(lines[max(number - _LINES_ABOVE, 0) : number])
+        self._line_start = Context(tuple(last), 0, 0, indent_of(self._above), brackets)
+        self._last: tuple[list[int], Context] = [], self._line_start
+
+    def _open_brackets(self, lines: list[str]) -> tuple[Bracket, ...]:
+        """Reads only the last line and the headers of its blocks, since the others are closed."""
+        kept, depth = list[str](), math.inf
+        for line in filter(str.strip, reversed(lines)):
+            indent = len(indent_of(line))
+            if indent < depth:
+                kept.append(line)
+                depth = indent + (line.lstrip()[0] in CLOSERS)
+        context = Context(line=-len(kept))
+        for codes in self._vocabulary.encode(reversed(kept)):
             context = context.after(codes, self._vocabulary)
-        last = corpus.index.codes[max(corpus.cursor, PADDING) - LENGTH : corpus.cursor].tolist()
-        self._line_start = context._replace(codes=tuple(last), indent=indent_of(self._above))
+        return context.brackets
 
     def cursor(self, before: str, after: str) -> Cursor:
         """Places the cursor between these two parts of its line."""
@@ -71,7 +81,10 @@ class Surroundings:
         prefix = tokens.pop() if content and _MAY_GO_ON.match(content[-1]) else ""
         prefix = " " if content.endswith(" ") else prefix
         first = vocabulary.indentation(indent_of(self._above), indent, self._gap_above)
-        context = self._line_start.then(first, vocabulary)._replace(indent=indent)
-        context = context.after(map(vocabulary.__getitem__, tokens), vocabulary)
+        codes, (known, context) = [first, *map(vocabulary.__getitem__, tokens)], self._last
+        if not known or codes[: len(known)] != known:
+            known, context = [first], self._line_start.then(first, vocabulary)._replace(indent=indent)
+        context = context.after(codes[len(known) :], vocabulary)
+        self._last = codes, context
         gaps = self._gap_above, self._gap_below
         return Cursor(context, prefix, before, after, self._above, self._below, *gaps)

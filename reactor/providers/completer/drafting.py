@@ -12,8 +12,8 @@ from reactor.text.tokens import indent_of
 MOST_LINES = 8
 MOST_TOKENS = 64
 
-_LEAST_CHANCE = 0.25
-_LEAST_CHANCE_FOR_ANOTHER_LINE = 0.45
+_LEAST_CHANCE = 0.4
+_LEAST_CHANCE_FOR_ANOTHER_LINE = 0.6
 _SEPARATORS = frozenset({",", ";", ":"})
 
 Stop = Literal["line end", "rejoins", "pause"]
@@ -40,7 +40,7 @@ def drafts(model: TokenModel, cursor: Cursor) -> Iterator[Draft]:
     vocabulary, context, prefix = model.vocabulary, cursor.context, cursor.prefix
     text, line, chance, chosen = "", cursor.before, 1.0, tuple[Choice, ...]()
     while len(chosen) < MOST_TOKENS and len(line) < LONGEST_LINE:
-        choice = next(iter(model.choices(context, prefix)), None)
+        choice = model.likeliest(context, prefix)
         if not choice or (chance := chance * choice.chance) < _LEAST_CHANCE:
             return
         chosen, word = (*chosen, choice), vocabulary.words[choice.code >> 1]
@@ -75,7 +75,8 @@ def drafts(model: TokenModel, cursor: Cursor) -> Iterator[Draft]:
 def _is_level(context: Context, cursor: Cursor) -> bool:
     """Tells whether the draft has closed every bracket and quote that it opened."""
     start = cursor.context
-    is_within = context.brackets == start.brackets[: len(context.brackets)]
+    opened = [it.codes for it in context.brackets]
+    is_within = opened == [it.codes for it in start.brackets[: len(opened)]]
     return is_within and context.quote in ("", start.quote)
 
 

@@ -16,6 +16,12 @@ def parts_of(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
+def stems_of(name: str) -> frozenset[str]:
+    """Gives a name's parts, less any plural's ending. Names with none in common are unrelated."""
+    return frozenset(part.removesuffix("s") for part in parts_of(name))
+
+
+@lru_cache(maxsize=4096)
 def changed_alike(name: str, old: str, new: str) -> str | None:
     """Gives `name` with the parts in which `old` differs from `new` replaced, in its own style."""
     before, after = parts_of(old), parts_of(new)

@@ -6,34 +6,33 @@ from typing import NamedTuple
 import numpy as np
 
 from reactor.index.corpus import Corpus
-from reactor.index.tokens import PADDING, Positions
-from reactor.index.vocabulary import BOUNDARY, LINE_END, Kind
-from reactor.providers.completer import likeness
+from reactor.index.vocabulary import BOUNDARY
+from reactor.providers.completer import likeness, token_facts
 from reactor.providers.completer.adaptation import Way, adapted
-from reactor.providers.completer.context import CLOSERS, LENGTH, QUOTES, Context
+from reactor.providers.completer.context import LENGTH, Context
 from reactor.providers.completer.likeness import Likeness
 from reactor.providers.completer.network import Floats, network
 from reactor.providers.completer.retrieval import Retrieval
+from reactor.providers.completer.token_facts import TokenFacts
 
 _VOTERS = ("is_this_file", "is_open", "same_1", "same_2", "same_line_start", "edited_lately")
 _VOTES = ("weight", "softened", "count", *_VOTERS, *(f"count_{name}" for name in _VOTERS))
 FEATURES = (
     *(f"best_{name}" for name in likeness.FEATURES),
     *(f"{name}_{kind}" for kind in ("total", "share") for name in _VOTES),
-    *("rarity", "count_in_file", "last_seen", "best_score"),
+    *token_facts.FEATURES,
     *(f"adapted_{way.name.lower()}" for way in Way),
-    *("adapted_sources", "adapted_away", "is_word", "is_number", "is_indentation", "ends_line"),
-    *("follows_blank_line", "is_spaced", "length", "is_typed_whole", "count_in_context"),
-    *("recency", "is_on_line", "follows_same_token", "closes", "closes_wrongly", "is_quote"),
-    *("in_quote", "in_comment", "has_open_bracket", "is_prefix_known", "fitting_share", "mass"),
+    *("adapted_sources", "adapted_away", "best_score", "has_place"),
+    *("is_typed_whole", "fitting_share", "mass"),
 )
 
-_VOTER_COLUMNS = [likeness.FEATURES.index(name) for name in _VOTERS]
-_MOST_COPIED, _MOST_ADAPTED, _MOST_RECENT = 5, 4, 2
-_LEAST_WEIGHT_TO_ADAPT = 0.04
+_VOTER_COLUMNS = np.array([likeness.FEATURES.index(name) for name in _VOTERS])
+_MOST_COPIED, _MOST_ADAPTED, _MOST_RECENT = 4, 4, 2
+_LEAST_WEIGHT_TO_ADAPT = 0.08
 _NEAR = 120
 _HIGHEST_SCORE = 30.0
 _MOST_REMEMBERED = 2_000
+_UNADAPTED = (0.0,) * (len(Way) + 1)
 
 
 class Choice(NamedTuple):
@@ -45,11 +44,21 @@ class Choice(NamedTuple):
     is_adapted: bool
 
 
-class Candidates(NamedTuple):
-    codes: list[int]
+class Ballot(NamedTuple):
+    """The places that vote on a token, heaviest first, with the code that each has."""
+
     places: list[int]
-    is_adapted: list[bool]
+    codes: list[int]
+    weights: list[float]
+
+
+class Candidates(NamedTuple):
+    """Tokens with their `FEATURES`, and for each the number of its best place in the ballot."""
+
+    codes: list[int]
+    best: list[int]
     rows: Floats
+    ballot: Ballot
 
 
 class _Adaptations(NamedTuple):
@@ -67,179 +76,107 @@ class TokenModel:
     leaves some over for a token that is none of them.
     """
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, indent: int) -> None:
         self.corpus, self.vocabulary = corpus, corpus.vocabulary
         self.retrieval = Retrieval(corpus)
         self.likeness = Likeness(self.retrieval)
-        size, own = (
-            len(self.vocabulary.words) + 1,
-            corpus.index.codes[PADDING : corpus.own_end] >> 1,
-        )
-        self._own_counts = np.bincount(own, minlength=size)
-        above = own[: corpus.cursor - PADDING]
-        self._last_seen = np.full(size, np.inf, np.float32)
-        self._last_seen[above] = np.arange(len(above), 0, -1)
-        self._choices: dict[tuple[Context, str], list[Choice]] = {}
+        self.facts = TokenFacts(corpus, self.retrieval.rarities, indent)
+        self._choices: dict[tuple[Context, str], Choice | None] = {}
 
-    def choices(self, context: Context, prefix: str = "") -> list[Choice]:
-        """Gives the likely next tokens that begin with `prefix`, best first."""
+    def likeliest(self, context: Context, prefix: str = "") -> Choice | None:
+        """Gives the likeliest next token that begins with `prefix`."""
         key = context, prefix
         if key not in self._choices:
             if len(self._choices) > _MOST_REMEMBERED:
                 self._choices.clear()
-            self._choices[key] = self._rated(self.candidates(context, prefix))
+            found = self.candidates(context, prefix)
+            self._choices[key] = found and _likeliest_of(found)
         return self._choices[key]
 
-    def _rated(self, found: Candidates | None) -> list[Choice]:
-        if found is None:
-            return []
-        scores = network("tokens", FEATURES)(found.rows).tolist()
-        odds = [math.exp(min(score, _HIGHEST_SCORE)) for score in scores]
-        total = 1 + sum(odds)
-        chances = (each / total for each in odds)
-        choices = map(Choice, found.codes, chances, found.places, found.is_adapted)
-        return sorted(choices, key=lambda choice: -choice.chance)
-
-    def fitting(self, codes: list[int], prefix: str) -> list[bool]:
-        """Tells for each code whether its text begins with `prefix`."""
-        text = self.vocabulary.text
-        fits = {code: code != BOUNDARY and text(code).startswith(prefix) for code in set(codes)}
-        return [fits[code] for code in codes]
+    def fitting(self, codes: list[int], prefix: str) -> list[int]:
+        """Gives those of the codes whose text begins with `prefix`, each once."""
+        distinct = [code for code in dict.fromkeys(codes) if code != BOUNDARY]
+        if not prefix:
+            return distinct
+        words, is_spaced, begun = self.vocabulary.words, prefix[0] == " ", prefix.lstrip()
+        return [it for it in distinct if it & 1 == is_spaced and words[it >> 1].startswith(begun)]
 
     def candidates(self, context: Context, prefix: str) -> Candidates | None:
-        """Gives the tokens that begin with `prefix` and have any support, with their `FEATURES`."""
-        if not len(places := self.retrieval.places(context, prefix)):
+        """Gives the tokens that begin with `prefix` and have any support."""
+        places, same_argument = self.retrieval.places(context, prefix)
+        if not len(places):
             return None
-        rows = self.likeness.of(places, context, prefix)
-        scores = network("places", likeness.FEATURES)(rows)
-        order = (-scores).argsort(kind="stable")
-        places, rows, scores = places.take(order), rows.take(order, 0), scores.take(order)
-        weights = np.exp(np.minimum(scores, _HIGHEST_SCORE))
+        rows = self.likeness.of(places, same_argument, context, prefix)
+        scores = np.minimum(network("places", likeness.FEATURES)(rows), _HIGHEST_SCORE)
+        order = scores.argsort(kind="stable")[::-1]
+        places, rows, weights = places.take(order), rows.take(order, 0), np.exp(scores.take(order))
         following = self.retrieval.codes.take(places)
-        listed = following.tolist()
-        if prefix:
-            is_fitting = np.array(self.fitting(listed, prefix))
-        else:
-            is_fitting = following != BOUNDARY
-        copied = list(dict.fromkeys(following[is_fitting].tolist()))[:_MOST_COPIED]
-        changes = self._adaptations(places, listed, weights, context)
-        others = [*changes.support, *self._recent(context, prefix)]
-        others = [it for it, fits in zip(others, self.fitting(others, prefix), strict=True) if fits]
-        if not (codes := list(dict.fromkeys(copied + others))):
+        ballot = Ballot(places.tolist(), following.tolist(), weights.tolist())
+        copied, changes = self.fitting(ballot.codes, prefix), self._adaptations(ballot, context)
+        others = self.fitting([*changes.support, *self._recent(context, prefix)], prefix)
+        if not (codes := list(dict.fromkeys(copied[:_MOST_COPIED] + others))):
             return None
-        best = [
-            min(
-                listed.index(it) if it in listed else LENGTH**2,
-                changes.first_place.get(it, LENGTH**2),
+
+        rivals = codes + [it for it in copied[_MOST_COPIED:] if it not in codes] * bool(prefix)
+        voters, column = rows.take(_VOTER_COLUMNS, 1), weights[:, None]
+        kinds = np.concatenate((column, np.sqrt(column), column > 0, voters * column, voters), 1)
+        votes = (np.array(rivals, np.int32)[:, None] == following).dot(kinds)
+        cast, votes = (votes if prefix else kinds).sum(0), votes[: len(codes)]
+
+        mass, begun, best, described = sum(ballot.weights) + 1e-6, prefix.lstrip(), [], []
+        shared = cast.item(0) / mass, math.log(mass)
+        for code in codes:
+            first = ballot.codes.index(code) if code in copied else len(places)
+            at = min(first, changes.first_place.get(code, first))
+            best.append(at % len(places))
+            described.append(
+                (
+                    *self.facts.of(code, context),
+                    *changes.support.get(code, _UNADAPTED),
+                    changes.away.get(code, 0.0),
+                    math.log(ballot.weights[best[-1]] + 1e-6),
+                    at < len(places),
+                    self.vocabulary.words[code >> 1] == begun,
+                    *shared,
+                )
             )
-            for it in codes
-        ]
-        has_place = np.array([at < len(listed) for at in best])
-        best = [at if at < len(listed) else 0 for at in best]
+        columns = rows.take(best, 0), np.log(votes + 0.01), votes / (cast + 1e-6)
+        table = np.concatenate((*columns, np.array(described, np.float32)), 1)
+        return Candidates(codes, best, table, ballot)
 
-        voters = rows.take(_VOTER_COLUMNS, 1)
-        ballots = np.empty((len(places), len(_VOTES)), np.float32)
-        ballots[:, 0], ballots[:, 1], ballots[:, 2] = weights, np.sqrt(weights), 1
-        ballots[:, 3 : 3 + len(_VOTERS)] = voters * weights[:, None]
-        ballots[:, 3 + len(_VOTERS) :] = voters
-        wanted = np.array(codes, np.int32)
-        votes = (wanted[:, None] == following).astype(np.float32).dot(ballots)
-        cast = is_fitting.astype(np.float32).dot(ballots)
-        numbers, mass = wanted >> 1, float(weights.sum())
-        facts = (
-            self.retrieval.rarity(numbers),
-            np.log1p(self._own_counts.take(numbers, mode="clip")),
-            1 / np.log2(2 + self._last_seen.take(numbers, mode="clip")),
-            scores.take(best) * has_place,
-        )
-        shared = (
-            bool(context.quote),
-            context.in_comment,
-            bool(context.brackets and context.brackets[-1].line == context.line),
-            prefix.lstrip() in self.vocabulary and self._is_used(prefix.lstrip()),
-            cast[0] / mass,
-            math.log(mass + 1e-6),
-        )
-        described = [
-            (*self._described(it, context, prefix, changes, mass), *shared) for it in codes
-        ]
-        columns = (
-            rows.take(best, 0) * has_place[:, None],
-            np.log(votes + 0.01),
-            votes / (cast + 1e-6),
-            np.array(facts).T,
-            np.array(described, np.float32),
-        )
-        is_adapted = [listed[at] != code for at, code in zip(best, codes, strict=True)]
-        table = np.concatenate(columns, 1, dtype=np.float32)
-        return Candidates(codes, places.take(best).tolist(), is_adapted, table)
-
-    def _is_used(self, word: str) -> bool:
-        number = self.vocabulary[word] >> 1
-        in_file = number < len(self._own_counts) and self._own_counts[number]
-        return bool(in_file or self.corpus.index.counts[number])
-
-    def _adaptations(
-        self, places: Positions, following: list[int], weights: Floats, context: Context
-    ) -> _Adaptations:
-        found = _Adaptations({}, {}, {})
-        heaviest = weights[:_MOST_ADAPTED].tolist()
-        for at, (place, weight) in enumerate(
-            zip(places[:_MOST_ADAPTED].tolist(), heaviest, strict=True)
-        ):
-            code = following[at]
-            if weight < _LEAST_WEIGHT_TO_ADAPT * heaviest[0] or self.vocabulary.shapes[code] >= 0:
-                continue
-            before = self.retrieval.codes[place - LENGTH : place].tolist()
-            is_near = 0 < self.corpus.cursor - place < _NEAR
-            if change := adapted(code, before, context, self.vocabulary, is_near=is_near):
-                support = found.support.setdefault(change[0], [0.0] * (len(Way) + 1))
-                support[change[1]] += weight
+    def _adaptations(self, ballot: Ballot, context: Context) -> _Adaptations:
+        found, mass = _Adaptations({}, {}, {}), sum(ballot.weights) + 1e-6
+        for at, weight in enumerate(ballot.weights[:_MOST_ADAPTED]):
+            if weight < _LEAST_WEIGHT_TO_ADAPT * ballot.weights[0]:
+                break
+            code = ballot.codes[at]
+            if change := self.adapted_at(ballot.places[at], code, context):
+                support = found.support.setdefault(change[0], [*_UNADAPTED])
+                support[change[1]] += weight / mass
                 support[-1] += 1
                 found.first_place.setdefault(change[0], at)
-                found.away[code] = found.away.get(code, 0.0) + weight
+                found.away[code] = found.away.get(code, 0.0) + weight / mass
         return found
 
-    def _recent(self, context: Context, prefix: str) -> list[int]:
-        """Gives the last words that go on from `prefix`, since this line is not in the corpus."""
-        if not (begun := prefix.lstrip()):
-            return []
-        words, is_spaced = self.vocabulary.words, prefix[0] == " "
-        codes = (
-            it & ~1 | is_spaced for it in context.codes[::-1] if words[it >> 1].startswith(begun)
-        )
-        return list(dict.fromkeys(codes))[:_MOST_RECENT]
+    def adapted_at(self, place: int, code: int, context: Context) -> tuple[int, Way] | None:
+        """Gives what the code at a place would become in this context, if it would change."""
+        if not self.vocabulary.is_word(code):
+            return None
+        before = self.retrieval.codes[place - LENGTH : place].tolist()
+        is_near = 0 < self.corpus.cursor - place < _NEAR
+        return adapted(code, before, context, self.vocabulary, is_near=is_near)
 
-    def _described(
-        self, code: int, context: Context, prefix: str, changes: _Adaptations, mass: float
-    ) -> tuple[float, ...]:
-        word, kind = self.vocabulary.words[code >> 1], self.vocabulary.kinds[code >> 1]
-        *ways, sources = changes.support.get(code) or (0.0,) * (len(Way) + 1)
-        codes = context.codes
-        uses = codes.count(code) + codes.count(code ^ 1)
-        back, follows_same = LENGTH, False
-        if uses:
-            latest = codes[::-1]
-            back = min(latest.index(it) for it in (code, code ^ 1) if it in latest)
-            follows_same = back + 1 < LENGTH and latest[back + 1] == latest[0]
-        closer = context.quote or (context.brackets[-1].closer if context.brackets else "")
-        return (
-            *(weight / mass for weight in ways),
-            sources,
-            changes.away.get(code, 0.0) / mass,
-            kind == Kind.WORD,
-            kind == Kind.NUMBER,
-            kind == Kind.INDENTATION,
-            code == LINE_END,
-            kind == Kind.INDENTATION and word[1] != "0",
-            code & 1,
-            math.log(len(word)),
-            word == prefix.lstrip(),
-            min(uses, 4),
-            1 - back / LENGTH,
-            back < context.column,
-            follows_same,
-            word == closer,
-            word in CLOSERS and word != closer,
-            word in QUOTES,
-        )
+    def _recent(self, context: Context, prefix: str) -> list[int]:
+        """Gives this line's words that go on from `prefix`, since the corpus lacks this line."""
+        is_spaced, line = prefix[:1] == " ", context.codes[: -context.column - 1 : -1]
+        words = [code & ~1 | is_spaced for code in line] if prefix.strip() else []
+        return self.fitting(words, prefix)[:_MOST_RECENT]
+
+
+def _likeliest_of(found: Candidates) -> Choice:
+    scores = network("tokens", FEATURES)(found.rows).tolist()
+    odds = [math.exp(min(score, _HIGHEST_SCORE)) for score in scores]
+    number = odds.index(max(odds))
+    code, at = found.codes[number], found.best[number]
+    chance = odds[number] / (1 + sum(odds))
+    return Choice(code, chance, found.ballot.places[at], found.ballot.codes[at] != code)
