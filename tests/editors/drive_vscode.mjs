@@ -1,8 +1,8 @@
-// Drives the built extension in a real code-server with Chromium, and saves screenshots.
+// Drives the packaged extension in a real code-server with Chromium, and saves screenshots.
 //
 //     node tests/editors/drive_vscode.mjs SCREENSHOT_FOLDER
 //
-// Build the extension first, and have `code-server`, `chromium` and `reactor` on the PATH.
+// Package the extension first, and have `code-server`, `chromium` and `reactor` on the PATH.
 // conda-forge's code-server needs the `node` that comes with it to be first there.
 
 import assert from "node:assert/strict";
@@ -12,7 +12,9 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
+import { COMPLETION_FILES, completionStory } from "./drive_vscode.completions.mjs";
 import {
+  choose,
   goTo,
   jumpAndAccept,
   open,
@@ -28,6 +30,7 @@ import { has, lines, quiet, shown, status, until } from "./drive_vscode.page.mjs
 const EXTENSION = path.join(import.meta.dirname, "../../examples/editors/vscode");
 const { chromium } = createRequire(path.join(EXTENSION, "package.json"))("playwright-core");
 const START_MS = 120_000;
+const MANY_FILES = 1000;
 
 const reactor = find("reactor");
 const home = fs.mkdtempSync(path.join(os.tmpdir(), "reactor-vscode-"));
@@ -44,6 +47,7 @@ def receipt(items):
     return f"Due: {total(items)}"
 `,
   "checkout.py": `from cart import total\r\n\r\nprint("🛒 é", total([]))\r\n`,
+  ...COMPLETION_FILES,
   // A workspace must not be able to choose the program.
   ".vscode/settings.json": JSON.stringify({ "reactor.command": ["chosen-by-the-workspace"] }),
 };
@@ -95,7 +99,7 @@ async function story() {
   });
   await step("a snooze hides it", async () => {
     await (await status("Reactor")).click();
-    await page.getByRole("option", { name: "15 minutes" }).click();
+    await choose("15 minutes");
     await status("snoozed until");
     await quiet();
   });
@@ -162,12 +166,26 @@ async function story() {
     await press("Control+Alt+n");
     await page.locator('.monaco-editor.focused[data-uri^="untitled:"]').waitFor();
     await page.keyboard.insertText("count = 1\nprint(count)\n");
+    await run("Reactor: Restart"); // A name in text that was only just written is not renamed.
     await pause();
+    await (await status("Reactor")).locator(".codicon-sparkle").waitFor();
     await retype(1, 1, "count", "size");
     await jumpAndAccept("print(size)");
   });
+  await completionStory(step, configure);
+  await step("indexing shows in the status bar", async () => {
+    for (let n = 0; n < MANY_FILES; n++) {
+      addFile(`more/${n}.py`, `value_${n} = lookup(${n})\n`.repeat(200));
+    }
+    await run("Reactor: Restart");
+    await status(/Indexing.*\d/i);
+  });
+  await step("it goes when indexing ends", async () => {
+    const item = page.locator(".statusbar-item", { hasText: /Indexing/i });
+    await item.waitFor({ state: "hidden", timeout: START_MS });
+  });
   await step("broken settings are explained", async () => {
-    write(path.join(project, ".reactor.toml"), "min_confidnce = 1\n");
+    addFile(".reactor.toml", "min_confidnce = 1\n");
     await run("Reactor: Restart");
     await page
       .getByText(/Reactor did not start.*min_confidnce/)
@@ -191,6 +209,10 @@ function write(file, text) {
   fs.writeFileSync(file, text);
 }
 
+function addFile(name, text) {
+  write(path.join(project, name), text);
+}
+
 /** code-server reads machine-scoped settings from this file, and notices changes to it. */
 function configure(settings) {
   const all = { "reactor.command": [reactor, "lsp"], ...settings };
@@ -210,7 +232,7 @@ async function addressOf(server) {
   return address();
 }
 
-for (const [name, text] of Object.entries(FILES)) write(path.join(project, name), text);
+for (const [name, text] of Object.entries(FILES)) addFile(name, text);
 write(path.join(home, "data/User/settings.json"), JSON.stringify(SETTINGS));
 configure({ "reactor.command": ["no-such-reactor"] });
 const env = {
@@ -220,7 +242,10 @@ const env = {
   EXTENSIONS_GALLERY: "{}",
 };
 const password = (env.PASSWORD = crypto.randomUUID());
-const folders = ["--user-data-dir", path.join(home, "data")];
+const folders = [
+  ...["--user-data-dir", path.join(home, "data")],
+  ...["--extensions-dir", path.join(home, "extensions")],
+];
 const install = ["--install-extension", path.join(EXTENSION, "reactor.vsix")];
 execFileSync(find("code-server"), [...folders, ...install], { env });
 const flags = ["telemetry", "update-check", "workspace-trust", "proxy"].map(

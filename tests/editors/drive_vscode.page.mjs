@@ -1,4 +1,4 @@
-// What a user does and sees in VS Code's page.
+// Acts on VS Code's page as a user does, and reads what a user sees there.
 
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -22,16 +22,45 @@ export async function until(holds) {
 }
 
 export const press = (key) => page.keyboard.press(key);
+export const type = (text) => page.keyboard.type(text, { delay: 60 });
 export const has = (text) => until(async () => (await lines()).some((line) => line.includes(text)));
 export const shown = (text) => until(async () => (await decorations()).includes(text));
 const spaced = (text) => text.replaceAll("\u00a0", " ");
 
+/** Gives the document's lines, without ghost text. */
 export async function lines() {
-  const texts = await page.$$eval(".editor-instance .view-line", (all) =>
-    all.sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.textContent),
+  const texts = await page.$$eval(".editor-instance .view-lines > .view-line", (all) =>
+    all
+      .sort((a, b) => a.offsetTop - b.offsetTop)
+      .map((line) => [...line.querySelectorAll("span > span:not([class*=ghost-text])")])
+      .map((spans) => spans.map((span) => span.textContent).join("")),
   );
   return texts.map(spaced);
 }
+
+async function ghostText() {
+  const texts = await page.$$eval(".editor-instance .view-line", (all) =>
+    all
+      .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+      .map((line) => [...line.querySelectorAll("span[class*=ghost-text]")])
+      .map((spans) => spans.map((span) => span.textContent).join("")),
+  );
+  return spaced(texts.filter(Boolean).join("\n"));
+}
+
+export const ghost = (text) => until(async () => (await ghostText()).includes(text));
+
+export async function noGhost() {
+  await until(async () => !(await ghostText()));
+  await pause();
+  assert.equal(await ghostText(), "");
+}
+
+/** Waits for the completion list, with this entry selected. */
+export const listed = (hasText) =>
+  page.locator(".suggest-widget.visible .monaco-list-row.focused", { hasText }).waitFor();
+
+export const choose = (name) => page.getByRole("option", { name }).click();
 
 async function decorations() {
   const texts = await page.$$eval(".editor-instance .view-line span", (all) =>
@@ -67,14 +96,24 @@ export async function open(file) {
   await page.locator(`.editor-instance .monaco-editor.focused[data-uri$="${file}"]`).waitFor();
 }
 
+/** Closes the editor without saving, and waits until the next one has the focus. */
+export async function discard() {
+  const editor = ".editor-instance .monaco-editor[data-uri]";
+  const uri = await page.locator(editor).getAttribute("data-uri");
+  await run("View: Revert and Close Editor");
+  await page.locator(`${editor}.focused:not([data-uri="${uri}"])`).waitFor();
+}
+
 export async function retype(line, column, old, word) {
   await goTo(line, column);
   for (const _ of old) await press("Delete");
-  await page.keyboard.type(word, { delay: 60 });
+  await type(word);
 }
 
 export async function jumpAndAccept(result) {
   await pause(); // A suggestion may be for a word that was half typed.
+  // On a busy machine, VS Code's list offers the very word that was typed, and would take the Tab.
+  if (await page.locator(".suggest-widget.visible").isVisible()) await press("Escape");
   await shown("Tab to jump");
   await press("Tab");
   await shown("Tab to accept");

@@ -92,7 +92,7 @@ class Connection {
   /** @param {Buffer} bytes */
   #read(bytes) {
     this.#unread = Buffer.concat([this.#unread, bytes]);
-    for (let body; !this.#closed && (body = this.#nextBody()) !== undefined; ) {
+    for (let body; !this.#closed && (body = this.#nextBody()) !== undefined;) {
       try {
         this.#receive(JSON.parse(body));
       } catch (fault) {
