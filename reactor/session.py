@@ -132,8 +132,9 @@ class Session:
         roots = [Path(folder).resolve() for folder in folders]
         if missing := next((root for root in roots if not root.is_dir()), None):
             raise NotADirectoryError(f"cannot index {missing}: it is not a folder")
-        self._index.keep_tokens()
-        self._index.cover(roots)
+        if self._lanes.completes_locally:
+            self._index.keep_tokens()
+            self._index.cover(roots)
 
     def ask(
         self, document: Document | None = None, *, explicit: bool = True, cross_file: bool = True

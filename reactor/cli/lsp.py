@@ -1,6 +1,7 @@
 """`reactor lsp`: the door for editors."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +25,8 @@ def command(stdio: bool, record: Path | None) -> None:
     """Serve suggestions to an editor, on standard input and output."""
     if sys.stdin.isatty():
         say("Waiting for an editor on standard input. Editors start this; Ctrl+C ends it.")
+    # Our matrices are tiny, and numpy's idle threads would spin against the editor.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # Imports make no garbage. The server turns it on again.
     from reactor.configuration import load_settings
     from reactor.lsp import serve_stdio

@@ -16,14 +16,7 @@ from reactor.providers.diagnostics import LanguageServerSettings
 
 VERSION = 1
 WORKSPACE_FILE = ".reactor.toml"
-OPEN_TO_WORKSPACES = (
-    "min_confidence",
-    "completions",
-    "completion_confidence",
-    "delay",
-    "secrets",
-    "disabled",
-)
+OPEN_TO_WORKSPACES = ("min_confidence", "completion_confidence", "delay", "secrets", "disabled")
 """A stranger may have written a workspace's file. A new setting is closed to it until listed."""
 
 GLOB_LISTS = ("secrets", "disabled")

@@ -1,8 +1,9 @@
 """The tokens of an open document, kept line by line so that an edit costs only its own lines."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Generator
 from itertools import count
+from typing import cast
 
 import numpy as np
 
@@ -32,8 +33,8 @@ class Buffer:
 
     def updating(
         self, lines: list[str], now: int, vocabulary: Vocabulary
-    ) -> Iterator["Buffer | None"]:
-        """Yields None after each small step, and at last the buffer for these lines."""
+    ) -> Generator[None, None, "Buffer"]:
+        """Makes the buffer for these lines, pausing after each small step."""
         rows, times = self._rows.copy(), self._times.copy()
         runs = list(differing_runs(self.lines, lines)) if self.lines else [(0, 0, 0, len(lines))]
         for old_start, old_end, start, end in reversed(runs):
@@ -46,15 +47,26 @@ class Buffer:
             for number, codes in zip(count(start), encoded):
                 rows[number] = array("i", codes).tobytes()
                 if number % _LINES_IN_A_STEP == 0:
-                    yield None
-        yield Buffer(lines, rows, times)
+                    yield
+        return Buffer(lines, rows, times)
 
     def updated(self, lines: list[str], now: int, vocabulary: Vocabulary) -> "Buffer":
         """Gives the buffer for these lines at once."""
-        return next(filter(None, self.updating(lines, now, vocabulary)))
+        steps = self.updating(lines, now, vocabulary)
+        try:
+            while True:
+                next(steps)
+        except StopIteration as end:
+            return cast(Buffer, end.value)
 
 
 EMPTY = Buffer([], [], [])
+
+
+def new_buffer(lines: list[str], now: int, vocabulary: Vocabulary) -> Buffer:
+    """Gives a buffer in which every line is new."""
+    rows = [array("i", codes).tobytes() for codes in vocabulary.encode(lines)]
+    return Buffer(lines, rows, [now] * len(lines))
 
 
 def line_above(lines: list[str], number: int) -> tuple[str, int]:

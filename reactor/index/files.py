@@ -1,18 +1,16 @@
-"""Reads the files of some folders, nearest first, and notes which words each one holds."""
+"""Walks some folders, nearest first, and keeps an entry for each file in them."""
 
 import logging
 import os
-import re
-from array import array
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
 from heapq import heapify, heappop, heappush
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from reactor.index.sources import is_generated, is_vendored
-from reactor.project.files import UnreadableError, decode, read_bytes
+from reactor.index.entries import Entry, Stamp, making_entry, read_source, stamp_of
+from reactor.index.sources import is_own_work
 from reactor.project.ignores import Ignores
 from reactor.project.listing import belongs_to_a_tool
 from reactor.syntax.files import agreement
@@ -23,30 +21,11 @@ if TYPE_CHECKING:
 MOST_FILES = 20_000
 MOST_FOLDERS = 10_000
 MOST_BYTES = 64_000_000
-LARGEST_FILE = 250_000
-LONGEST_LINE = 5_000
-
-WORD = re.compile(r"[^\W\d]\w*")
 
 _COST_OF_A_LOOK = 1_000
 """Work is counted in bytes read, and this many take about as long as a look at one name."""
-_CHARACTERS_IN_A_STEP = 8_000
-_WORD_END = re.compile(r"\W|$")
 
 _log = logging.getLogger("reactor")
-
-Stamp = tuple[int, int, int, int]
-
-
-class Entry(NamedTuple):
-    """A file that is not plain text has no words."""
-
-    stamp: Stamp
-    size: int
-    hashes: "array[int]"
-
-    def holds(self, word: str) -> bool:
-        return _has(self.hashes, _hash(word))
 
 
 class _Folder(NamedTuple):
@@ -55,12 +34,10 @@ class _Folder(NamedTuple):
     folders: set[str]
 
 
-class _Task(NamedTuple):
-    """A folder to list, or whose files to read. The least comes first."""
-
-    distance: tuple[int, bool, int]
-    path: Path
-    reads_files: bool
+class _Job(IntEnum):
+    LIST = 0
+    LIST_ALL_BELOW = 1
+    READ = 2
 
 
 class FileIndex:
@@ -70,58 +47,60 @@ class FileIndex:
 
     Attributes:
         revision: Grows whenever `holding` may give another answer.
-        files: How many files it has looked at.
+        count: How many files it has looked at.
         rule_changes: How often it has found that a folder's ignore rules had changed.
-        is_full: Whether it has left out a file because of a limit.
     """
 
     def __init__(self, is_secret: Callable[[str], bool]) -> None:
         self.roots: list[Path] = []
         self.tokens: TokenIndex | None = None
-        self.revision = self.rule_changes = self.files = self._bytes = 0
-        self.is_full = False
+        self.revision = self.rule_changes = self.count = self._bytes = 0
         self._is_secret = is_secret
-        self._focus: tuple[str, ...] = ()
+        self._focus = self._ordered_for = Path()
         self._folders: dict[Path, _Folder] = {}
         self._unread: dict[Path, list[str]] = {}
+        self._tokenized: set[Path] = set()
         self._cut_short: set[Path] = set()
-        self._tasks: list[_Task] = []
-        self._waiting: set[tuple[Path, bool]] = set()
+        self._queue: list[tuple[tuple[int, bool, int], Path, _Job]] = []
+        self._waiting: set[tuple[Path, _Job]] = set()
         self._steps: Iterator[int] = iter(())
 
+    @property
+    def is_full(self) -> bool:
+        """Whether it has left out a file because of a limit."""
+        return bool(self._cut_short)
+
+    @property
+    def has_left_out_focus(self) -> bool:
+        """Whether a limit kept it from reading some of the folder that the user is in."""
+        folder = self._focus
+        is_unlisted = folder not in self._folders and not self._cut_short.isdisjoint(folder.parents)
+        return is_unlisted or folder in self._cut_short
+
     def cover(self, roots: Iterable[Path], tokens: "TokenIndex | None") -> None:
-        """Starts afresh on these resolved folders."""
-        self.roots, self.tokens = list(roots), tokens
-        self._folders, self._unread, self._cut_short = {}, {}, set()
-        self._tasks, self._waiting, self._steps = [], set(), iter(())
-        self.files = self._bytes = 0
-        self.is_full = False
-        self.revision += 1
+        """Reads these resolved folders anew. The words stay known meanwhile, if they all fitted."""
+        roots = list(roots)
+        if roots != self.roots or not self._has_room_for_words():
+            self._folders, self.count, self._bytes = {}, 0, 0
+            self.revision += 1
+        self.roots, self.tokens = roots, tokens
+        self._unread, self._tokenized, self._cut_short = {}, set(), set()
+        self._queue, self._waiting, self._steps = [], set(), iter(())
         self.doubt_everything()
 
-    def focus(self, folder: Path) -> bool:
-        """Makes the files nearest to `folder` the next to be read, and says if that is news."""
-        if is_news := folder.parts != self._focus:
-            self._focus = folder.parts
-            self._tasks = [self._task(*waiting) for waiting in self._waiting]
-            heapify(self._tasks)
-        return is_news
-
-    def has_left_out(self, folder: Path) -> bool:
-        """Tells whether a limit kept it from reading any of `folder`."""
-        return folder in self._cut_short or (
-            folder not in self._folders and not self._cut_short.isdisjoint(folder.parents)
-        )
+    def focus(self, folder: Path) -> None:
+        """Makes the files nearest to `folder` the next to be read."""
+        self._focus = folder
 
     def notice(self, path: Path) -> None:
         """Takes note that something was created, changed or deleted at `path`."""
         known = (it for it in path.parents if it in self._folders or it in self.roots)
         if folder := next(known, None):
-            self._add_task(folder)
+            self._enqueue(folder, _Job.LIST)
 
     def doubt_everything(self) -> None:
-        for folder in (*self.roots, *self._folders):
-            self._add_task(folder)
+        for folder in self.roots:
+            self._enqueue(folder, _Job.LIST_ALL_BELOW)
 
     def is_current(self, path: Path) -> bool:
         """Tells whether a file is still as it was read. If not, it is forgotten and read again."""
@@ -134,14 +113,18 @@ class FileIndex:
 
     def work(self, budget: int) -> bool:
         """Reads about `budget` bytes, and says whether there is more to do."""
+        if self._focus != self._ordered_for:
+            self._ordered_for = self._focus
+            self._queue = [(self._distance(*waiting), *waiting) for waiting in self._waiting]
+            heapify(self._queue)
         while budget > 0:
             if (cost := next(self._steps, None)) is not None:
                 budget -= cost
-            elif self._tasks:
-                _, path, reads_files = heappop(self._tasks)
-                self._waiting.remove((path, reads_files))
-                self._steps = self._reading(path) if reads_files else self._listing(path)
-            elif self.tokens is not None and not self.tokens.is_sorted:
+            elif self._queue:
+                _, path, job = heappop(self._queue)
+                self._waiting.remove((path, job))
+                self._steps = self._reading(path) if job == _Job.READ else self._listing(path, job)
+            elif self.tokens and not self.tokens.is_sorted:
                 self._steps = self.tokens.sort()
             else:
                 return False
@@ -149,36 +132,33 @@ class FileIndex:
 
     def holding(self, word: str) -> Iterator[tuple[Path, dict[str, Entry]]]:
         """Yields, by folder and name, the files that had `word` when they were last read."""
-        wanted = _hash(word)
         for path, folder in self._folders.items():
-            if found := {name: it for name, it in folder.files.items() if _has(it.hashes, wanted)}:
+            if found := {name: it for name, it in folder.files.items() if it.holds(word)}:
                 yield path, found
 
-    def _add_task(self, path: Path, *, reads_files: bool = False) -> None:
-        if (path, reads_files) not in self._waiting:
-            self._waiting.add((path, reads_files))
-            heappush(self._tasks, self._task(path, reads_files))
+    def _enqueue(self, path: Path, job: _Job) -> None:
+        if (path, job) not in self._waiting:
+            self._waiting.add((path, job))
+            heappush(self._queue, (self._distance(path, job), path, job))
 
-    def _task(self, path: Path, reads_files: bool) -> _Task:
-        """The folders on the way to the focus are listed first, and then it spreads out."""
-        shared = agreement(path.parts, self._focus)
-        is_on_the_way = shared == len(path.parts) and not reads_files
-        up = 0 if is_on_the_way else len(self._focus) - shared
-        return _Task((up, not is_on_the_way, len(path.parts)), path, reads_files)
+    def _distance(self, path: Path, job: _Job) -> tuple[int, bool, int]:
+        """Orders the jobs: the folders on the way to the focus are listed, then it spreads out."""
+        shared = agreement(path.parts, self._focus.parts)
+        is_on_the_way = shared == len(path.parts) and job != _Job.READ
+        up = 0 if is_on_the_way else len(self._focus.parts) - shared
+        return up, not is_on_the_way, len(path.parts)
 
     def _ignores_in(self, path: Path) -> Ignores | None:
-        """Gives None if the folder has left the workspace while it waited."""
+        """Gives a folder's rules, or None if it has left the workspace while it waited."""
         if path in self.roots:
             return Ignores.above(path).entering(path)
         parent = self._folders.get(path.parent)
         return parent.ignores.entering(path) if parent and path.name in parent.folders else None
 
-    def _listing(self, path: Path) -> Iterator[int]:
+    def _listing(self, path: Path, job: _Job) -> Iterator[int]:
         """Brings one folder's names up to date, and yields the cost of each step."""
         before, ignores = self._folders.get(path), self._ignores_in(path)
-        if ignores is None or not (
-            before or self._has_room(path, len(self._folders) < MOST_FOLDERS)
-        ):
+        if ignores is None or not (before or self._fits(path, len(self._folders) < MOST_FOLDERS)):
             return
         folder = self._folders.setdefault(path, _Folder(ignores, {}, set()))
         has_new_rules = not before or before.ignores != ignores
@@ -195,55 +175,45 @@ class FileIndex:
                 files.add(name)
             elif not belongs_to_a_tool(child):
                 folders.add(name)
-                if not is_known and self._has_room(child, len(self._tasks) < 2 * MOST_FOLDERS):
-                    self._add_task(child)
+                is_due = job == _Job.LIST_ALL_BELOW or not is_known
+                if is_due and self._fits(child, len(self._queue) < 2 * MOST_FOLDERS):
+                    self._enqueue(child, _Job.LIST_ALL_BELOW)
         for name in folder.files.keys() - files:
             self._forget_file(folder, path / name)
         for name in folder.folders - folders:
             self._forget_folder(path / name)
         self._folders[path] = _Folder(ignores, folder.files, folders)
         self._unread[path] = sorted(files)
-        self._add_task(path, reads_files=True)
+        self._enqueue(path, _Job.READ)
 
     def _reading(self, path: Path) -> Iterator[int]:
-        """Reads those of a folder's files that have changed, and yields the cost of each step."""
-        names, folder = self._unread.pop(path), self._folders.get(path)
-        for file in (path / name for name in names) if folder else ():
-            assert folder
+        """Reads those of a folder's files that need it, and yields the cost of each step."""
+        names = self._unread.pop(path)
+        if not (folder := self._folders.get(path)):
+            return
+        lacks_tokens = self.tokens and path not in self._tokenized
+        self._tokenized.add(path)
+        for file in (path / name for name in names):
             yield _COST_OF_A_LOOK
             stamp, known = stamp_of(file), folder.files.get(file.name)
-            if not known or known.stamp != stamp:
+            if lacks_tokens or not known or known.stamp != stamp:
                 self._forget_file(folder, file)
-                if stamp and self._has_room(
-                    path, self.files < MOST_FILES and self._bytes < MOST_BYTES
-                ):
+                if stamp and self._fits(path, self._has_room_for_words()):
                     yield from self._adding(folder, file, stamp)
 
     def _adding(self, folder: _Folder, path: Path, stamp: Stamp) -> Iterator[int]:
         text = "" if self._is_secret(path.as_uri()) else read_source(path)
-        words, start = set[str](), 0
-        while start < len(text):
-            found = _WORD_END.search(text, min(start + _CHARACTERS_IN_A_STEP, len(text)))
-            end = found.start() if found else len(text)
-            words.update(WORD.findall(text, start, end))
-            yield end - start
-            start = end
-        entry = Entry(stamp, stamp[0] if text else 0, array("I", sorted(map(_hash, words))))
-        tokens = self.tokens
-        if (
-            tokens is not None
-            and text
-            and not (is_vendored(path, self.roots) or is_generated(path, text))
-            and self._has_room(path.parent, tokens.has_room(len(text)))
-        ):
-            yield from tokens.add(path, text)
+        entry = yield from making_entry(text, stamp)
+        is_wanted = self.tokens and text and is_own_work(path, text, self.roots)
+        if self.tokens and is_wanted and self._fits(path.parent, self.tokens.has_room(path)):
+            yield from self.tokens.add(path, text)
         folder.files[path.name] = entry
         self._count(entry, 1)
 
     def _forget_file(self, folder: _Folder, path: Path) -> None:
         if entry := folder.files.pop(path.name, None):
             self._count(entry, -1)
-            if self.tokens is not None:
+            if self.tokens:
                 self.tokens.remove(path)
 
     def _forget_folder(self, path: Path) -> None:
@@ -254,59 +224,29 @@ class FileIndex:
                 self._forget_folder(path / name)
 
     def _count(self, entry: Entry, sign: int) -> None:
-        self.files += sign
+        self.count += sign
         self._bytes += sign * entry.size
         self.revision += 1
 
-    def _has_room(self, folder: Path, has_room: bool) -> bool:
+    def _has_room_for_words(self) -> bool:
+        return self.count < MOST_FILES and self._bytes < MOST_BYTES
+
+    def _fits(self, folder: Path, has_room: bool) -> bool:
+        """Passes on `has_room`, and notes the folder if there is none."""
         if not has_room:
             if not self.is_full:
                 _log.warning(
                     "the workspace is too large to index whole: only the nearest files are"
                 )
-            self.is_full = True
             self._cut_short.add(folder)
         return has_room
 
 
-def stamp_of(path: Path) -> Stamp | None:
-    """The size, and what else changes when a file is written or replaced. None if it is gone."""
-    try:
-        status = path.lstat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
-
-
-def read_source(path: Path) -> str:
-    """The text, or nothing unless it is such as people edit: not binary, huge or minified."""
-    try:
-        if path.lstat().st_size > LARGEST_FILE:
-            return ""
-        text = decode(read_bytes(path.parent, path.name))
-    except (OSError, UnreadableError):
-        return ""
-    return "" if is_minified(text) else text
-
-
-def is_minified(text: str) -> bool:
-    return max(map(len, text.splitlines()), default=0) > LONGEST_LINE
-
-
 def _listed(folder: Path) -> Iterator[tuple[str, bool]]:
-    """Each name, and whether it is a folder. Links are not followed."""
+    """Yields each name, and whether it is a folder. Links are not followed."""
     try:
         with os.scandir(folder) as entries:
-            for entry in islice(entries, MOST_FILES):
+            for entry in islice(entries, MOST_FILES + 1):
                 yield entry.name, entry.is_dir(follow_symlinks=False)
     except OSError:
         return
-
-
-def _has(hashes: "array[int]", wanted: int) -> bool:
-    at = bisect_left(hashes, wanted)
-    return at < len(hashes) and hashes[at] == wanted
-
-
-def _hash(word: str) -> int:
-    return hash(word) & 0xFFFF_FFFF

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from reactor.index.entries import Stamp, read_source, stamp_of
 from reactor.jsonrpc import Message, Request
 from reactor.lsp import protocol
 from reactor.lsp.leads import leads_in, likeliest
-from reactor.project.uris import real_path, uri_like
-from reactor.index.files import Stamp, read_source, stamp_of
 from reactor.lsp.progress import Progress
+from reactor.project.uris import real_path, uri_like
 from reactor.session import Session, backstage
 from reactor.workspace import Snapshot
 from reactor.workspace.unopened import snapshot_of
@@ -45,7 +45,10 @@ class _Read(NamedTuple):
 
 
 class Files:
-    """Nothing is read for an editor that shows neither completions nor edits in unopened files."""
+    """Tells the index of the editor's folders and files, and lends requests the unopened ones.
+
+    Nothing is read for an editor that shows neither completions nor edits in unopened files.
+    """
 
     def __init__(
         self, session: Session, send: Callable[[Message], None], shows_hints: Callable[[], bool]
@@ -89,7 +92,7 @@ class Files:
         self._scheduler.schedule_relative(0.0 if is_known else _TIME_TO_SPEAK, self.start)
 
     def start(self, *_: object, completes: bool = False) -> None:
-        """Starts to index what the editor needs, which includes tokens if it asks for completions."""
+        """Starts to index what the editor needs, which is tokens too if it wants completions."""
         completes = (completes or self._completes) and backstage(
             self._session
         ).lanes.completes_locally

@@ -6,7 +6,8 @@ from functools import lru_cache
 from heapq import nsmallest
 from pathlib import Path
 
-from reactor.index.files import WORD, FileIndex
+from reactor.index.entries import WORD
+from reactor.index.files import FileIndex
 from reactor.syntax.files import agreement
 from reactor.workspace import MeantEdit, Step
 

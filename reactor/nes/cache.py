@@ -17,6 +17,7 @@ from reactor.nes.request import Request, unopened_in
 from reactor.nes.search import Search
 from reactor.nes.suggestion import Suggestion
 from reactor.nes.trace import Trace
+from reactor.streams.first_or import first_or
 from reactor.text import Edit, Text, rebase
 from reactor.workspace import Change
 
@@ -114,9 +115,7 @@ class Cache:
         if not self._can_share(question, request, wait):
             self._start(question, request, wait)
         trace = self._trace
-        return (
-            self._results.take(1).to_list().map(lambda found: found[0] if found else trace.silence)
-        )
+        return self._results.pipe(first_or(lambda: trace.silence))
 
     def cancel(self) -> None:
         self._running.disposable = None

@@ -135,10 +135,11 @@ class Feedback:
         return "rejected"
 
     def _reject(self, suggestion: Suggestion, serial: int, *, for_good: bool) -> None:
-        document = self._workspace.documents.get(suggestion.uri)
-        since = diff(suggestion.base.value, document.text.value) if document else Edit()
-        self._rejections.withdraw(suggestion)
-        self._rejections.add(suggestion, since, serial, for_good=for_good)
+        if not self._completes:
+            document = self._workspace.documents.get(suggestion.uri)
+            since = diff(suggestion.base.value, document.text.value) if document else Edit()
+            self._rejections.withdraw(suggestion)
+            self._rejections.add(suggestion, since, serial, for_good=for_good)
         if self._offer and self._offer.suggestion.id == suggestion.id:
             self._offer = None
         if suggestion.id not in self._passed_over:

@@ -59,16 +59,21 @@ class Lanes:
         def lane(
             enters: Callable[[Provider], bool],
             pause: Pace,
-            hold: Pace,
+            pace: Pace,
             terms: Callable[[], CompletionTerms] | None = None,
         ) -> Pipeline:
+            def learn(suggestion: Suggestion, accepted: bool) -> None:
+                pace.learn(suggestion, accepted)
+                if pause is not pace and search.providers[suggestion.provider].wait_for_pause:
+                    pause.learn(suggestion, accepted)
+
             cache = Cache(search, enters, rejections, journal, scheduler)
-            feedback = Feedback(workspace, rejections, journal, hold.learn, completes=bool(terms))
+            feedback = Feedback(workspace, rejections, journal, learn, completes=bool(terms))
             return Pipeline(
-                workspace, index, cache, feedback, pause, hold, journal, scheduler, terms
+                workspace, index, cache, feedback, pause, pace, journal, scheduler, terms
             )
 
-        def pace(settings: DelaySettings) -> Pace:
+        def new_pace(settings: DelaySettings) -> Pace:
             return Pace(scheduler, settings, workspace, journal)
 
         def terms() -> CompletionTerms:
@@ -76,10 +81,11 @@ class Lanes:
 
         workspace.events.subscribe(take_in)
         self._host_completes = False
-        self.edits = lane(self._makes_edits, pause := pace(delay), pause)
+        self.edits = lane(self._makes_edits, usual := new_pace(delay), usual)
         self.completions: Pipeline | None = None
         if any(provider.completes for provider in providers):
-            self.completions = lane(self._completes, pace(delay), pace(COMPLETION_DELAY), terms)
+            paces = new_pace(delay), new_pace(COMPLETION_DELAY)
+            self.completions = lane(self._completes, *paces, terms)
 
     @property
     def completes_locally(self) -> bool:
@@ -103,7 +109,8 @@ class Lanes:
             self.completions.reconsider()
 
     def feedback_on(self, suggestion: Suggestion) -> Feedback:
-        if self.completions and self.completions.feedback.knows(suggestion):
+        is_local = isinstance(self._search.providers.get(suggestion.provider), LocalCompleter)
+        if self.completions and (is_local or self.completions.feedback.knows(suggestion)):
             return self.completions.feedback
         return self.edits.feedback
 

@@ -26,7 +26,7 @@ _log = logging.getLogger("reactor")
 
 
 class Pipeline:
-    """It works only while someone is asking or listening, so a key alone costs little.
+    """Answers one lane's questions. It works only while someone is asking or listening.
 
     Args:
         pause: Says when the user has paused, so that costly providers may start.
@@ -129,7 +129,8 @@ class Pipeline:
     def request(self, *, cross_file: bool = True, exhaustive: bool = False) -> Request:
         documents, active = self._workspace.snapshots(), self._workspace.active
         history = self._workspace.history
-        if ignored := self._index.ignored_among(documents):
+        knows_disk = self._terms or self._index.files.roots
+        if knows_disk and (ignored := set(filter(self._index.sources.is_ignored, documents))):
             # What is written in an ignored file must not be offered in another.
             cross_file &= active not in ignored
             history = tuple(it for it in history if it.uri == active or it.uri not in ignored)

@@ -55,8 +55,10 @@ class Rejections:
 
     def follow(self, change: Change) -> None:
         start = change.edit.start
+        opens_line = change.edit.replacements[0].text.endswith(("\n", "\r"))
         for completed in self._completed:
-            if completed.uri == change.uri and completed.start > start:
+            is_pushed_down = completed.start == start and opens_line
+            if completed.uri == change.uri and (completed.start > start or is_pushed_down):
                 completed.start = change.edit.map_offset(completed.start)
         for rejection in self._rejections:
             if rejection.uri == change.uri and rejection.places[-1][0] >= start:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
-from reactivex import Observable, defer, merge, throw, timer
+from reactivex import Observable, abc, defer, merge, throw, timer
 from reactivex import operators as ops
 
 from reactor.nes.filters import objection_to
@@ -114,22 +114,29 @@ def _is_sure_and_whole(completion: Suggestion) -> bool:
 
 def _refined(suggestions: Observable[Suggestion], refine: Refine) -> Observable[Proposal]:
     """Its own errors name `refine`, so that the provider is not blamed for them."""
-    from_provider: list[Exception] = []
 
-    def apply(_: object) -> Observable[Proposal]:
-        refined = refine(suggestions.do_action(on_error=from_provider.append))
-        if not isinstance(refined, Observable):
-            raise TypeError(f"it must return an observable, not {type(refined).__name__}")
-        return refined
+    def subscribe(
+        observer: abc.ObserverBase[Proposal], scheduler: abc.SchedulerBase | None
+    ) -> abc.DisposableBase:
+        def blame(error: Exception) -> None:
+            if error in from_provider:
+                return observer.on_error(error)
+            failure = RuntimeError(f"refine failed: {error!r}")
+            failure.__cause__ = error
+            return observer.on_error(failure)
 
-    def blame(error: Exception, _: object) -> Observable[Proposal]:
-        if error in from_provider:
-            return throw(error)
-        failure = RuntimeError(f"refine failed: {error!r}")
-        failure.__cause__ = error
-        return throw(failure)
+        from_provider: list[Exception] = []
+        try:
+            refined = refine(suggestions.do_action(on_error=from_provider.append))
+            if not isinstance(refined, Observable):
+                raise TypeError(f"it must return an observable, not {type(refined).__name__}")
+        except Exception as error:
+            refined = throw(error)
+        return refined.subscribe(
+            observer.on_next, blame, observer.on_completed, scheduler=scheduler
+        )
 
-    return defer(apply).catch(blame)
+    return Observable(subscribe)
 
 
 def _without_overlaps(suggestions: Iterable[Suggestion]) -> tuple[Suggestion, ...]:

@@ -2,8 +2,8 @@
 
 import logging
 
-from reactivex import Observable, defer, empty
-from reactivex import operators as ops
+from reactivex import Observable, abc
+from reactivex.disposable import Disposable
 
 from reactor.nes.journal import Journal, Kind
 from reactor.nes.provider import ProviderUnavailableError
@@ -13,8 +13,13 @@ _TOO_LATE = "missed the deadline"
 
 _log = logging.getLogger("reactor")
 
+_Observer = abc.ObserverBase[Suggestion]
+_Scheduler = abc.SchedulerBase | None
+
 
 class Trace:
+    """Notes a race in the journal. Each operator subscribes once, since every key starts a race."""
+
     def __init__(self, journal: Journal) -> None:
         self.is_conclusive = True
         """Whether every provider had its say, so that asking again would find nothing new."""
@@ -34,33 +39,54 @@ class Trace:
     def following(self, provider: str, racer: Observable[Suggestion]) -> Observable[Suggestion]:
         """The racer, with its start and end noted, and its failure contained."""
 
-        def start(_: object) -> Observable[Suggestion]:
+        def subscribe(observer: _Observer, scheduler: _Scheduler) -> abc.DisposableBase:
+            def pass_on(suggestion: Suggestion) -> None:
+                self._answered.add(provider)
+                observer.on_next(suggestion)
+
+            def finish() -> None:
+                if provider not in self._answered:
+                    self._end(provider, "lost", self._reasons.get(provider, "nothing to suggest"))
+                observer.on_completed()
+
+            def fail(error: Exception) -> None:
+                self._note_failure(provider, error)
+                observer.on_completed()
+
             self._running[provider] = self._journal.now()
             self._journal.note("started", provider)
-            return racer.do_action(lambda _: self._answered.add(provider), on_completed=finish)
+            return racer.subscribe(pass_on, fail, finish, scheduler=scheduler)
 
-        def finish() -> None:
-            if provider not in self._answered:
-                self._end(provider, "lost", self._reasons.get(provider, "nothing to suggest"))
-
-        def fail(error: Exception, _: object) -> Observable[Suggestion]:
-            if isinstance(error, ProviderUnavailableError):
-                self._end(provider, "unavailable", str(error) or "unavailable")
-            else:
-                _log.error("the provider %r failed: %s", provider, error, exc_info=error)
-                self._end(provider, "failed", f"{type(error).__name__}: {error}")
-            return empty()
-
-        return defer(start).pipe(ops.catch(fail))
+        return Observable(subscribe)
 
     def judging(self, race: Observable[Suggestion]) -> Observable[Suggestion]:
-        def win(suggestion: Suggestion) -> None:
-            self._end(suggestion.provider, "won", "")
-            self._cancel_all(f"{suggestion.provider} was first")
+        """The race, with its winner noted, and why each of the others was cancelled."""
 
-        return race.do_action(win, on_completed=lambda: self._cancel_all(_TOO_LATE)).pipe(
-            ops.finally_action(lambda: self._cancel_all("no longer wanted"))
-        )
+        def subscribe(observer: _Observer, scheduler: _Scheduler) -> abc.DisposableBase:
+            def win(suggestion: Suggestion) -> None:
+                self._end(suggestion.provider, "won", "")
+                self._cancel_all(f"{suggestion.provider} was first")
+                observer.on_next(suggestion)
+
+            def finish() -> None:
+                self._cancel_all(_TOO_LATE)
+                observer.on_completed()
+
+            def leave() -> None:
+                subscription.dispose()
+                self._cancel_all("no longer wanted")
+
+            subscription = race.subscribe(win, observer.on_error, finish, scheduler=scheduler)
+            return Disposable(leave)
+
+        return Observable(subscribe)
+
+    def _note_failure(self, provider: str, error: Exception) -> None:
+        if isinstance(error, ProviderUnavailableError):
+            self._end(provider, "unavailable", str(error) or "unavailable")
+        else:
+            _log.error("the provider %r failed: %s", provider, error, exc_info=error)
+            self._end(provider, "failed", f"{type(error).__name__}: {error}")
 
     def _cancel_all(self, reason: str) -> None:
         for provider in list(self._running):

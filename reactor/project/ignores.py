@@ -29,7 +29,7 @@ class Ignores(NamedTuple):
     def above(folder: Path) -> "Ignores":
         """What `folder` inherits from the rest of its repository."""
         ignores = Ignores()
-        if top := next(filter(_is_repository, folder.parents), None):
+        if top := next(filter(is_repository, folder.parents), None):
             for parent in reversed(folder.parents):
                 if parent.is_relative_to(top):
                     ignores = ignores.entering(parent)
@@ -37,7 +37,7 @@ class Ignores(NamedTuple):
 
     def entering(self, folder: Path) -> "Ignores":
         inherited, sources = self.files, [folder / ".gitignore"]
-        if _is_repository(folder):
+        if is_repository(folder):
             inherited, sources = (), [*_repository_rules(folder), *sources]
         prefix = folder.as_posix().rstrip("/") + "/"
         own = (_RuleFile(prefix, text) for text in map(_read, sources) if text)
@@ -52,10 +52,11 @@ class Ignores(NamedTuple):
         return False
 
 
-def _is_repository(folder: Path) -> bool:
+def is_repository(folder: Path) -> bool:
     return os.path.lexists(folder / ".git")
 
 
+@lru_cache(maxsize=256)
 def _repository_rules(top: Path) -> list[Path]:
     """Gives the user's own rule file and the repository's. Only git knows where they may be."""
 

@@ -4,8 +4,8 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from reactor.index.files import LARGEST_FILE, is_minified
-from reactor.index.sources import is_generated, is_vendored
+from reactor.index.entries import LARGEST_FILE, is_minified
+from reactor.index.sources import is_own_work
 from reactor.index.tokens import TokenIndex
 from reactor.project.commits import Commit
 from reactor.project.files import UnreadableError, decode
@@ -27,7 +27,7 @@ class Checkout:
 
     def tokens_before(self, commit: Commit) -> TokenIndex:
         """Gives the index for a commit's parent. If not all files fit, it has the nearest."""
-        if not self._index.has_room(LARGEST_FILE):
+        if not self._index.has_room(ROOT):
             self._index, self._blobs = TokenIndex(), {}
         blobs, index = self._blobs_at(f"{commit.id}^"), self._index
         for name in [name for name, blob in self._blobs.items() if blobs.get(name) != blob]:
@@ -37,7 +37,7 @@ class Checkout:
         names = sorted(
             blobs.keys() - self._blobs, key=lambda it: (-agreement(it.split("/"), folders), it)
         )
-        while names and index.has_room(LARGEST_FILE):
+        while names and index.has_room(ROOT):
             some, names = (
                 {name: blobs[name] for name in names[:_FILES_AT_ONCE]},
                 names[_FILES_AT_ONCE:],
@@ -50,7 +50,7 @@ class Checkout:
         return index
 
     def _add(self, path: PurePosixPath, text: str) -> None:
-        if not (is_minified(text) or is_generated(path, text)) and self._index.has_room(len(text)):
+        if self._index.has_room(path) and is_own_work(path, text, [ROOT]) and not is_minified(text):
             deque(self._index.add(path, text), 0)
 
     def _blobs_at(self, revision: str) -> dict[str, str]:
@@ -62,5 +62,5 @@ class Checkout:
             name: blob
             for mode, _, blob, size, name in entries
             if mode.startswith("100") and size.isdigit() and int(size) <= LARGEST_FILE
-            if not (is_vendored(ROOT / name, [ROOT]) or self._is_secret(name))
+            if not self._is_secret(name)
         }

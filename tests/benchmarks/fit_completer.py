@@ -3,9 +3,9 @@
     pip install -e '.[fit]'
     python tests/benchmarks/fit_completer.py FOLDER
 
-FOLDER keeps the clones, and gets those that it lacks. Each of the three networks works on what the
-one before it gives, so a simulated typist makes the commits three times. One commit in ten is held
-out. It takes about a quarter of an hour on two cores.
+FOLDER keeps the clones, and gets those that it lacks. A simulated typist makes the commits twice,
+since the later networks work on what the first one gives. One commit in ten is held out. It takes
+about a quarter of an hour on two cores.
 """
 
 import argparse
@@ -13,9 +13,10 @@ import multiprocessing
 import os
 import random
 import re
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 import msgspec
@@ -23,11 +24,11 @@ import numpy as np
 from histories import HISTORIES, clone
 
 from reactor import Edit
+from reactor.index.entries import WORD
 from reactor.index.vocabulary import LINE_END, TOKEN
 from reactor.project.commits import Commit, commits_of
-from reactor.providers.completer import choosing, likeness, next_token
+from reactor.providers.completer import copying, likeness, next_token
 from reactor.providers.completer.completing import line_around_cursor, line_search
-from reactor.providers.completer.drafting import drafts
 from reactor.providers.completer.network import WEIGHTS, Layer, Stored
 from reactor.scoring import SUFFIXES, is_fair_size
 from reactor.scoring.checkout import Checkout
@@ -39,9 +40,6 @@ from reactor.text.tokens import indent_of
 
 ALONE_RATE = 0.25
 """The share of commits that are also made in short excerpts alone, as in a new project."""
-CLOSING_RATE = 0.3
-"""The share that are made in an editor that closes brackets and quotes."""
-PAIRS = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'"}
 
 
 class Sampler(Typist):
@@ -49,7 +47,7 @@ class Sampler(Typist):
 
     def __init__(self, commit, chance):
         super().__init__(commit)
-        self.groups, self.chance = [], chance
+        self.groups, self.chance = defaultdict(list), chance
 
     def ask(self):
         return None
@@ -63,7 +61,7 @@ class Sampler(Typist):
             written = re.match(r"[^\r\n]*(\s*\n[ \t]*)?", rest)[0] or rest
             if (sides := line_around_cursor(snapshot)) and len(line) < 200:
                 search = line_search(parts.index, snapshot, sides[0])
-                written = self.along_line(search, *sides, line, rest) or written
+                self.along_line(search, *sides, line, rest)
             if not written:
                 return
             document.apply(Edit.replace(*[document.selection.end] * 2, written), origin="user")
@@ -88,19 +86,19 @@ class Sampler(Typist):
         context, prefix, vocabulary = cursor.context, cursor.prefix, model.vocabulary
         line, *below = (prefix + rest + cursor.after).split("\n")
         tokens = TOKEN.findall(line.rstrip())
-        codes = [*map(vocabulary.__getitem__, tokens[:2]), LINE_END]
+        codes = [*map(vocabulary.__getitem__, tokens), LINE_END]
         if prefix and tokens[:1] == [prefix]:  # A whole token: the one after it is wanted too.
             if self.chance.random() < 0.4:
-                self.note(model, context, prefix, codes[0])
+                self.note(model, context, prefix, codes)
             context, prefix, codes = context.then(codes[0], vocabulary), "", codes[1:]
-        self.note(model, context, prefix, codes[0])
+        self.note(model, context, prefix, codes)
         if codes[0] == LINE_END and (filled := [n for n, it in enumerate(below) if it.strip()]):
             code = vocabulary.indentation(context.indent, indent_of(below[filled[0]]), filled[0])
-            self.note(model, context.then(LINE_END, vocabulary), "", code)
+            self.note(model, context.then(LINE_END, vocabulary), "", [code])
 
 
 class PlaceSampler(Sampler):
-    FEATURES, RATE, COMMITS, HIDDEN, EPOCHS, BATCH = likeness.FEATURES, 0.2, 100, [32], 6, 128
+    RATE, COMMITS = 0.25, 50
 
     def note(self, model, context, prefix, wanted):
         places, same_argument = model.retrieval.places(context, prefix)
@@ -108,48 +106,36 @@ class PlaceSampler(Sampler):
         fits = np.isin(following, model.fitting(following.tolist(), prefix))
         if fits.any():
             rows = model.likeness.of(places, same_argument, context, prefix)
-            self.groups.append((rows[fits], following[fits] == wanted))
+            self.groups["places"].append((rows[fits], following[fits] == wanted[0]))
 
 
 class TokenSampler(Sampler):
-    FEATURES, RATE, COMMITS, HIDDEN, EPOCHS, BATCH = next_token.FEATURES, 1, 100, [64, 32], 8, 256
+    RATE, COMMITS = 0.8, 130
 
     def note(self, model, context, prefix, wanted):
-        if found := model.candidates(context, prefix):
-            self.groups.append((found.rows, np.array(found.codes) == wanted))
+        if not (found := model.candidates(context, prefix)):
+            return
+        self.groups["tokens"].append((found.rows, np.array(found.codes) == wanted[0]))
+        if wanted[0] not in found.codes or self.chance.random() < 0.5:
+            return
+        lead = found.choice(found.codes.index(wanted[0]), 1).lead
+        for last, code in pairwise(wanted[:12]):
+            context = context.then(last, model.vocabulary)
+            if not (copy := copying.next_copy(model, lead, context)):
+                return
+            self.groups["copies"].append((np.array([copy.row]), np.array([copy.code == code])))
+            if copy.code != code:
+                return
+            lead = copy.lead
 
 
-class DraftSampler(Sampler):
-    """Takes or types along the draft that would be shown, so that each counts once, as in use."""
-
-    FEATURES, COMMITS, HIDDEN, EPOCHS, BATCH = choosing.FEATURES, 70, [16], 3, 256
-
-    def along_line(self, search, before, after, line, rest):
-        """Gives what was written, if a draft took it past the line."""
-        closes, at, ahead = random.Random(self._commit.id).random() < CLOSING_RATE, 0, ""
-        least_chance = self.chance.uniform(0.5, 0.75)
-        while at <= len(line):
-            cursor = search.surroundings.cursor(before + line[:at], ahead + after)
-            shown, key = self.sample(search.model, cursor, rest[at:], least_chance), line[at : at + 1]
-            agreed = len(os.path.commonprefix([shown, rest[at:]]))
-            if not agreed and key and ahead.startswith(key):
-                ahead = ahead[1:]
-            elif not agreed and closes and key in PAIRS and PAIRS[key] in line[at + 1 :]:
-                ahead = ahead if cursor.context.quote else PAIRS[key] + ahead
-            at += agreed or 1
-        return rest[:at] if agreed else None
-
-    def sample(self, model, cursor, rest, least_chance):
-        found = list(filter(choosing.is_worth_a_glance, drafts(model, cursor)))
-        if found:
-            rows = choosing.described(found, cursor, model.corpus)
-            are_right = np.array([rest.startswith(draft.text) for draft in found])
-            self.groups += zip(rows[:, None], are_right[:, None], strict=True)
-        best = choosing.best_of(((draft, draft.chance) for draft in found), least_chance)
-        return best[0].text if best else ""
-
-
-STAGES = {"places": PlaceSampler, "tokens": TokenSampler, "drafts": DraftSampler}
+STAGES = {"places": PlaceSampler, "tokens": TokenSampler}
+NETWORKS = {  # The features, the hidden layers' widths, and the epochs.
+    "places": (likeness.FEATURES, [48, 16], 10),
+    "tokens": (next_token.FEATURES, [96, 32], 10),
+    "copies": (copying.FEATURES, [48], 5),
+}
+BATCH = 256
 
 
 def excerpts_of(commit, chance):
@@ -163,10 +149,34 @@ def excerpts_of(commit, chance):
             yield Commit(commit.id, {path: before}, {path: after})
 
 
+def after_series_in(commit, seen):
+    """Yields, as commits, some lines of the files that come after two or more of one shape.
+
+    Commits alone have too few lists and numbered lines to learn from. A line is chosen only by
+    those above it, so the series that end there are among them too.
+    """
+    chance = random.Random(commit.id)
+    for path in sorted(commit.before.keys() - seen):
+        seen.add(path)
+        lines, found = split_lines(commit.before[path]), {r"\w+": [], r"\d+": []}
+        for varying, numbers in found.items():
+            shapes = [re.sub(varying, "", line) for line in lines]
+            numbers += (
+                n
+                for n in range(2, len(lines))
+                if shapes[n - 2] == shapes[n - 1] and lines[n - 2] != lines[n - 1]
+                if len(WORD.findall(lines[n - 1])) > 2 and lines[n].strip()
+            )
+        for numbers, most in zip(found.values(), (2, 5), strict=True):
+            for n in chance.sample(numbers, min(len(numbers), most)):
+                above = "".join(lines[max(n - int(2 ** chance.uniform(1, 7)), 0) : n])
+                yield Commit(commit.id, {path: above}, {path: above + lines[n]})
+
+
 def samples_of(stage, folder, name):
-    """Gives the rows, the labels, the size of each group, and whether each group is held out."""
+    """Gives by network the rows, their labels, each group's size, and whether it is held out."""
     sampler, repository = STAGES[stage], clone(name, folder)
-    checkout, groups, is_held = Checkout(repository), [], []
+    checkout, groups, seen = Checkout(repository), defaultdict(list), set()
     commits = filter(is_fair_size, commits_of(repository, HISTORIES[name], SUFFIXES))
     fitting = (it for it in commits if 0 < Typist(it).keys.unaided <= MOST_KEYS)
     for number, commit in enumerate(islice(fitting, sampler.COMMITS)):
@@ -174,24 +184,35 @@ def samples_of(stage, folder, name):
         runs = [(commit, checkout.tokens_before(commit))]
         if chance.random() < ALONE_RATE:
             runs += ((excerpt, None) for excerpt in excerpts_of(commit, chance))
+        if stage == "tokens":
+            runs += ((series, None) for series in after_series_in(commit, seen))
         for made, files in runs:
             typist = sampler(made, chance)
             typist.count_keys(files)
-            groups += ((rows.astype(np.float16), labels) for rows, labels in typist.groups)
-            is_held += [number % 10 == 0] * len(typist.groups)
-    rows, labels = zip(*groups, strict=True)
-    return np.concatenate(rows), np.concatenate(labels), np.array([*map(len, rows)]), is_held
+            for network, found in typist.groups.items():
+                groups[network] += (
+                    (a.astype(np.float16), b, [len(b)], [number % 10 == 0]) for a, b in found
+                )
+    return {network: joined(found) for network, found in groups.items()}
 
 
-def fit(stage, rows, labels, sizes, is_held):
+def joined(samples):
+    return [np.concatenate(column) for column in zip(*samples, strict=True)]
+
+
+def fit(network, rows, labels, sizes, is_held):
     """Fits a softmax over each group, in which a score of 0 stands for "none of these"."""
     import torch
 
+    torch.set_num_threads(1)
     torch.manual_seed(0)
-    sampler, some = STAGES[stage], rows[:: 1 + len(rows) // 500_000].astype(np.float32)
+    (features, hidden, epochs), some = (
+        NETWORKS[network],
+        rows[:: 1 + len(rows) // 500_000].astype(np.float32),
+    )
     mean, scale = torch.tensor(some.mean(0)), torch.tensor(some.std(0).clip(0.1))
-    widths = [rows.shape[1], *sampler.HIDDEN, 1]
-    layers = [torch.nn.Linear(a, b) for a, b in zip(widths, widths[1:], strict=False)]
+    widths = [rows.shape[1], *hidden, 1]
+    layers = [torch.nn.Linear(a, b) for a, b in pairwise(widths)]
     model = torch.nn.Sequential(*[it for layer in layers for it in (layer, torch.nn.ReLU())][:-1])
     starts = sizes.cumsum() - sizes
 
@@ -201,7 +222,7 @@ def fit(stage, rows, labels, sizes, is_held):
             np.arange(len(owner)) + (starts[groups] - sizes[groups].cumsum() + sizes[groups])[owner]
         )
         inputs = torch.tensor(rows[at]).float()
-        scores = model((inputs - mean) / scale)[:, 0] + (inputs[:, 0] if stage == "drafts" else 0)
+        scores = model((inputs - mean) / scale)[:, 0]
         odds = scores.clamp(-30, 30).exp()
         owner, is_right = torch.tensor(owner), torch.tensor(labels[at]).float()
         total = partial(torch.zeros(len(groups)).index_add, 0, owner)
@@ -209,10 +230,10 @@ def fit(stage, rows, labels, sizes, is_held):
         return -(right / whole).log().mean(), odds / whole[owner], is_right
 
     learned, held = np.flatnonzero(~is_held), np.flatnonzero(is_held)
-    batches = len(learned) // sampler.BATCH
+    batches = len(learned) // BATCH
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 6e-3, sampler.EPOCHS * batches)
-    for epoch in range(sampler.EPOCHS):
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 6e-3, epochs * batches)
+    for epoch in range(epochs):
         for groups in np.array_split(np.random.default_rng(epoch).permutation(learned), batches):
             optimizer.zero_grad()
             chances(groups)[0].backward()
@@ -220,13 +241,13 @@ def fit(stage, rows, labels, sizes, is_held):
             schedule.step()
     with torch.no_grad():
         loss, stated, is_right = chances(held)
-        print(f"{stage}: {len(learned):,} groups; held-out loss {loss:.4f}", flush=True)
-        for low in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9) if stage != "places" else ():
+        print(f"{network}: {len(learned):,} groups; held-out loss {loss:.4f}", flush=True)
+        for low in (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9) if network != "places" else ():
             band = is_right[(low <= stated) & (stated < low + 0.1)]
             print(f"  stated {low} to {low + 0.1:.1f}: {band.mean():.0%} of {len(band):,} right")
         layers[0].weight /= scale
         layers[0].bias -= layers[0].weight @ mean
-        return [Layer(rounded(it.weight.T), rounded(it.bias)) for it in layers]
+        return Stored(features, [Layer(rounded(it.weight.T), rounded(it.bias)) for it in layers])
 
 
 def rounded(values):
@@ -243,9 +264,9 @@ def main():
         # New processes, so that they load the weights of the stages before.
         with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
             parts = list(pool.map(partial(samples_of, stage, options.folder), HISTORIES))
-        layers = fit(stage, *map(np.concatenate, zip(*parts, strict=True)))
-        stored = msgspec.json.decode(WEIGHTS.read_bytes()) if WEIGHTS.exists() else {}
-        stored[stage] = Stored(list(STAGES[stage].FEATURES), layers)
+        stored = msgspec.json.decode(WEIGHTS.read_bytes())
+        for network in parts[0]:
+            stored[network] = fit(network, *joined(part[network] for part in parts))
         WEIGHTS.write_bytes(msgspec.json.encode(stored) + b"\n")
 
 

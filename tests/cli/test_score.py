@@ -48,3 +48,14 @@ def test_bad_input_gets_one_clear_line(renamed, arguments, message):
     result = piped("score", *arguments)
     assert (result.exit_code, len(result.stderr.splitlines())) == (2, 1)
     assert message in result.stderr
+
+
+def test_it_counts_the_keys_that_completions_save_from_files_that_the_commit_left_alone(repository):
+    line = "journal.append(Entry(user.name, clock.now()))\n"
+    repository.commit({f"lib/{name}.py": f"{name}()\n{line}" for name in "abcd"})
+    repository.commit({"app/main.py": "one()\ntwo()\nthree()\n"})
+    repository.commit({"app/main.py": f"one()\n{line}two()\n{line}three()\n{line}"})
+    keys = json.loads(piped("score", "--json").stdout)["keys"]
+    assert (keys["commits"], keys["unaided"]) == (1, 3 * (4 + len("".join(line.split()))))
+    assert 0.7 < keys["saved"] < 1
+    assert f"of {keys['unaided']} keys ({keys['saved']:.1%})" in piped("score").stdout

@@ -66,7 +66,7 @@ def test_secret_ignored_and_generated_text_is_offered_in_no_other_file(repositor
     if state != "closed":
         desk.visit(path, text).complete()
     if state == "just deleted":
-        desk.here.replace(text.index("import"), len(text), "")
+        desk.here.replace(0, len(text), "")
     assert ("hunter2" in line_offered(desk)) == (path == "shared.py")
 
 
@@ -122,9 +122,39 @@ def test_binary_and_minified_files_and_looping_links_are_passed_over(tmp_path):
 
 
 def test_past_the_limit_the_nearest_files_are_kept_wherever_the_user_goes(tmp_path, monkeypatch):
-    monkeypatch.setattr(tokens, "MOST_TOKENS", 130)
+    monkeypatch.setattr(tokens, "MOST_TOKENS", 10)
     write(tmp_path, {f"{it}/deep/old.py": source(it) for it in ("east", "north", "west")})
     desk = TypingDesk(tmp_path)
-    for place in ("west", "north"):
-        desk.visit(f"{place}/deep/new.py", "").wait(5)
-        assert line_offered(desk, f"{place}/deep/new.py") == rest(place)
+
+    def after_going_to(place, seconds):
+        desk.wait(seconds)
+        line_offered(desk, f"{place}/deep/new.py")
+        desk.wait(1)
+        return line_offered(desk, f"{place}/deep/new.py")
+
+    assert after_going_to("west", 1) == rest("west")
+    assert "north" not in after_going_to("north", 1)
+    assert after_going_to("north", 300) == rest("north")
+
+
+def test_a_file_stays_a_source_however_often_it_is_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr(tokens, "MOST_TOKENS", 100)
+    monkeypatch.setattr(tokens, "MOST_SOURCES", tokens.OPEN_SOURCES + 50)
+    write(tmp_path, {"a.py": source("first"), "b.py": "other()\n" * 20})
+    desk = TypingDesk(tmp_path)
+    for number in range(120):
+        write(tmp_path, {"a.py": source("last" if number == 119 else "x" * number)})
+        desk.visit("a.py", "").here.close()
+        desk.wait(1)
+    assert line_offered(desk) == rest("last")
+
+
+@pytest.mark.parametrize("scheme", ["file://", "vscode-notebook-cell:"])
+@pytest.mark.parametrize(
+    "path", ["node_modules/a/i.py", "env/lib/x.py", "vendor/l.py", "local/k.py", "shared.py"]
+)
+def test_the_same_documents_are_private_with_no_folder_and_no_git(tmp_path, scheme, path):
+    write(tmp_path, {".gitignore": "local/", "env/pyvenv.cfg": ""})
+    desk = TypingDesk()
+    desk.session.open(f"{scheme}{tmp_path / path}", source("hunter2"))
+    assert ("hunter2" in line_offered(desk)) == (path == "shared.py")

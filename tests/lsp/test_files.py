@@ -5,10 +5,10 @@ from reactivex.scheduler import VirtualTimeScheduler
 from support.editor import Editor
 from support.standard_editor import HINTS, serve
 
-from reactor.project.uris import spelled_path, uri_like
+from reactor.index import files as index
 from reactor.nes import Provider
 from reactor.nes.provider import LocalProvider
-from reactor.index import files as index
+from reactor.project.uris import spelled_path, uri_like
 from reactor.providers import PREDICTOR
 from reactor.session import Session, backstage
 from reactor.settings import Settings

@@ -57,6 +57,14 @@ def test_backspacing_over_an_accepted_completion_does_not_bring_it_back(desk):
 def test_a_dismissed_completion_stays_away_while_its_line_is_typed(desk):
     desk.session.reject(desk.complete())
     assert [desk.press(key).offered() for key in "ourn"] == [""] * 4
+    assert desk.press("\b\b\b\b\bpass\n\ndef on(user):\n    j").offered().startswith(REST)
+
+
+def test_a_line_that_is_opened_above_a_completed_one_is_completed(desk):
+    desk.session.accept(desk.complete())
+    desk.here.replace(len(SOURCE), len(SOURCE), "    \n\n    pass\n")
+    desk.here.select(len(SOURCE) + 4)
+    assert desk.press("j").offered().startswith(REST)
 
 
 def test_typing_past_it_is_no_reject_and_taking_it_leaves_the_delay_of_next_edits(desk):

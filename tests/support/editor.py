@@ -90,11 +90,11 @@ class Editor:
 class PipedEditor(Editor):
     """An editor with the server in a process of its own. Use it in a `with` block."""
 
-    def __init__(self, command=SERVER):
+    def __init__(self, command=SERVER, seconds=60):
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
-        self._watchdog = threading.Timer(60, self.process.kill)
-        self._replies = {}
+        self._watchdog = threading.Timer(seconds, self.process.kill)
+        self.unread = {}
         super().__init__(self._write)
 
     def __enter__(self):
@@ -109,13 +109,13 @@ class PipedEditor(Editor):
     def reply(self, request):
         """Wait for the reply to a request, or for a method. Fails on what is not protocol."""
         output = self.process.stdout
-        while request not in self._replies:
+        while request not in self.unread:
             line = output.readline()
             header = re.fullmatch(rb"Content-Length: (\d+)\r\n", line)
             assert header and output.readline() == b"\r\n", f"not a header: {line!r}"
             message = json.loads(output.read(int(header[1])))
-            self._replies[message.get("method") or message["id"]] = message
-        return self._replies.pop(request)
+            self.unread[message.get("method") or message["id"]] = message
+        return self.unread.pop(request)
 
     def _write(self, data):
         self.process.stdin.write(data)

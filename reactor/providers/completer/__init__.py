@@ -16,12 +16,12 @@ def complete(request: Request) -> Iterator[Proposal]:
     if not (terms and request.active):
         return
     document = request.documents[request.active]
-    if best := completion(terms.index, document, terms.least_chance):
-        (draft, chance), cursor = best, document.selection.end
+    if draft := completion(terms.index, document, terms.least_chance):
+        cursor = document.selection.end
         yield Proposal(
             document.uri,
             Edit.replace(cursor, cursor, draft.text),
-            confidence=chance,
+            confidence=draft.chance,
             explanation="completed from your code",
             pattern=FRAGMENT if draft.stop == "pause" else "completion",
             cause=0,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import repeat
 
 from rapidfuzz.distance import Levenshtein
 
@@ -65,6 +66,6 @@ def _replacements(before: list[int], context: Context) -> Iterator[tuple[int, in
 def _differing(
     theirs: Sequence[int], ours: Sequence[int], *, is_on_line: bool
 ) -> Iterator[tuple[int, int, bool]]:
-    for tag, i, j in Levenshtein.editops(theirs, ours).as_list():
+    for tag, i, end, j, _ in Levenshtein.opcodes(theirs, ours).as_list():
         if tag == "replace":
-            yield theirs[i], ours[j], is_on_line
+            yield from zip(theirs[i:end], ours[j:], repeat(is_on_line))

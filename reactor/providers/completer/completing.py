@@ -6,7 +6,7 @@ from reactor.index import Index
 from reactor.index.corpus import Corpus
 from reactor.index.tokens import OPEN_SOURCES
 from reactor.index.vocabulary import LONGEST_LINE
-from reactor.providers.completer.choosing import best_of, chances_of, is_worth_a_glance
+from reactor.providers.completer.choosing import best_of
 from reactor.providers.completer.cursor import Surroundings
 from reactor.providers.completer.drafting import Draft, drafts
 from reactor.providers.completer.next_token import TokenModel
@@ -24,17 +24,14 @@ class LineSearch(NamedTuple):
     indent: int
 
 
-def completion(index: Index, document: Snapshot, least_chance: float) -> tuple[Draft, float] | None:
-    """Gives the best completion at the document's cursor, with its chance."""
+def completion(index: Index, document: Snapshot, least_chance: float) -> Draft | None:
+    """Gives the best completion at the document's cursor."""
     if not (sides := line_around_cursor(document)):
         return None
     for _ in range(_ATTEMPTS):
         model, surroundings, _ = line_search(index, document, sides[0])
-        cursor, corpus = surroundings.cursor(*sides), model.corpus
-        found = list(filter(is_worth_a_glance, drafts(model, cursor)))
-        chances = chances_of(found, cursor, corpus) if found else []
-        best = best_of(zip(found, chances, strict=True), least_chance)
-        if not best or _has_current_sources(best[0], corpus, index):
+        best = best_of(drafts(model, surroundings.cursor(*sides), least_chance), least_chance)
+        if not best or _has_current_sources(best, model.corpus, index):
             return best
     return None
 
@@ -54,11 +51,13 @@ def line_search(index: Index, document: Snapshot, before: str) -> LineSearch:
     """Gives the search for the cursor's line, which begins with `before`."""
     corpus, indent = index.corpus(document), len(indent_of(before))
     if not isinstance(search := corpus.search, LineSearch) or search.indent != indent:
-        search = corpus.search = LineSearch(TokenModel(corpus, indent), Surroundings(corpus), indent)
+        search = corpus.search = LineSearch(
+            TokenModel(corpus, indent), Surroundings(corpus), indent
+        )
     return search
 
 
 def _has_current_sources(draft: Draft, corpus: Corpus, index: Index) -> bool:
-    """Not every editor reports a checkout, so the files that were copied from are checked."""
+    """Tells whether the files copied from are unchanged. Not every editor reports a checkout."""
     sources = set(corpus.index.owners[[choice.place for choice in draft.choices]].tolist())
     return index.are_current(corpus.index.paths[it] for it in sources if it >= OPEN_SOURCES)

@@ -33,7 +33,7 @@ class Bracket(NamedTuple):
 
 
 class Context(NamedTuple):
-    """A guess at the structure that needs no grammar. No quote or comment outlasts its line.
+    """Guesses at the structure, with no grammar. No quote or comment outlasts its line.
 
     Attributes:
         column: How many of the codes belong to the last line, its indentation token included.
@@ -81,6 +81,6 @@ class Context(NamedTuple):
 
 
 def _is_apostrophe(code: int, before: int, vocabulary: Vocabulary) -> bool:
-    """It is one after a word that is longer than a string's prefix, and in a Rust lifetime."""
+    """Tells whether a `'` begins a Rust lifetime, or follows a word that is no string's prefix."""
     word = vocabulary.words[before >> 1]
     return not code & 1 and (word in ("&", "<") or (word.isalpha() and len(word) > 2))

@@ -24,7 +24,6 @@ class Cursor(NamedTuple):
         prefix: As much of that token as has been typed, with its space.
         before, after: The cursor's line, on either side of it.
         above, below: The nearest lines that are not blank.
-        gap_above, gap_below: How many blank lines lie between.
     """
 
     context: Context
@@ -33,8 +32,6 @@ class Cursor(NamedTuple):
     after: str
     above: str
     below: tuple[str, ...]
-    gap_above: int
-    gap_below: int
 
     @property
     def has_only_closers_after(self) -> bool:
@@ -52,9 +49,7 @@ class Surroundings:
     def __init__(self, corpus: Corpus) -> None:
         self._vocabulary, lines, number = corpus.vocabulary, corpus.lines, corpus.cursor_line
         self._above, self._gap_above = line_above(lines, number)
-        following = lines[number : number + _LINES_BELOW]
-        self._below = tuple(filter(str.strip, following))
-        self._gap_below = following.index(self._below[0]) if self._below else 0
+        self._below = tuple(filter(str.strip, lines[number : number + _LINES_BELOW]))
         last = corpus.index.codes[corpus.cursor - LENGTH : corpus.cursor].tolist()
         brackets = self._open_brackets(lines[max(number - _LINES_ABOVE, 0) : number])
         self._line_start = Context(tuple(last), 0, 0, indent_of(self._above), brackets)
@@ -83,8 +78,10 @@ class Surroundings:
         first = vocabulary.indentation(indent_of(self._above), indent, self._gap_above)
         codes, (known, context) = [first, *map(vocabulary.__getitem__, tokens)], self._last
         if not known or codes[: len(known)] != known:
-            known, context = [first], self._line_start.then(first, vocabulary)._replace(indent=indent)
+            known, context = (
+                [first],
+                self._line_start.then(first, vocabulary)._replace(indent=indent),
+            )
         context = context.after(codes[len(known) :], vocabulary)
         self._last = codes, context
-        gaps = self._gap_above, self._gap_below
-        return Cursor(context, prefix, before, after, self._above, self._below, *gaps)
+        return Cursor(context, prefix, before, after, self._above, self._below)

@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from reactor.index.vocabulary import LINE_END, LONGEST_LINE, Kind
+from reactor.index.vocabulary import LINE_END, Kind
 from reactor.providers.completer.context import CLOSERS, Context
+from reactor.providers.completer.copying import copied
 from reactor.providers.completer.cursor import Cursor
 from reactor.providers.completer.next_token import Choice, TokenModel
 from reactor.text.tokens import indent_of
 
-MOST_LINES = 8
-MOST_TOKENS = 64
-
-_LEAST_CHANCE = 0.4
-_LEAST_CHANCE_FOR_ANOTHER_LINE = 0.6
+_MOST_LINES = 8
+_MOST_TOKENS = 64
+_TOKENS_TO_REJOIN = 3
 _SEPARATORS = frozenset({",", ";", ":"})
 
 Stop = Literal["line end", "rejoins", "pause"]
@@ -25,51 +24,63 @@ class Draft(NamedTuple):
     Attributes:
         stop: Whether it ends its line, reaches the text after the cursor, or stops short of both.
         choices: Its tokens, and last the one that ends or rejoins the line.
-        context: What a token after it would come after.
     """
 
     text: str
     stop: Stop
     chance: float
     choices: tuple[Choice, ...]
-    context: Context
 
 
-def drafts(model: TokenModel, cursor: Cursor) -> Iterator[Draft]:
-    """Yields ever longer drafts, for as long as the product of their tokens' chances is fair."""
-    vocabulary, context, prefix = model.vocabulary, cursor.context, cursor.prefix
-    text, line, chance, chosen = "", cursor.before, 1.0, tuple[Choice, ...]()
-    while len(chosen) < MOST_TOKENS and len(line) < LONGEST_LINE:
-        choice = model.likeliest(context, prefix)
-        if not choice or (chance := chance * choice.chance) < _LEAST_CHANCE:
+def drafts(model: TokenModel, cursor: Cursor, least_chance: float) -> Iterator[Draft]:
+    """Yields ever longer drafts, while the product of their tokens' chances is high enough."""
+    vocabulary, text, prefix = model.vocabulary, "", cursor.prefix
+    for chosen, chance, context, following in _likeliest_tokens(model, cursor, least_chance):
+        code, line = chosen[-1].code, (cursor.before + text).rpartition("\n")[2]
+        word, piece, prefix = vocabulary.words[code >> 1], vocabulary.text(code)[len(prefix) :], ""
+        if _must_stop(word, piece, line, context, cursor):
             return
-        chosen, word = (*chosen, choice), vocabulary.words[choice.code >> 1]
-        piece = vocabulary.text(choice.code)[len(prefix) :]
-        if choice.code == LINE_END:
-            if cursor.after.strip() or _repeats_line_below(line, cursor):
+        if code == LINE_END:
+            yield Draft(text, "line end", chance, chosen)
+        elif vocabulary.kinds[code >> 1] == Kind.INDENTATION:
+            found = vocabulary.indented(context.indent, code)
+            if context.column or not found or not _suits_file(found[0], context.indent, cursor):
                 return
-            yield Draft(text, "line end", chance, chosen, context)
-            lines = context.line - cursor.context.line + 1
-            if lines >= MOST_LINES or chance < _LEAST_CHANCE_FOR_ANOTHER_LINE:
-                return
-            piece = line = ""
-        elif vocabulary.kinds[choice.code >> 1] == Kind.INDENTATION:
-            if not (found := vocabulary.indented(context.indent, choice.code)) or context.column:
-                return
-            if not _suits_file(found[0], context.indent, cursor):
-                return
-            text += "\n" * (1 + found[1])
-            piece = found[0]
-        elif piece and _meets_text_after(piece, word, context, cursor):
-            yield Draft(text, "rejoins", chance, chosen, context)
-            if _closes_earlier(word, context, cursor):
-                return
-        elif _closes_earlier(word, context, cursor) and _is_closed_already(word, context, cursor):
+            text += "\n" * (1 + found[1]) + found[0]
+        else:
+            if _meets_text_after(piece, word, context, cursor):
+                if cursor.has_only_closers_after or _goes_on_alike(model, chosen[-1], cursor):
+                    yield Draft(text, "rejoins", chance, chosen)
+                if _closes_earlier(word, context, cursor):
+                    return
+            text += piece
+            if piece.strip() and _may_pause(word, line + piece, following, cursor):
+                yield Draft(text, "pause", chance, chosen)
+
+
+def _likeliest_tokens(
+    model: TokenModel, cursor: Cursor, least_chance: float
+) -> Iterator[tuple[tuple[Choice, ...], float, Context, Context]]:
+    """Yields for each token the choices so far, their chance, and the contexts on either side."""
+    context, prefix, chance, chosen = cursor.context, cursor.prefix, 1.0, tuple[Choice, ...]()
+    while len(chosen) < _MOST_TOKENS and context.line - cursor.context.line < _MOST_LINES:
+        choice = copied(model, chosen[-1].lead, context) if chosen else None
+        choice = choice or model.likeliest(context, prefix)
+        if not choice or (chance := chance * choice.chance) < least_chance:
             return
-        text, line, prefix = text + piece, line + piece, ""
-        context = context.then(choice.code, vocabulary)
-        if piece.strip() and _may_pause(word, line, context, cursor):
-            yield Draft(text, "pause", chance, chosen, context)
+        chosen, following = (*chosen, choice), context.then(choice.code, model.vocabulary)
+        yield chosen, chance, context, following
+        context, prefix = following, ""
+
+
+def _must_stop(word: str, piece: str, line: str, context: Context, cursor: Cursor) -> bool:
+    """Tells whether a token would double what follows the cursor, or push it to another line."""
+    if word == "\n":
+        return bool(cursor.after.strip()) or _repeats_line_below(line, cursor)
+    if not _closes_earlier(word, context, cursor):
+        return False
+    is_next = _meets_text_after(piece, word, context, cursor)
+    return not is_next and _is_closed_already(word, context, cursor)
 
 
 def _is_level(context: Context, cursor: Cursor) -> bool:
@@ -81,10 +92,18 @@ def _is_level(context: Context, cursor: Cursor) -> bool:
 
 
 def _meets_text_after(piece: str, word: str, context: Context, cursor: Cursor) -> bool:
+    """Tells whether the text after the cursor begins with this very token."""
     after = cursor.after
     rest = after[len(piece) :]
     runs_on = word.isalnum() and rest[:1].isalnum()
-    return after.startswith(piece) and not runs_on and _is_level(context, cursor)
+    return bool(piece) and after.startswith(piece) and not runs_on and _is_level(context, cursor)
+
+
+def _goes_on_alike(model: TokenModel, choice: Choice, cursor: Cursor) -> bool:
+    """Tells whether the place that a token came from has the text after the cursor from there."""
+    codes = model.retrieval.codes[choice.place : choice.place + _TOKENS_TO_REJOIN].tolist()
+    text = "".join(map(model.vocabulary.text, codes)).partition("\n")[0].lstrip()
+    return cursor.after.lstrip().startswith(text)
 
 
 def _closes_earlier(word: str, context: Context, cursor: Cursor) -> bool:
@@ -106,13 +125,13 @@ def _repeats_line_below(line: str, cursor: Cursor) -> bool:
 
 
 def _suits_file(indent: str, above: str, cursor: Cursor) -> bool:
-    """A copied block must not bring spaces to a file of tabs, or tabs to a file of spaces."""
+    """Tells whether an indent has only the kind of blank, tab or space, that the file uses."""
     used = next(filter(None, map(indent_of, (above, cursor.above, *cursor.below))), indent)
     return set(indent) <= set(used)
 
 
 def _may_pause(word: str, line: str, context: Context, cursor: Cursor) -> bool:
-    """A draft may stop short after a whole name, literal or bracket, on the cursor's own line."""
+    """Tells whether a draft may stop short here: after a whole name, literal or bracket."""
     if context.line != cursor.context.line or not cursor.has_only_closers_after:
         return False
     if cursor.below and cursor.below[0].startswith(line) and not cursor.after.strip():

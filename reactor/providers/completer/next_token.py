@@ -15,41 +15,69 @@ from reactor.providers.completer.network import Floats, network
 from reactor.providers.completer.retrieval import Retrieval
 from reactor.providers.completer.token_facts import TokenFacts
 
-_VOTERS = ("is_this_file", "is_open", "same_1", "same_2", "same_line_start", "edited_lately")
+_VOTERS = (
+    *("is_this_file", "is_open", "same_1", "same_2", "same_line_start", "edited_lately"),
+    *("just_above", "shape_line_start"),
+)
 _VOTES = ("weight", "softened", "count", *_VOTERS, *(f"count_{name}" for name in _VOTERS))
 FEATURES = (
     *(f"best_{name}" for name in likeness.FEATURES),
     *(f"{name}_{kind}" for kind in ("total", "share") for name in _VOTES),
     *token_facts.FEATURES,
     *(f"adapted_{way.name.lower()}" for way in Way),
-    *("adapted_sources", "adapted_away", "best_score", "has_place"),
+    *("adapted_sources", "adapted_away", "best_score", "has_place", "for", "against"),
+    *("forms_for", "forms", "forms_given"),
     *("is_typed_whole", "fitting_share", "mass"),
 )
 
+STRONG = 0.1
+"""A place counts as for or against a token if it has this share of the heaviest one's weight."""
+
 _VOTER_COLUMNS = np.array([likeness.FEATURES.index(name) for name in _VOTERS])
-_MOST_COPIED, _MOST_ADAPTED, _MOST_RECENT = 4, 4, 2
-_LEAST_WEIGHT_TO_ADAPT = 0.08
+_MOST_COPIED, _MOST_ADAPTED, _MOST_RECENT = 4, 5, 2
+_MOST_IN_A_LEAD = 12
 _NEAR = 120
 _HIGHEST_SCORE = 30.0
 _MOST_REMEMBERED = 2_000
 _UNADAPTED = (0.0,) * (len(Way) + 1)
 
 
+class Lead(NamedTuple):
+    """The places that gave a token, which may well give the following ones too.
+
+    Attributes:
+        places: Each with its weight, heaviest first.
+        mass: The weight of all places that voted.
+        row: The likeness of the heaviest place.
+        copied: How many tokens have been copied from them since.
+    """
+
+    places: list[tuple[int, float]]
+    mass: float
+    row: list[float]
+    is_adapted: bool
+    copied: int = 0
+
+
 class Choice(NamedTuple):
-    """A token that may come next, and the place that it was mainly learned from."""
+    """A token that may come next, with its chance and the places that it came from."""
 
     code: int
     chance: float
-    place: int
-    is_adapted: bool
+    lead: Lead
+
+    @property
+    def place(self) -> int:
+        return self.lead.places[0][0] + self.lead.copied
 
 
 class Ballot(NamedTuple):
-    """The places that vote on a token, heaviest first, with the code that each has."""
+    """The places that vote on a token, heaviest first, with the code that each has and gives."""
 
     places: list[int]
     codes: list[int]
     weights: list[float]
+    given: list[int]
 
 
 class Candidates(NamedTuple):
@@ -59,6 +87,18 @@ class Candidates(NamedTuple):
     best: list[int]
     rows: Floats
     ballot: Ballot
+
+    def choice(self, number: int, chance: float) -> Choice:
+        code, best, (places, codes, weights, given) = (
+            self.codes[number],
+            self.best[number],
+            self.ballot,
+        )
+        backers = [at for at in range(len(places)) if code in (codes[at], given[at])] or [best]
+        heaviest = [(places[at], weights[at] + 1e-6) for at in backers[:_MOST_IN_A_LEAD]]
+        row, is_adapted = self.rows[number, : len(likeness.FEATURES)].tolist(), codes[best] != code
+        lead = Lead(heaviest, sum(weights) + 1e-6, row, is_adapted)
+        return Choice(code, chance, lead)
 
 
 class _Adaptations(NamedTuple):
@@ -111,7 +151,7 @@ class TokenModel:
         order = scores.argsort(kind="stable")[::-1]
         places, rows, weights = places.take(order), rows.take(order, 0), np.exp(scores.take(order))
         following = self.retrieval.codes.take(places)
-        ballot = Ballot(places.tolist(), following.tolist(), weights.tolist())
+        ballot = Ballot(places.tolist(), following.tolist(), weights.tolist(), following.tolist())
         copied, changes = self.fitting(ballot.codes, prefix), self._adaptations(ballot, context)
         others = self.fitting([*changes.support, *self._recent(context, prefix)], prefix)
         if not (codes := list(dict.fromkeys(copied[:_MOST_COPIED] + others))):
@@ -125,6 +165,9 @@ class TokenModel:
 
         mass, begun, best, described = sum(ballot.weights) + 1e-6, prefix.lstrip(), [], []
         shared = cast.item(0) / mass, math.log(mass)
+        heavy = ballot.given[: int((weights >= STRONG * ballot.weights[0]).sum())]
+        # Places that have different words, and adapt to the same one, confirm each other.
+        forms = math.log(len({*ballot.codes[: len(heavy)]})), math.log(len({*heavy}))
         for code in codes:
             first = ballot.codes.index(code) if code in copied else len(places)
             at = min(first, changes.first_place.get(code, first))
@@ -136,6 +179,10 @@ class TokenModel:
                     changes.away.get(code, 0.0),
                     math.log(ballot.weights[best[-1]] + 1e-6),
                     at < len(places),
+                    math.log1p(support := heavy.count(code)),
+                    math.log1p(len(heavy) - support),
+                    len({ballot.codes[at] for at in range(len(heavy)) if heavy[at] == code}),
+                    *forms,
                     self.vocabulary.words[code >> 1] == begun,
                     *shared,
                 )
@@ -147,13 +194,14 @@ class TokenModel:
     def _adaptations(self, ballot: Ballot, context: Context) -> _Adaptations:
         found, mass = _Adaptations({}, {}, {}), sum(ballot.weights) + 1e-6
         for at, weight in enumerate(ballot.weights[:_MOST_ADAPTED]):
-            if weight < _LEAST_WEIGHT_TO_ADAPT * ballot.weights[0]:
+            if weight < STRONG * ballot.weights[0]:
                 break
             code = ballot.codes[at]
             if change := self.adapted_at(ballot.places[at], code, context):
                 support = found.support.setdefault(change[0], [*_UNADAPTED])
                 support[change[1]] += weight / mass
                 support[-1] += 1
+                ballot.given[at] = change[0]
                 found.first_place.setdefault(change[0], at)
                 found.away[code] = found.away.get(code, 0.0) + weight / mass
         return found
@@ -177,6 +225,4 @@ def _likeliest_of(found: Candidates) -> Choice:
     scores = network("tokens", FEATURES)(found.rows).tolist()
     odds = [math.exp(min(score, _HIGHEST_SCORE)) for score in scores]
     number = odds.index(max(odds))
-    code, at = found.codes[number], found.best[number]
-    chance = odds[number] / (1 + sum(odds))
-    return Choice(code, chance, found.ballot.places[at], found.ballot.codes[at] != code)
+    return found.choice(number, odds[number] / (1 + sum(odds)))
