@@ -6,9 +6,9 @@ from reactor.index import Index
 from reactor.index.corpus import Corpus
 from reactor.index.tokens import OPEN_SOURCES
 from reactor.index.vocabulary import LONGEST_LINE
-from reactor.providers.completer.choosing import best_of
+from reactor.providers.completer.choosing import best_draft
 from reactor.providers.completer.cursor import Surroundings
-from reactor.providers.completer.drafting import Draft, drafts
+from reactor.providers.completer.drafting import Draft
 from reactor.providers.completer.next_token import TokenModel
 from reactor.text.tokens import indent_of, is_word
 from reactor.workspace import Snapshot
@@ -30,7 +30,7 @@ def completion(index: Index, document: Snapshot, least_chance: float) -> Draft |
         return None
     for _ in range(_ATTEMPTS):
         model, surroundings, _ = line_search(index, document, sides[0])
-        best = best_of(drafts(model, surroundings.cursor(*sides), least_chance), least_chance)
+        best = best_draft(model, surroundings.cursor(*sides), least_chance)
         if not best or _has_current_sources(best, model.corpus, index):
             return best
     return None
