@@ -66,6 +66,10 @@ class FileIndex:
         self._steps: Iterator[int] = iter(())
 
     @property
+    def has_folders_waiting(self) -> bool:
+        return bool(self._queue)
+
+    @property
     def is_full(self) -> bool:
         """Whether it has left out a file because of a limit."""
         return bool(self._cut_short)

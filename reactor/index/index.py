@@ -107,7 +107,7 @@ class Index:
         If a limit has left out the user's own folder, it starts again from there instead.
         """
         now, files = self._now(), self.files
-        if self._turn or not files.roots:
+        if files.has_folders_waiting or not files.roots:
             return
         if files.has_left_out_focus and now - self._restarted_at >= _BETWEEN_RESTARTS:
             self._restarted_at = now

@@ -200,7 +200,7 @@ class Cache:
 
     def _still_passes(self, suggestion: Suggestion, request: Request) -> bool:
         """The filters cost a parse, so only typing on its own lines sends it through them again."""
-        if self._rejections.against(suggestion):
+        if self._rejections.against(suggestion, request):
             return False
         text, edit = suggestion.base, suggestion.edit
         first, last = text.line_span(edit.start)[0], text.line_span(edit.end)[1]

@@ -4,6 +4,7 @@ from collections import deque
 
 from msgspec import Struct
 
+from reactor.nes.request import Request, completion_terms
 from reactor.nes.suggestion import Suggestion
 from reactor.text import Edit
 from reactor.workspace import Change
@@ -66,7 +67,7 @@ class Rejections:
                     (change.edit.map_offset(at), text) for at, text in rejection.places
                 ]
 
-    def is_withheld(self, completion: Suggestion) -> bool:
+    def _is_withheld(self, completion: Suggestion) -> bool:
         """Tells whether it writes again what the user has just erased or dismissed."""
         at = completion.edit.start
         for it in self._completed:
@@ -76,8 +77,10 @@ class Rejections:
                     return True
         return False
 
-    def against(self, suggestion: Suggestion) -> str | None:
+    def against(self, suggestion: Suggestion, request: Request) -> str | None:
         """Why the suggestion should not be shown, if it should not."""
+        if completion_terms(request):
+            return "erased or dismissed before" if self._is_withheld(suggestion) else None
         parts = suggestion.edit.trimmed(suggestion.base.value).replacements
         places = {(part.start, part.text) for part in parts}
         rejects_of_rule = 0

@@ -12,7 +12,7 @@ from reactor.nes.fitting import fitted
 from reactor.nes.journal import Journal
 from reactor.nes.provider import FRAGMENT, LocalCompleter, Provider, answer_from
 from reactor.nes.rejections import Rejections
-from reactor.nes.request import Request, completion_terms
+from reactor.nes.request import Request
 from reactor.nes.suggestion import Proposal, Suggestion
 from reactor.nes.trace import Trace
 from reactor.streams import race
@@ -86,11 +86,9 @@ class Search:
             return fitted(proposal, request, provider.name, next(self._ids))
 
         def passes(suggestion: Suggestion) -> bool:
-            is_erased = completion_terms(request) and self._rejections.is_withheld(suggestion)
             objection = (
                 ("not sure enough" if suggestion.confidence < least else None)
-                or self._rejections.against(suggestion)
-                or ("erased or dismissed before" if is_erased else None)
+                or self._rejections.against(suggestion, request)
                 or objection_to(suggestion, request)
             )
             if objection:

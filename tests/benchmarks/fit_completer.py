@@ -129,6 +129,23 @@ class TokenSampler(Sampler):
             lead = copy.lead
 
 
+class RewritingSampler(TokenSampler):
+    """Deletes a changed line and types it anew, as people also do, and skips all other steps.
+
+    A diff never deletes what is wanted again, so without this, deleted text would seem useless.
+    """
+
+    def type(self, document, step):
+        old, new = document.text.value[step.start : step.end], step.text
+        if not old.count("\n") == new.count("\n") == 1 or not new.strip():
+            return document.apply(Edit((step,)), origin="user")
+        indent, content = indent_of(new), new.strip()
+        document.replace(step.start, step.end, "")
+        document.replace(step.start, step.start, indent + new[len(indent) + len(content) :])
+        document.select(step.start + len(indent))
+        return self.type_on(document, content)
+
+
 STAGES = {"places": PlaceSampler, "tokens": TokenSampler}
 NETWORKS = {  # The features, the hidden layers' widths, and the epochs.
     "places": (likeness.FEATURES, [48, 16], 10),
@@ -173,6 +190,12 @@ def after_series_in(commit, seen):
                 yield Commit(commit.id, {path: above}, {path: above + lines[n]})
 
 
+def rewritten(commit, number):
+    """Gives, for one commit in three, the commit itself or its excerpts."""
+    excerpts = excerpts_of(commit, random.Random(commit.id))
+    return {0: [commit], 3: excerpts}.get(number % 6, [])
+
+
 def samples_of(stage, folder, name):
     """Gives by network the rows, their labels, each group's size, and whether it is held out."""
     sampler, repository = STAGES[stage], clone(name, folder)
@@ -181,13 +204,14 @@ def samples_of(stage, folder, name):
     fitting = (it for it in commits if 0 < Typist(it).keys.unaided <= MOST_KEYS)
     for number, commit in enumerate(islice(fitting, sampler.COMMITS)):
         chance = random.Random(stage + commit.id)
-        runs = [(commit, checkout.tokens_before(commit))]
+        runs = [(sampler, commit, checkout.tokens_before(commit))]
         if chance.random() < ALONE_RATE:
-            runs += ((excerpt, None) for excerpt in excerpts_of(commit, chance))
+            runs += ((sampler, excerpt, None) for excerpt in excerpts_of(commit, chance))
         if stage == "tokens":
-            runs += ((series, None) for series in after_series_in(commit, seen))
-        for made, files in runs:
-            typist = sampler(made, chance)
+            runs += ((sampler, series, None) for series in after_series_in(commit, seen))
+            runs += ((RewritingSampler, it, None) for it in rewritten(commit, number))
+        for kind, made, files in runs:
+            typist = kind(made, chance)
             typist.count_keys(files)
             for network, found in typist.groups.items():
                 groups[network] += (

@@ -1,4 +1,4 @@
-"""Ghost text in a real Neovim. The server is the real one, with a scripted completer."""
+"""Ghost text in a real Neovim. The server is the real one, mostly with a scripted completer."""
 
 import json
 import shutil
@@ -79,6 +79,18 @@ def test_tab_takes_the_ghost_text_and_tells_the_server(start):
     assert (rows(nvim), nvim.text) == (["due = sum(prices) + taxes"], "due = sum(prices) + taxes\n")
     [command] = commands(nvim)
     assert command != REJECT
+
+
+def test_the_plain_server_completes_from_a_file_that_is_not_open(start, tmp_path):
+    line = "due = sum(prices) + shipping(cart)\n"
+    (tmp_path / "shop/billing.py").write_text(line * 8, encoding="utf-8")
+    init = "vim.cmd([[au LspProgress end let g:is_indexed = v:true]])"
+    nvim = start(None, init=init)
+    nvim.wait_until("vim.g.is_indexed")
+    nvim.press("idue = sum(")
+    assert (rows(nvim), nvim.text) == ([line.rstrip()], "due = sum(\n")
+    nvim.press("<Tab>")
+    assert nvim.text.startswith(line)
 
 
 def test_words_are_taken_one_by_one_and_count_as_one_accept(start):

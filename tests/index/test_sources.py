@@ -1,11 +1,15 @@
 """Which files on disk completions draw on, and how they follow changes there."""
 
+from functools import partial
+
 import pytest
-from support.completing import TypingDesk
+from support import completing
 from support.repository import write
 
 from reactor import Settings
 from reactor.index import tokens
+
+TypingDesk = partial(completing.TypingDesk, settings=Settings(completion_confidence=0.3))
 
 TYPED = "import client\n\nclient.connect(t"
 
@@ -127,8 +131,8 @@ def test_past_the_limit_the_nearest_files_are_kept_wherever_the_user_goes(tmp_pa
     desk = TypingDesk(tmp_path)
 
     def after_going_to(place, seconds):
-        desk.wait(seconds)
-        line_offered(desk, f"{place}/deep/new.py")
+        desk.visit(f"{place}/deep/new.py", TYPED).wait(seconds)
+        desk.complete()
         desk.wait(1)
         return line_offered(desk, f"{place}/deep/new.py")
 

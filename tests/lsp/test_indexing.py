@@ -66,7 +66,7 @@ def test_a_file_that_is_reported_is_read(tmp_path, method):
 def test_progress_is_shown_if_the_editor_consents(root, consents):
     write(root, {f"part{n}.py": "x = 1\n" for n in range(499)})
     typist = Typist(root, capabilities=COMPLETES | {"window": {"workDoneProgress": True}})
-    typist.clock.advance(0)
+    typist.clock.advance(0.002)
     assert [method for method, _ in typist.requests] == ["window/workDoneProgress/create"]
     answer = {"result": None} if consents else {"error": {"code": -32601, "message": "no"}}
     typist.write(framed(id=typist.last_request, **answer))

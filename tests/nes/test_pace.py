@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from reactor import DelaySettings, Session, Settings
+from reactor import DelaySettings, Edit, Session, Settings, Suggestion, Text
 from reactor.nes.journal import Journal
 from reactor.nes.pace import Pace
 from reactor.workspace import Workspace
@@ -85,8 +85,8 @@ def pace_and_journal(clock, wall_clock=datetime.now, **delay):
 
 def test_each_hour_of_the_wall_clock_learns_its_own_multiplier(virtual_time):
     now = [datetime(2025, 3, 3, 9, 5)]
-    pace, journal = pace_and_journal(virtual_time, lambda: now[0], by_hour=True)
-    journal.note("rejected")
+    pace, _ = pace_and_journal(virtual_time, lambda: now[0], by_hour=True)
+    pace.learn(Suggestion("a", Edit(), provider="p", id=1, base=Text()), accepted=False)
     virtual_time.advance(3600)
     waits = []
     for now[0] in datetime(2025, 3, 3, 10, 5), datetime(2025, 3, 4, 9, 55):

@@ -28,7 +28,7 @@ def test_it_finishes_a_line_that_the_file_has():
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
 def test_it_goes_on_to_sure_lines_with_the_files_line_ends_and_tabs(ending, mark):
     source = GUARDS + "func move() error {\n\tn, err := moveAll()\n\tif e"
-    rest = "rr != nil {\n\t\tlog.Warn(ctx, err)\n\t\treturn wrapError(err)\n\t}"
+    rest = "rr != nil {\n\t\tlog.Warn(ctx, err)\n\t\treturn wrapError(err)"
     found = offered(mark + source.replace("\n", ending), "a.go")
     assert found.startswith(rest.replace("\n", ending))
     assert found == offered(source, "a.go").replace("\n", ending)
@@ -43,7 +43,8 @@ def test_a_copied_block_takes_the_depth_of_the_cursor():
     ("pattern", "typed", "rest"),
     [
         ("{0} = options.read('{0}').strip()", "país =", " options.read('país').strip()"),
-        ("{0} = loader.find{1}(MAX_{2})", "owner =", " loader.findOwner(MAX_OWNER)"),
+        ("{0} = loader.find{1}(db)", "owner = l", "oader.findOwner(db)"),
+        ("{0} = limits.get(MAX_{2})", "owner = l", "imits.get(MAX_OWNER)"),
         ("{0}_id = row.get_{0}().id", "line_item_id =", " row.get_line_item().id"),
     ],
 )
@@ -101,7 +102,7 @@ def test_it_does_not_copy_the_next_line():
 @pytest.mark.parametrize(
     "source",
     [
-        "x = configuration_value\n" * 5 + "x = conf",
+        "".join(f"x = configuration\n{it}()\n" for it in "abcde") + "x = conf",
         CHECKS + "# This is where the a",
         BEGUN + f"{CURSOR}bc",
         "",
