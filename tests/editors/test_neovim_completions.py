@@ -84,10 +84,11 @@ def test_tab_takes_the_ghost_text_and_tells_the_server(start):
 def test_the_plain_server_completes_from_a_file_that_is_not_open(start, tmp_path):
     line = "due = sum(prices) + shipping(cart)\n"
     (tmp_path / "shop/billing.py").write_text(line * 8, encoding="utf-8")
-    init = "vim.cmd([[au LspProgress end let g:is_indexed = v:true]])"
-    nvim = start(None, init=init)
-    nvim.wait_until("vim.g.is_indexed")
+    nvim = start(None)
     nvim.press("idue = sum(")
+    # Nothing tells the editor when so small a workspace is indexed, so ask until it is.
+    nvim.lua("function ask() vim.cmd.ReactorComplete() end")
+    nvim.wait_until("is_settled() and (screen():find('shipping') ~= nil or ask())")
     assert (rows(nvim), nvim.text) == ([line.rstrip()], "due = sum(\n")
     nvim.press("<Tab>")
     assert nvim.text.startswith(line)
