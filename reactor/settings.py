@@ -31,7 +31,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     min_confidence: float = 0.45
     completions: bool = True
-    completion_confidence: float = 0.62
+    completion_confidence: float = 0.63
     on_request: bool = False
     disabled: tuple[str, ...] = ()
     document_history: int = 100

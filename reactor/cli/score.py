@@ -70,7 +70,8 @@ def _keys_as_text(keys: "Keys") -> str:
     if not keys.unaided:
         return ""
     return (
-        f"\n\nTyping {counted(keys.commits, 'commit')} key by key, completions and next edits "
+        f"\n\nTyping the {counted(keys.commits, 'commit')} of moderate size key by key, "
+        "completions and next edits "
         f"would have saved {keys.unaided - keys.pressed:,} of {counted(keys.unaided, 'key')} "
         f"({keys.saved:.1%}).\nIt would have shown {counted(keys.shown, 'completion')}"
         + (f", and {keys.precision:.0%} were right." if keys.shown else ".")

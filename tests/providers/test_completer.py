@@ -79,6 +79,7 @@ def test_it_counts_on():
     [
         (f"notify(s{CURSOR})", 'ession.owner, "order was sent"'),
         (f'notify(session.owner, "o{CURSOR}")', "rder was sent"),
+        (f"notify(session.owner{CURSOR})", ', "order was sent"'),
     ],
 )
 def test_a_bracket_or_quote_that_the_editor_closed_is_not_doubled(line, rest):
@@ -117,7 +118,8 @@ def test_text_that_was_just_deleted_is_a_source_for_a_while():
     line = "ledger.settle(invoice.total, currency=account.currency)\n"
 
     def retyped(seconds):
-        desk = TypingDesk().visit("a.py", f"start()\n{line}stop()\n")
+        desk = TypingDesk(settings=Settings(completion_confidence=0.2))
+        desk.visit("a.py", f"start()\n{line}stop()\n")
         desk.complete()
         desk.here.replace(8, 8 + len(line), "")
         desk.wait(seconds)

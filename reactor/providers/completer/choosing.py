@@ -8,8 +8,8 @@ from reactor.providers.completer.next_token import TokenModel
 from reactor.text.tokens import without_blanks
 
 _WORD = re.compile(r"\w+")
-_FEWEST_KEYS = 5
-_COST_OF_A_MISTAKE = 15.0
+_FEWEST_KEYS, _FEWEST_KEYS_TO_PAUSE = 5, 6
+_COST_OF_A_MISTAKE = 10.0
 _LEEWAY_FOR_A_WHOLE_LINE = 0.87
 
 
@@ -31,9 +31,9 @@ def best_draft(model: TokenModel, cursor: Cursor, least_chance: float) -> Draft 
 def _is_worth_a_glance(draft: Draft) -> bool:
     """Tells whether a draft is more than a few characters, or a word that the editor can finish."""
     keys = len(without_blanks(draft.text))
-    if draft.stop == "line end":
+    if draft.stop != "pause":
         return keys >= _FEWEST_KEYS and not _WORD.fullmatch(draft.text.strip())
-    return keys >= _FEWEST_KEYS and len(_WORD.findall(draft.text)) > 1
+    return keys >= _FEWEST_KEYS_TO_PAUSE and len(_WORD.findall(draft.text)) > 1
 
 
 def _worth(draft: Draft) -> float:
