@@ -134,7 +134,9 @@ def test_past_the_limit_the_nearest_files_are_kept_wherever_the_user_goes(tmp_pa
         desk.visit(f"{place}/deep/new.py", TYPED).wait(seconds)
         desk.complete()
         desk.wait(1)
-        return line_offered(desk, f"{place}/deep/new.py")
+        found = line_offered(desk, f"{place}/deep/new.py")
+        desk.here.close()
+        return found
 
     assert after_going_to("west", 1) == rest("west")
     assert "north" not in after_going_to("north", 1)

@@ -138,7 +138,7 @@ def _may_pause(word: str, line: str, context: Context, cursor: Cursor) -> bool:
         return False
     if cursor.after.strip() and not _is_level(context, cursor):
         return False
-    if context.quote not in ("", cursor.context.quote):
+    if context.quote and context.quote in line[len(cursor.before) :]:
         return False
     is_whole = word[-1].isalnum() or word[-1] == "_" or word in CLOSERS or word in _SEPARATORS
     return is_whole or (word in "\"'`" and not context.quote)
