@@ -71,9 +71,9 @@ def _keys_as_text(keys: "Keys") -> str:
         return ""
     return (
         f"\n\nTyping the {counted(keys.commits, 'commit')} of moderate size key by key, "
-        "completions and next edits "
-        f"would have saved {keys.unaided - keys.pressed:,} of {counted(keys.unaided, 'key')} "
-        f"({keys.saved:.1%}).\nIt would have shown {counted(keys.shown, 'completion')}"
+        f"completions and next edits would have saved {keys.unaided - keys.pressed:,} of "
+        f"{counted(keys.unaided, 'key')} ({keys.saved:.1%}).\n"
+        f"It would have shown {counted(keys.shown, 'completion')}"
         + (f", and {keys.precision:.0%} were right." if keys.shown else ".")
     )
 
