@@ -191,7 +191,7 @@ class Cache:
                 continue
             if same_moment or provider.rebase or self._is_being_typed(found):
                 suggestion = self._rebased(found, request.documents[found.uri].text)
-                if suggestion and provider.completes and not _is_at_cursor(suggestion, request):
+                if suggestion and provider.completes and not _goes_on(found, suggestion, request):
                     continue
                 if suggestion and self._still_passes(suggestion, request):
                     self._served = suggestion
@@ -224,6 +224,10 @@ class Cache:
         return replace(found, edit=rest, base=text) if rest else None
 
 
-def _is_at_cursor(suggestion: Suggestion, request: Request) -> bool:
-    cursor, edit = request.documents[suggestion.uri].selection.end, suggestion.edit
-    return suggestion.uri == request.active and edit.start <= cursor <= edit.end
+def _goes_on(found: Suggestion, rest: Suggestion, request: Request) -> bool:
+    """Tells whether a completion is still at the cursor, after the text that it was made for."""
+    cursor, edit = request.documents[rest.uri].selection.end, rest.edit
+    line = found.base.value[found.base.line_span(found.edit.start)[0] : found.edit.start]
+    is_at_cursor = rest.uri == request.active and edit.start <= cursor <= edit.end
+    earliest = max(edit.start - len(line) - sum(len(it.text) for it in found.edit.replacements), 0)
+    return is_at_cursor and rest.base.value.find(line, earliest, edit.end) >= 0

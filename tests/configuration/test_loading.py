@@ -15,6 +15,7 @@ DOCS = (Path(__file__).parents[2] / "docs" / "settings.md").read_text(encoding="
 EXAMPLE = re.search(r"```toml\n(.*?)```", DOCS, re.DOTALL)[1]
 
 OPEN_TO_WORKSPACES = {
+    "completion_confidence": "0.3",
     "min_confidence": "0.9",
     "secrets": '["a"]',
     "disabled": '["a"]',
@@ -25,6 +26,7 @@ OPEN_TO_WORKSPACES = {
     "delay.backoff": "false",
 }
 CLOSED_TO_WORKSPACES = {
+    "completions": "false",
     "on_request": "true",
     "document_history": "7",
     "workspace_history": "7",

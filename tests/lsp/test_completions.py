@@ -83,6 +83,13 @@ def test_a_completion_is_not_offered_where_the_cursor_was():
     assert item["range"]["start"] == position(SOURCE, editor.cursors[A])
 
 
+def test_a_completion_is_not_kept_over_a_backspace():
+    editor = CompletingEditor()
+    editor.reply(editor.complete())
+    editor.change(A, (len(SOURCE) - 1, len(SOURCE), ""))
+    assert editor.reply(editor.complete(), seconds=0.1) == "pending"
+
+
 def test_a_change_answers_a_pending_request_with_nothing():
     editor = CompletingEditor()
     request = editor.complete()
