@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from reactor.index.vocabulary import BOUNDARY, MOST_WORDS, Codes, Vocabulary
 
-MOST_TOKENS = 5_000_000
+MOST_TOKENS = 4_000_000
 MOST_SOURCES = 65_000
 _SPARE_TOKENS = 1_500_000
 """Room for the old tokens of files that have changed. When it runs out, all are read anew."""
