@@ -3,6 +3,7 @@
 import re
 
 _TOKEN = re.compile(r"\w+|[ \t]+|\r\n|.", re.DOTALL)
+_ONLY_CLOSERS = re.compile(r"""[\s)\]}>"'`;:,]*""")
 
 
 def tokenize(text: str) -> list[str]:
@@ -11,6 +12,11 @@ def tokenize(text: str) -> list[str]:
 
 def is_word(token: str) -> bool:
     return token[:1].isalnum() or token[:1] == "_"
+
+
+def is_only_closers(text: str) -> bool:
+    """Tells whether text holds nothing but blanks, closing brackets, quotes and separators."""
+    return bool(_ONLY_CLOSERS.fullmatch(text))
 
 
 def indent_of(line: str) -> str:

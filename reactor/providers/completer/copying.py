@@ -1,6 +1,6 @@
 """Goes on copying from the places that gave the last token, for as long as that is nearly sure.
 
-It costs a tenth of a new search, and most tokens of a completion come from it.
+It needs no new search, which is where most of a token's time goes.
 """
 
 import math

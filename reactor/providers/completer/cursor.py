@@ -8,12 +8,11 @@ from reactor.index.buffer import line_above
 from reactor.index.corpus import Corpus
 from reactor.index.vocabulary import TOKEN
 from reactor.providers.completer.context import CLOSERS, LENGTH, Bracket, Context
-from reactor.text.tokens import indent_of
+from reactor.text.tokens import indent_of, is_only_closers
 
 _LINES_ABOVE = 30
 _LINES_BELOW = 200
 _MAY_GO_ON = re.compile(r"[\w\-+*/=<>!&|: ]")
-_ONLY_CLOSERS = re.compile(r"""[\s)\]}>"'`;:,]*""")
 
 
 class Cursor(NamedTuple):
@@ -35,7 +34,7 @@ class Cursor(NamedTuple):
 
     @property
     def has_only_closers_after(self) -> bool:
-        return bool(_ONLY_CLOSERS.fullmatch(self.after))
+        return is_only_closers(self.after)
 
     def is_closed_below(self, bracket: Bracket) -> bool:
         """Tells whether a line below closes this bracket, going by its indentation."""

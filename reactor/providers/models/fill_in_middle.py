@@ -9,13 +9,12 @@ from reactor.providers.models.context import File, joined, line_of
 from reactor.providers.models.masking import LONGEST_LINE, is_garbled, masked
 from reactor.providers.models.wire import Prompt
 from reactor.text import Edit
-from reactor.text.tokens import indent_of
+from reactor.text.tokens import indent_of, is_only_closers
 
 # Not measured: enough to be shown, and too little to pass for a certainty.
 _CONFIDENCE = 0.55
 _MOST_LINES = 8
 _MOST_TOKENS = 128
-_ONLY_CLOSERS = re.compile(r"""[\s)\]}>"'`;:,]*""")
 _STRING_OR_BRACKET = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\\n])*\1|[(\[{)\]}]""")
 _QWEN_STOPS = ("<|endoftext|>", "<|file_sep|>", "<|fim_pad|>", "<|im_end|>")
 
@@ -29,7 +28,7 @@ def fill_in_middle_job(format: str, request: Request, budget: int) -> "_Completi
     line = line_of(text, number)
     before = text.value[text.line_start(number) : cursor].removeprefix("\ufeff")
     after = line[len(before) :]
-    if document.selection.start != cursor or not _ONLY_CLOSERS.fullmatch(after):
+    if document.selection.start != cursor or not is_only_closers(after):
         return None
     if context.fitting([line], share) != [line]:
         return None
