@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from reactivex import Observable, abc, defer, merge, throw
 
+from reactor.analysis import Analysis
 from reactor.history_file import keep_history
 from reactor.index import Index
 from reactor.lineup import open_providers
@@ -71,9 +72,11 @@ class Session:
                 self._workspace, settings.history_file, settings.workspace_history, scheduler
             )
         self._index = Index(self._workspace, scheduler)
+        self._analysis = Analysis()
         self._lanes = Lanes(
             self._workspace,
             self._index,
+            self._analysis,
             [as_provider(provider) for provider in providers],
             refine,
             journal,
@@ -219,6 +222,7 @@ class Session:
         """Cancel all work, answer pending asks with None, and complete every observable."""
         self._closed = True
         self._lanes.close()
+        self._analysis.close()
         self._index.close()
         self._workspace.close()
         self._journal.stop()

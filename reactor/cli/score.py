@@ -23,9 +23,10 @@ JSON_VERSION = 1
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 def command(repo: Path, commits: int, revision: str, as_json: bool) -> None:
     """Measure what reactor would have saved on past commits."""
+    from reactor.languages import SUFFIXES
     from reactor.project import ProjectError
     from reactor.project.commits import commits_of
-    from reactor.scoring import SUFFIXES, Keys, Programmer, Tally, is_fair_size
+    from reactor.scoring import Keys, Programmer, Tally, is_fair_size
     from reactor.scoring.checkout import Checkout
     from reactor.scoring.typist import MOST_KEYS, Typist
 

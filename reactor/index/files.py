@@ -9,11 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from rapidfuzz.distance import Prefix
+
 from reactor.index.entries import Entry, Stamp, making_entry, read_source, stamp_of
 from reactor.index.sources import is_own_work
 from reactor.project.ignores import Ignores
 from reactor.project.listing import belongs_to_a_tool
-from reactor.syntax.files import agreement
 
 if TYPE_CHECKING:
     from reactor.index.tokens import TokenIndex
@@ -147,7 +148,7 @@ class FileIndex:
 
     def _distance(self, path: Path, job: _Job) -> tuple[int, bool, int]:
         """Orders the jobs: the folders on the way to the focus are listed, then it spreads out."""
-        shared = agreement(path.parts, self._focus.parts)
+        shared = Prefix.similarity(path.parts, self._focus.parts)
         is_on_the_way = shared == len(path.parts) and job != _Job.READ
         up = 0 if is_on_the_way else len(self._focus.parts) - shared
         return up, not is_on_the_way, len(path.parts)

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 import msgspec
 from reactivex import Observable, abc
 
+from reactor.languages import language_of
 from reactor.nes import Proposal, Suggestion
 from reactor.providers import COMPLETER
 from reactor.settings import Settings
-from reactor.syntax import language_of
 from reactor.workspace import Document
 from reactor.workspace.secrets import secret_test
 

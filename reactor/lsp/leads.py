@@ -6,9 +6,11 @@ from functools import lru_cache
 from heapq import nsmallest
 from pathlib import Path
 
+from rapidfuzz.distance import Prefix
+
 from reactor.index.entries import WORD
 from reactor.index.files import FileIndex
-from reactor.syntax.files import agreement
+from reactor.languages import SUFFIXES
 from reactor.workspace import MeantEdit, Step
 
 _MOST_LEADS = 4
@@ -19,11 +21,6 @@ _DECLARED = re.compile(
     r"|^[ \t]*(?:\w+ )*(?!(?:if|for|while|switch|catch)\b)(\w+)\((?:.*\{)?[ \t\r]*$",
     re.MULTILINE,
 )
-_KINDRED = {
-    **dict.fromkeys((".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"), ".js"),
-    **dict.fromkeys((".h", ".cc", ".cpp", ".hpp"), ".c"),
-    ".pyi": ".py",
-}
 _NAMED_AFTER_THEIR_FOLDER = ("__init__", "index", "mod")
 
 
@@ -43,7 +40,7 @@ def likeliest(index: FileIndex, word: str, origin: Path, text: str, most: int) -
     kind, module, mentioned = _kind(origin.name), _module(origin), set(WORD.findall(text))
     ranked = []
     for folder, entries in index.holding(word):
-        distance = -agreement(folder.parts, origin.parts), len(folder.parts), str(folder)
+        distance = -Prefix.similarity(folder.parts, origin.parts), len(folder.parts), str(folder)
         for name, entry in entries.items():
             if _kind(name) == kind:
                 links = entry.holds(module) + (name.partition(".")[0] in mentioned)
@@ -73,7 +70,7 @@ def _declared(step: Step) -> Iterator[str]:
 
 def _kind(name: str) -> str:
     suffix = name[name.rfind(".") :].lower() if "." in name else name
-    return _KINDRED.get(suffix, suffix)
+    return SUFFIXES[suffix].family if suffix in SUFFIXES else suffix
 
 
 def _module(path: Path) -> str:

@@ -2,13 +2,11 @@
 
 import re
 
-from reactor.nes.request import Request, completion_terms
+from reactor.nes.request import Request, analysis_of, completion_terms
 from reactor.nes.suggestion import Suggestion
 from reactor.text.tokens import without_blanks
-from reactor.workspace import Step, syntax_of
+from reactor.workspace import Step
 from reactor.workspace.steps import excerpts, steps_between
-
-LONGEST_PARSED = 200_000
 
 _STRUCTURE = re.compile(r"[][(){}\"'`\r\n]")
 _NAME = re.compile(r"[^\W\d]\w*")
@@ -79,7 +77,7 @@ def _duplicates_neighbour(step: Step) -> bool:
 
 
 def _breaks_syntax(suggestion: Suggestion, request: Request) -> bool:
-    syntax, base = syntax_of(request.documents[suggestion.uri]), suggestion.base.value
+    base = suggestion.base.value
     parts = suggestion.edit.replacements
     if all(_NAME.fullmatch(it.text) and _NAME.fullmatch(base, it.start, it.end) for it in parts):
         return False
@@ -88,6 +86,7 @@ def _breaks_syntax(suggestion: Suggestion, request: Request) -> bool:
         for part in parts
     ):
         return False  # A large repeat would cost a parse for each line, and is unlikely to break.
-    if not syntax.has_grammar or len(base) > LONGEST_PARSED or syntax.has_errors:
+    file = analysis_of(request).file(request.documents[suggestion.uri])
+    if not file.has_tree or file.has_errors:
         return False
-    return syntax.edited(suggestion.edit.apply(base)).has_errors
+    return file.edited(suggestion.base.apply(suggestion.edit)).has_errors

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from reactivex import Observable, abc
 
+from reactor.analysis import Analysis
 from reactor.index import Index
 from reactor.nes.at_once import at_once
 from reactor.nes.cache import Cache
@@ -18,7 +19,7 @@ from reactor.nes.search import Refine, Search
 from reactor.nes.suggestion import Suggestion
 from reactor.streams import DelaySettings
 from reactor.workspace import Change, Workspace
-from reactor.workspace.events import Event
+from reactor.workspace.events import Closed, Event
 
 COMPLETION_DELAY = DelaySettings(base=0.04, minimum=0.02, maximum=0.3)
 
@@ -35,6 +36,7 @@ class Lanes:
         self,
         workspace: Workspace,
         index: Index,
+        analysis: Analysis,
         providers: Sequence[Provider],
         refine: Refine | None,
         journal: Journal,
@@ -55,6 +57,8 @@ class Lanes:
             if isinstance(event, Change):
                 journal.note("changed", event.uri)
                 rejections.follow(event)
+            elif isinstance(event, Closed):
+                analysis.forget(event.uri)
 
         def lane(
             enters: Callable[[Provider], bool],
@@ -70,7 +74,7 @@ class Lanes:
             cache = Cache(search, enters, rejections, journal, scheduler)
             feedback = Feedback(workspace, rejections, journal, learn, completes=bool(terms))
             return Pipeline(
-                workspace, index, cache, feedback, pause, pace, journal, scheduler, terms
+                workspace, index, analysis, cache, feedback, pause, pace, journal, scheduler, terms
             )
 
         def new_pace(settings: DelaySettings) -> Pace:

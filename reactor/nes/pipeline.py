@@ -6,11 +6,11 @@ from types import MappingProxyType
 
 from reactivex import Observable, abc, defer, empty, just, timer
 
+from reactor.analysis import Analysis
 from reactor.index import Index
 from reactor.nes.audience import Asker, Audience
 from reactor.nes.cache import Cache
 from reactor.nes.feedback import Feedback
-from reactor.nes.filters import LONGEST_PARSED
 from reactor.nes.journal import Activity, Journal
 from reactor.nes.pace import Pace
 from reactor.nes.question import Answer, Question
@@ -38,6 +38,7 @@ class Pipeline:
         self,
         workspace: Workspace,
         index: Index,
+        analysis: Analysis,
         cache: Cache,
         feedback: Feedback,
         pause: Pace,
@@ -46,7 +47,7 @@ class Pipeline:
         scheduler: abc.SchedulerBase,
         terms: Callable[[], CompletionTerms] | None,
     ) -> None:
-        self.feedback, self.pace = feedback, pace
+        self.feedback, self.pace, self._analysis = feedback, pace, analysis
         self._index, self._pause, self._terms = index, pause, terms
         self._workspace, self._cache, self._journal = workspace, cache, journal
         self._audience = Audience(on_deserted=self._abandon)
@@ -89,8 +90,6 @@ class Pipeline:
         length = len(document.text) if document else 0
         if length > LONGEST_TEXT:
             return f"; the document has over {LONGEST_TEXT:,} characters, and is left out"
-        if length > LONGEST_PARSED and not self._terms:
-            return f"; the document has over {LONGEST_PARSED:,} characters, and is not parsed"
         return ""
 
     def ask(self, *, explicit: bool, cross_file: bool) -> Observable[Suggestion | None]:
@@ -149,6 +148,7 @@ class Pipeline:
             exhaustive=exhaustive,
             _verdicts=self.feedback.verdicts,
             _unopened=frozenset(unopened),
+            _analysis=self._analysis,
             _completion=self._terms() if self._terms else None,
         )
 

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
+from reactor.analysis import Analysis
 from reactor.index import Index
 from reactor.workspace import MeantEdit, Snapshot
 
@@ -47,6 +48,8 @@ class Request(Struct, frozen=True, kw_only=True):
     _verdicts: tuple[Verdict, ...] = ()
     _unopened: frozenset[str] = frozenset()
     _completion: CompletionTerms | None = None
+    _analysis: Analysis = field(default_factory=Analysis)
+    _min_confidence: float = 0.0
 
     def may_edit(self, uri: str) -> bool:
         """Whether a proposal for this document could be shown."""
@@ -56,6 +59,16 @@ class Request(Struct, frozen=True, kw_only=True):
 def verdicts_of(request: Request) -> tuple[Verdict, ...]:
     """The user's last accepts and rejects, oldest first."""
     return request._verdicts
+
+
+def analysis_of(request: Request) -> Analysis:
+    """Returns what the request's session knows about the code."""
+    return request._analysis
+
+
+def min_confidence_of(request: Request) -> float:
+    """Returns the confidence below which the session drops a suggestion."""
+    return request._min_confidence
 
 
 def completion_terms(request: Request) -> CompletionTerms | None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
+from msgspec.structs import replace
 from reactivex import Observable, abc, defer, merge, throw, timer
 from reactivex import operators as ops
 
@@ -81,6 +82,7 @@ class Search:
         self, provider: Provider, request: Request, trace: Trace
     ) -> Observable[Suggestion]:
         least = 0.0 if isinstance(provider, LocalCompleter) else self._min_confidence
+        request = replace(request, _min_confidence=least)
 
         def fit(proposal: Proposal) -> Suggestion:
             return fitted(proposal, request, provider.name, next(self._ids))

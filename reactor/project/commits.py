@@ -1,6 +1,6 @@
 """The past commits of a git repository, as texts before and after."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
@@ -22,7 +22,7 @@ class Commit(Struct, frozen=True):
     after: Mapping[str, str]
 
 
-def commits_of(repository: Path, revision: str, suffixes: frozenset[str]) -> Iterator[Commit]:
+def commits_of(repository: Path, revision: str, suffixes: Container[str]) -> Iterator[Commit]:
     """Those that modify a few files with these suffixes, newest first. Merges are left out."""
     options = ["--no-merges", "--no-renames", "--raw", "--no-abbrev", "-z", "--format=%x01%H"]
     try:

@@ -3,6 +3,4 @@
 from reactor.scoring.programmer import Programmer, is_fair_size
 from reactor.scoring.tally import Keys, Tally
 
-SUFFIXES = frozenset({".py", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".go", ".rs", ".java"})
-
-__all__ = ["SUFFIXES", "Keys", "Programmer", "Tally", "is_fair_size"]
+__all__ = ["Keys", "Programmer", "Tally", "is_fair_size"]

@@ -4,6 +4,8 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from rapidfuzz.distance import Prefix
+
 from reactor.index.entries import LARGEST_FILE, is_minified
 from reactor.index.sources import is_own_work
 from reactor.index.tokens import TokenIndex
@@ -11,7 +13,6 @@ from reactor.project.commits import Commit
 from reactor.project.files import UnreadableError, decode
 from reactor.project.git import blob_contents, run_git
 from reactor.scoring.programmer import ROOT
-from reactor.syntax.files import agreement
 from reactor.workspace.secrets import secret_test
 
 _FILES_AT_ONCE = 200
@@ -35,7 +36,8 @@ class Checkout:
             del self._blobs[name]
         folders = next(iter(commit.after)).split("/")
         names = sorted(
-            blobs.keys() - self._blobs, key=lambda it: (-agreement(it.split("/"), folders), it)
+            blobs.keys() - self._blobs,
+            key=lambda it: (-Prefix.similarity(it.split("/"), folders), it),
         )
         while names and index.has_room(ROOT):
             some, names = (

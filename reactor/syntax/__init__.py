@@ -1,6 +1,7 @@
-"""tree-sitter, behind a few questions."""
+"""The facts about one version of one file: its tree, names, declarations, calls and imports."""
 
-from reactor.syntax.languages import language_of
-from reactor.syntax.tree import Syntax
+from reactor.syntax.file import File
+from reactor.syntax.names import Name
+from reactor.syntax.node import Node
 
-__all__ = ["Syntax", "language_of"]
+__all__ = ["File", "Name", "Node"]

@@ -1,170 +1,207 @@
-"""Finds where a word stands in a text, and what the language's table makes of each place."""
+"""Says what a word does where it stands: whether it declares, imports or refers to something."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from reactor.syntax.places import MAX_DEPTH, Place, edges_of
-from reactor.syntax.table import Language, Role, Rule
+from reactor.syntax.marks import ROLES, Role
+from reactor.syntax.node import MAX_DEPTH, SCOPES, Match, Node
 
-BORROWED = Role.IMPORT | Role.MODULE | Role.ALIAS
+if TYPE_CHECKING:
+    from reactor.syntax.file import File
 
-_USE = Rule(Role.USE, "")
-_STRAY_ACCESS = Rule(Role.ACCESS, "")
+_LONGEST_TOKEN = 400
+_Settings = Mapping[str, str | None]
 
 
 class Name(Struct, frozen=True, eq=False):
-    """A word in one role. A word that has two, such as the `a` of `{a}`, is two names."""
+    """A word in one role. A word that does two things, as the `a` of `{a}` does, is two names."""
 
     word: str
     start: int
-    role: Role
-    token: Place
-    holder: Place
-    """The construct that gives the role: the assignment, the function, the import."""
-    of: Place | None
-    scope: Place | None
-    """Where it is declared, for a declaration."""
-    hidden: range
+    roles: frozenset[str]
+    token: Node
+    holder: Node
+    """The construct that gives it its role: the assignment, the function, the import."""
+    of: Node | None = None
+    """Whose member it is, where it is imported from, or which function it is a keyword of."""
+    scope: Node | None = None
+    """Where it is declared, for a definition."""
+    hidden: range = range(0)
     """The part of that scope which cannot see it."""
-    is_shorthand: bool
     space: str = ""
+    """It keeps apart the things that may share a name, such as a field and a method."""
+    is_isolated: bool = False
+    """Whether the `@isolated` functions within its scope cannot see it."""
+
+    def has(self, *roles: Role) -> bool:
+        """Tells whether it has any of some roles."""
+        return not self.roles.isdisjoint(roles)
+
+    @property
+    def file(self) -> "File":
+        return self.token.file
 
     @property
     def end(self) -> int:
         return self.start + len(self.word)
 
     @property
+    def declares(self) -> bool:
+        return self.has("definition", "member")
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether it stands for something that is declared in another module."""
+        return self.has("import", "module", "alias")
+
+    @property
+    def is_plain_reference(self) -> bool:
+        return self.roles == {"reference"}
+
+    @property
+    def is_local(self) -> bool:
+        return bool(self.scope and self.scope.parent) and not self.has("member")
+
+    @property
     def is_key(self) -> bool:
         """Whether it is a key of an object literal."""
-        return bool(self.role & Role.INFORMAL) and self.of is None
+        return self.has("implicit") and self.of is None
+
+    @property
+    def is_shorthand(self) -> bool:
+        """Whether its token is both a key and a variable."""
+        return self.token.has("shorthand") and not (self.has("import") or self._is_listed_export)
+
+    @property
+    def _is_listed_export(self) -> bool:
+        return self.has("export") and not self.has("definition")
 
     @property
     def is_parameter(self) -> bool:
         """Whether a function declares it ahead of its body."""
-        body = self.scope.first("body") if self.scope and not self.role & Role.MEMBER else None
+        body = self.scope.body if self.scope and self.is_local else None
         return body is not None and self.start < body.start
 
     @property
     def is_garbled(self) -> bool:
         """Whether it stands in code that did not parse, so that its role is a guess."""
-        if self.scope and self.scope.parent and self.scope.node.has_error:
+        if self.scope and self.scope.parent and self.scope.raw.has_error:
             return True
-        return any(place.type == "ERROR" for place in self.token.upwards())
+        return any(node.raw.is_error for node in self.token.ancestors())
+
+    def is_visible_to(self, use: "Name") -> bool:
+        """Tells whether a use within its scope can refer to it."""
+        if self.space != use.space and not self.is_borrowed:
+            return False
+        if self.is_isolated and self.token.closest("isolated") is not use.token.closest("isolated"):
+            return False
+        return use.scope is not None or use.start not in self.hidden
 
 
-def offsets_of(word: str, text: str) -> Iterator[int]:
-    """Where `word` stands in `text`, other than inside a longer name."""
-    start = text.find(word) if word else -1
-    while start >= 0:
-        end = start + len(word)
-        if not (_joins(text[start - 1 : start]) or _joins(text[end : end + 1])):
-            yield start
-        start = text.find(word, end)
+def classify(token: Node, word: str, start: int) -> Iterator[Name]:
+    """Yields the names that `word` is in a token. The first pattern that fits wins."""
+    is_too_big = token.depth >= MAX_DEPTH or token.end - token.start > _LONGEST_TOKEN
+    if token.parent is None or token.raw.is_extra or is_too_big:
+        return
+    text, column = token.text, start - token.start
+    spelling = f"{text[:column]}§{text[column + len(word) :]}"
+    for match, roles, holder in _matches(token):
+        settings = token.tree.query.pattern_settings(match.pattern)
+        if not _fits(token, spelling, settings):
+            continue
+        if "ignore" in roles:
+            return
+        if holder.raw.is_error and token.file.text.endswith(".", 0, token.start):
+            roles = {"access"}
+        yield _name(word, start, token, holder, roles, match, settings)
+        if "shared" not in settings:
+            return
 
 
-@lru_cache(maxsize=512)
-def _joins(character: str) -> bool:
-    return character != "" and (character == "$" or f"x{character}".isidentifier())
-
-
-def scope_of(table: Language, place: Place, *, skip_blocks: bool = False) -> Place:
-    """The nearest scope at or above `place`. A function and its body are one scope."""
-    while place.parent:
-        kind = table.scopes.get(place.type)
-        is_body = place.field == "body" and table.scopes.get(place.parent.type, "block") != "block"
-        if kind and not (kind == "block" and (skip_blocks or is_body)):
+def scope_of(node: Node, *, skip_blocks: bool = False) -> Node:
+    """Returns the nearest scope at or above a node. A function and its body are one scope."""
+    while parent := node.parent:
+        if node.has("function_scope", "class_scope", "namespace_scope"):
             break
-        place = place.parent
-    return place
-
-
-class Classifier:
-    """One language's rules, indexed by the holder that they apply to."""
-
-    def __init__(self, table: Language) -> None:
-        self._table = table
-        self._rules: dict[str, list[tuple[str, Rule]]] = defaultdict(list)
-        for rule in table.rules:
-            for selector in rule.selectors.strip().splitlines():
-                self._rules[edges_of(selector)[0].type].append((selector, rule))
-
-    def names(self, token: Place, word: str, start: int) -> Iterator[Name]:
-        if not token.node.is_named or token.node.is_extra or token.depth >= MAX_DEPTH:
-            return
-        if token.end - token.start > len(word) + 200:
-            return
-        text = token.text
-        spelling = f"{text[: start - token.start]}§{text[start - token.start + len(word) :]}"
-        place = token
-        while holder := place.parent:
-            for rule in self._fitting(place, holder, token, spelling):
-                if rule.role:
-                    yield self._name(rule, word, start, token, holder)
-                if not rule.shared:
-                    return
-            if self._table.patterns.isdisjoint((holder.type, f"{holder.type}.{place.field}")):
+        if node.has("block_scope") and not skip_blocks:
+            is_body = parent.has("function_scope", "namespace_scope") and parent.body is node
+            if not is_body:
                 break
-            place = holder
-        if token.type in self._table.variables and spelling == "§" and token.parent:
-            yield self._name(_default_rule(token), word, start, token, token.parent)
-
-    def _fitting(self, place: Place, holder: Place, token: Place, spelling: str) -> Iterator[Rule]:
-        for selector, rule in self._rules.get(holder.type, ()):
-            if (
-                rule.token in ("", token.type)
-                and (place is token or rule.role & ~Role.ELEMENT == Role.DECLARATION)
-                and (not rule.leading or token.start == holder.start)
-                and place.sits_in(selector)
-                and re.fullmatch(rule.spelled, spelling)
-                and (not rule.word or re.fullmatch(rule.word, token.text))
-                and (not rule.preceded or token.is_preceded_by(rule.preceded))
-                and (not rule.followed or token.is_followed_by(rule.followed))
-            ):
-                yield rule
-
-    def _name(self, rule: Rule, word: str, start: int, token: Place, holder: Place) -> Name:
-        table, role = self._table, rule.role
-        origin = token if rule.of.startswith("§") else holder
-        of = origin.first(rule.of.removeprefix("§")) if rule.of else None
-        scope, hidden = None, range(0)
-        if role & (Role.DECLARATION | Role.OUTER):
-            inner = holder.parent if rule.scope == "around" and holder.parent else holder
-            if rule.visible == "outside" and of and of.parent:
-                inner = of.parent
-            scope = scope_of(table, inner, skip_blocks=rule.scope == "function")
-            if scope.parent is None:
-                role |= Role.EXPORT if self._is_exported(holder) else Role.NONE
-            else:
-                hidden = self._hidden(rule, holder, scope, of)
-                kind = table.scopes[scope.type]
-                if kind == "class" or (kind == "namespace" and not role & BORROWED):
-                    role |= Role.MEMBER
-        is_short = token.type in table.shorthands or holder.type in table.shorthands
-        is_shorthand = is_short and not rule.role & (Role.IMPORT | Role.EXPORT)
-        return Name(word, start, role, token, holder, of, scope, hidden, is_shorthand, rule.space)
-
-    def _is_exported(self, holder: Place) -> bool:
-        exporter = self._table.exporter
-        return not exporter or any(place.type == exporter for place in holder.upwards())
-
-    def _hidden(self, rule: Rule, holder: Place, scope: Place, of: Place | None) -> range:
-        if rule.visible == "throughout":
-            return range(0)
-        if rule.visible == "outside":
-            return range(of.start, of.end) if of else range(0)
-        if rule.visible == "afterwards" or self._table.scopes[scope.type] == "class":
-            return range(scope.start, holder.end)
-        body = scope.first("body")
-        return range(scope.start, body.start if body else scope.end)
+        node = parent
+    return node
 
 
-def _default_rule(token: Place) -> Rule:
-    if token.parent and token.parent.type == "ERROR":
-        before = token.node.prev_sibling
-        if before is not None and before.type == ".":
-            return _STRAY_ACCESS
-    return _USE
+def _matches(token: Node) -> list[tuple[Match, set[str], Node]]:
+    """Lists the matches that give a role to a token, or to a pattern that it is nested in."""
+    found: dict[int, tuple[Match, set[str], Node]] = {}
+    node = token
+    while holder := node.parent:
+        for role in node.marks.keys() & ROLES:
+            for match in node.marks[role]:
+                found.setdefault(match.pattern, (match, set(), holder))[1].add(role)
+        if not (holder.has("pattern") or node.has("nested")):
+            break
+        node = holder
+    return [found[pattern] for pattern in sorted(found)]
+
+
+def _fits(token: Node, spelling: str, settings: _Settings) -> bool:
+    text, preceded = token.file.text, settings.get("preceded")
+    before = text[max(token.start - 60, 0) : token.start]
+    return bool(
+        re.fullmatch(settings.get("spelled") or "§", spelling, re.DOTALL)
+        and (not preceded or re.search(rf"(?:{preceded})\Z", before))
+        and re.compile(settings.get("followed") or "").match(text, token.end)
+    )
+
+
+def _name(
+    word: str,
+    start: int,
+    token: Node,
+    holder: Node,
+    roles: set[str],
+    match: Match,
+    settings: _Settings,
+) -> Name:
+    of = next(map(token.tree.node, match.captures.get("of", ())), None)
+    space, where, visible = (settings.get(key) or "" for key in ("space", "scope", "visible"))
+    if roles.isdisjoint(("definition", "outer")):
+        return Name(word, start, frozenset(roles), token, holder, of, space=space)
+    scope = scope_of(holder, skip_blocks=where == "function")
+    if where == "around":
+        scope = scope_of(scope.parent or scope) if _is_named_by(scope, token) else scope
+    elif where == "block":
+        scope = holder.closest("block_scope") or token.tree.root
+    elif where == "file":
+        scope = token.tree.root
+    hidden = range(0)
+    if scope.parent is None:
+        is_listed = not token.file.language.explicit_exports or holder.closest("export_statement")
+        roles |= {"export"} if is_listed and "private" not in roles else set()
+    else:
+        hidden = _hidden(visible, holder, scope, of)
+        is_borrowed = not roles.isdisjoint(("import", "module", "alias"))
+        if scope.has("class_scope") or (scope.has("namespace_scope") and not is_borrowed):
+            roles |= {"member"}
+    is_isolated = visible == "locally"
+    return Name(word, start, frozenset(roles), token, holder, of, scope, hidden, space, is_isolated)
+
+
+def _is_named_by(scope: Node, token: Node) -> bool:
+    """Tells whether a token is in the head of a scope, and not in one of its statements."""
+    below = (node for node in token.ancestors() if node.depth >= scope.depth)
+    return not any(node.has("block") or (node.has(*SCOPES) and node is not scope) for node in below)
+
+
+def _hidden(visible: str, holder: Node, scope: Node, of: Node | None) -> range:
+    if visible == "outside" and of:
+        return range(of.start, of.end)
+    if visible == "after" or (visible == "body" and scope.has("class_scope")):
+        return range(scope.start, holder.end)
+    if visible == "body":
+        return range(scope.start, scope.body.start if scope.body else scope.end)
+    return range(0)

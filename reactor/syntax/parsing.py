@@ -1,50 +1,59 @@
-"""From text to tree, with offsets that count code points."""
+"""Parses a text within a deadline, into a tree whose offsets count code points."""
 
 import re
-from functools import cache
-from importlib import import_module
+from time import thread_time
 from typing import NamedTuple
 
-import tree_sitter
 from rapidfuzz.distance import Postfix, Prefix
 from tree_sitter import Parser, Tree
 
-from reactor.syntax.table import Language
+from reactor.languages import Language
+from reactor.syntax.marks import grammar_of
 
 _FOREIGN = re.compile(r"[^\x01-\x7f]")
 _LONE_CR = re.compile(rb"\r(?!\n)")
+_CHUNK = 1_024
+_SECONDS, _SECONDS_PER_CHARACTER = 0.5, 1.5e-6
+"""The deadline in CPU time. It is several times what ordinary code needs."""
 
 
 class Parsed(NamedTuple):
-    shadow: bytes
+    ascii: bytes
     tree: Tree
 
 
-def parse(table: Language, text: str, earlier: Parsed | None) -> Parsed:
-    """Parse `text`, reusing whatever it shares with an earlier version."""
-    shadow = table.mend(_shadow(text))
-    parser = Parser(_load(table.grammar))
-    if earlier is None:
-        return Parsed(shadow, parser.parse(shadow))
-    return Parsed(shadow, parser.parse(shadow, _edited(earlier, shadow)))
+def parse(language: Language, text: str, earlier: Parsed | None) -> Parsed | None:
+    """Parses `text`, reusing what it shares with an earlier version. None if it takes too long."""
+    source = language.preprocess(_as_ascii(text))
+    deadline = thread_time() + _SECONDS + _SECONDS_PER_CHARACTER * len(source)
+
+    def is_late(*_: object) -> bool:
+        return thread_time() > deadline
+
+    # A lexer that looks far ahead reports no progress, so it is told that the text has ended.
+    def read(offset: int, _: object) -> bytes:
+        return b"" if deadline and is_late() else source[offset : offset + _CHUNK]
+
+    reused = [_edited(earlier, source)] if earlier else []
+    try:
+        tree = Parser(grammar_of(language)).parse(read, *reused, progress_callback=is_late)  # type: ignore[call-overload]
+    except ValueError:
+        return None
+    was_late, deadline = is_late(), 0  # Predicates go on reading through `read`.
+    return None if was_late else Parsed(source, tree)
 
 
-@cache
-def _load(grammar: str) -> tree_sitter.Language:
-    module, _, function = grammar.partition(":")
-    return tree_sitter.Language(getattr(import_module(module), function)())
-
-
-def _shadow(text: str) -> bytes:
-    """The text with one ASCII byte per code point, so that tree-sitter's offsets are ours."""
+def _as_ascii(text: str) -> bytes:
+    """Writes one ASCII byte for each code point, so that tree-sitter's offsets are ours."""
     if not text.isascii() or "\0" in text:
         # A form feed is white space that does not indent, so a BOM leaves the first line alone.
         text = _FOREIGN.sub(lambda m: "x" if f"x{m[0]}".isidentifier() else "\f", text)
-    return _LONE_CR.sub(b"\n", text.encode("ascii"))
+    source = text.encode("ascii")
+    return _LONE_CR.sub(b"\n", source) if b"\r" in source else source
 
 
 def _edited(earlier: Parsed, new: bytes) -> Tree:
-    old = earlier.shadow
+    old = earlier.ascii
     start = Prefix.similarity(old, new)
     suffix = Postfix.similarity(old[start:], new[start:])
     old_end, new_end = len(old) - suffix, len(new) - suffix
@@ -55,5 +64,5 @@ def _edited(earlier: Parsed, new: bytes) -> Tree:
     return tree
 
 
-def _point(shadow: bytes, offset: int) -> tuple[int, int]:
-    return shadow.count(b"\n", 0, offset), offset - shadow.rfind(b"\n", 0, offset) - 1
+def _point(source: bytes, offset: int) -> tuple[int, int]:
+    return source.count(b"\n", 0, offset), offset - source.rfind(b"\n", 0, offset) - 1

@@ -1,17 +1,18 @@
-"""Where words stand in a text. A later version searches again only what was edited."""
+"""Finds where words stand in a text. A later version searches again only what was edited."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
-from reactor.syntax.effort import spend
-from reactor.syntax.names import offsets_of
 from reactor.text import Replacement
+from reactor.text.tokens import offsets_of
 
 _REMEMBERED = 512
 
 
 class Words:
+    """The offsets of the words that were looked for in one version of a text."""
+
     def __init__(self, text: str, earlier: "Words | None" = None) -> None:
         self._text = text
         self._offsets: dict[str, Sequence[int]] = {}
@@ -19,12 +20,14 @@ class Words:
         self._earlier_text: str = earlier._text if earlier else ""
         self._earlier_offsets = earlier._offsets if earlier else {}
 
+    def __contains__(self, word: str) -> bool:
+        return word in self._offsets
+
     def offsets(self, word: str) -> Sequence[int]:
         if word not in self._offsets:
             if len(self._offsets) >= _REMEMBERED:
                 self._offsets.clear()
-            self._offsets[word] = found = self._search(word)
-            spend(len(self._text) // 2000 + len(found))
+            self._offsets[word] = self._search(word)
         return self._offsets[word]
 
     def _search(self, word: str) -> Sequence[int]:

@@ -1,8 +1,10 @@
 """Words, runs of blanks and single marks: the same in every language."""
 
 import re
+from collections.abc import Iterator
 
 _TOKEN = re.compile(r"\w+|[ \t]+|\r\n|.", re.DOTALL)
+_OPENS_COMMENT = re.compile(r"^\s*\*|(?:^|\s)(?://|/\*|#\s|--\s)")
 _ONLY_CLOSERS = re.compile(r"""[\s)\]}>"'`;:,]*""")
 
 
@@ -25,3 +27,40 @@ def indent_of(line: str) -> str:
 
 def without_blanks(text: str) -> str:
     return "".join(text.split())
+
+
+def offsets_of(needle: str, text: str) -> Iterator[int]:
+    """Yields where `needle` stands in `text`, other than as part of a longer word."""
+    has_head, has_tail = is_word(needle), is_word(needle[-1:])
+    at = text.find(needle) if needle else -1
+    while at >= 0:
+        end = at + len(needle)
+        if not (has_head and _joins(text[at - 1 : at])) and not (
+            has_tail and _joins(text[end : end + 1])
+        ):
+            yield at
+        at = text.find(needle, end)
+
+
+def mentions(text: str, word: str) -> bool:
+    return next(offsets_of(word, text), None) is not None
+
+
+def imbalance(text: str) -> int:
+    """Counts the brackets that a text opens, less those that it closes."""
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
+
+
+def is_comment(line: str) -> bool:
+    """Tells whether a line begins as a comment does in most languages."""
+    return line.lstrip().startswith(("#", "//", "/*", "*", "-- "))
+
+
+def is_code_after(start_of_line: str) -> bool:
+    """Guesses whether what follows the start of a line is neither in a string nor in a comment."""
+    is_quoted = any(start_of_line.count(quote) % 2 for quote in "\"'`")
+    return not (is_quoted or _OPENS_COMMENT.search(start_of_line))
+
+
+def _joins(character: str) -> bool:
+    return character != "" and f"x{character}".isidentifier()

@@ -4,7 +4,7 @@ from reactor.workspace.document import Document
 from reactor.workspace.events import Change, Selection
 from reactor.workspace.history import History
 from reactor.workspace.meant_edit import MeantEdit
-from reactor.workspace.snapshot import Snapshot, syntax_of
+from reactor.workspace.snapshot import Snapshot
 from reactor.workspace.steps import Step
 from reactor.workspace.workspace import Workspace
 
@@ -17,5 +17,4 @@ __all__ = [
     "Snapshot",
     "Step",
     "Workspace",
-    "syntax_of",
 ]

@@ -10,7 +10,6 @@ from reactor.runtime import Stream
 from reactor.runtime.actor import Actor
 from reactor.streams.clock import seconds_now
 from reactor.streams.of_type import of_type
-from reactor.syntax import Syntax
 from reactor.text import Edit, Replacement, Text, diff
 from reactor.workspace.events import Change, Closed, Event, Origin, Selection
 from reactor.workspace.history import History
@@ -149,7 +148,6 @@ class Tab:
 
     def __init__(self, document: Document, *, is_secret: bool) -> None:
         self.document, self.mailbox, self.is_secret = document, document._events, is_secret
-        self._syntax = Syntax(document.language, document.text.value)
         self._snapshot: Snapshot | None = None
 
     def state(self) -> Settling:
@@ -162,10 +160,8 @@ class Tab:
     def snapshot(self) -> Snapshot:
         now, last = self.document, self._snapshot
         if not last or last.history is not now.history or last.selection is not now.selection:
-            if now.text.value is not self._syntax.text:
-                self._syntax = self._syntax.edited(now.text.value)
             last = self._snapshot = Snapshot(
-                now.uri, now.language, now.text, now.selection, now.history, self._syntax
+                now.uri, now.language, now.text, now.selection, now.history
             )
         return last
 

@@ -3,8 +3,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reactor.syntax import language_of
-from reactor.syntax.patterns import pattern_of
+from reactor.languages import language_of
+from reactor.syntax.labels import pattern_of
 from reactor.text import Edit
 from reactor.workspace.steps import Step, steps_between
 

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from reactor.syntax import Syntax
 from reactor.text import Text
 from reactor.workspace.events import Selection
 from reactor.workspace.history import History
@@ -16,12 +15,6 @@ class Snapshot(Struct, frozen=True):
     text: Text
     selection: Selection
     history: History
-    _syntax: Syntax
 
     def __repr__(self) -> str:
         return f"<Snapshot {self.uri} {self.language}, {len(self.text)} characters>"
-
-
-def syntax_of(snapshot: Snapshot) -> Syntax:
-    """Not a member, since the members of a snapshot are public and syntax trees are not."""
-    return snapshot._syntax

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Protocol
 
-from reactor.syntax import Syntax, language_of
+from reactor.languages import language_of
 from reactor.text import Text
 from reactor.workspace.events import Selection
 from reactor.workspace.history import History
@@ -21,6 +21,5 @@ class Unopened(Protocol):
 
 def snapshot_of(uri: str, content: str) -> Snapshot:
     language, text = language_of(uri), Text(content)
-    syntax = Syntax(language, content)
     history = History(Settling(text, language, 1))
-    return Snapshot(uri, language, text, Selection(uri, 0, 0), history, syntax)
+    return Snapshot(uri, language, text, Selection(uri, 0, 0), history)

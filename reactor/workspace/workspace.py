@@ -6,8 +6,8 @@ from types import MappingProxyType
 
 from reactivex import abc
 
+from reactor.languages import language_of
 from reactor.runtime.actor import Actor
-from reactor.syntax import language_of
 from reactor.text import Text
 from reactor.workspace.chain import recent_edits
 from reactor.workspace.document import LONGEST_TEXT, Document, Tab

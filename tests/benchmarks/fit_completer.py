@@ -26,11 +26,12 @@ from histories import HISTORIES, clone
 from reactor import Edit
 from reactor.index.entries import WORD
 from reactor.index.vocabulary import LINE_END, TOKEN
+from reactor.languages import SUFFIXES
 from reactor.project.commits import Commit, commits_of
 from reactor.providers.completer import copying, likeness, next_token
 from reactor.providers.completer.completing import line_around_cursor, line_search
 from reactor.providers.completer.network import WEIGHTS, Layer, Stored
-from reactor.scoring import SUFFIXES, is_fair_size
+from reactor.scoring import is_fair_size
 from reactor.scoring.checkout import Checkout
 from reactor.scoring.typist import MOST_KEYS, Typist
 from reactor.session import backstage

@@ -3,14 +3,13 @@
     pip install -e '.[fit]'
     python tests/benchmarks/fit_ranker.py FOLDER
 
-FOLDER keeps the clones, and gets those that it lacks. A simulated programmer makes each commit
-with today's weights, now and then pausing in the middle of a line, and every candidate on the way
-is labelled by the commit itself. After a large change to the rules, run it twice: what is accepted
-decides what is proposed next.
+FOLDER keeps the clones, and gets those that it lacks. A simulated programmer makes each commit,
+now and then pausing in the middle of a line, and every candidate on the way is labelled by the
+commit itself. What is accepted decides what is proposed next, so the programmer is served by
+today's weights. If those do not fit the features, it goes by the rules' estimates: run it twice.
 """
 
 import argparse
-import json
 import random
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -18,26 +17,38 @@ from itertools import islice
 from pathlib import Path
 
 import lightgbm
+import msgspec
 import numpy as np
 from histories import HISTORIES, clone
+from msgspec.structs import astuple
 
 from reactor import Edit, Provider, Settings
+from reactor.languages import SUFFIXES
 from reactor.project.commits import commits_of
-from reactor.providers.predictor import candidates_for, ranked
-from reactor.providers.predictor.candidate import ESTABLISHED
-from reactor.providers.predictor.forest import MOST_LEAVES
-from reactor.providers.predictor.ranker import WEIGHTS, log_odds_of
-from reactor.scoring import SUFFIXES, Programmer, Tally, is_fair_size
+from reactor.providers.predictor.context import Context
+from reactor.providers.predictor.driver import proposals, rate
+from reactor.providers.predictor.ranking.forest import MOST_LEAVES, Tree
+from reactor.providers.predictor.ranking.ranker import (
+    COLUMNS,
+    WEIGHTS,
+    Ranker,
+    Weights,
+    fitted_ranker,
+    log_odds,
+)
+from reactor.providers.predictor.rules import RULES
+from reactor.providers.predictor.validity import is_valid
+from reactor.scoring import Programmer, Tally, is_fair_size
 from reactor.text import Replacement
 
 TREES = 300
-MISSING = -1e6
 PAUSE_RATE = 0.2
-RISING = {"likeness", "token_likeness", "shape_likeness", "least_fit", "around", "above", "below"}
-RISING |= {"examples", "accepted_examples", "streak", "kin", "kin_accepted", "kin_streak", "prior"}
-RISING |= {"rule_accepts", "pattern_accepts", "recent_accepts", "agreeing_rules"}
-FALLING = {"rule_rejects", "pattern_rejects", "recent_rejects", "missing_words", "last_is_garbled"}
-FALLING |= {"was_passed_over", "peers_passed_over"}
+FEWEST_EXAMPLES = 100
+"""A pattern with fewer keeps its rule's estimate."""
+PATTERNS = sorted({pattern for rule in RULES for pattern in rule.patterns})
+RISING = {"likeness", "token_likeness", "least_fit", "around", "above", "examples", "streak", "kin"}
+RISING |= {"kin_streak", "estimate", "group_accepts", "pattern_accepts", "agreeing"}
+FALLING = {"group_rejects", "pattern_rejects", "last_is_garbled", "was_passed_over"}
 
 
 class PausingProgrammer(Programmer):
@@ -62,65 +73,69 @@ class PausingProgrammer(Programmer):
         return super().type(document, Replacement(caret, caret, rest))
 
 
-def examples_of(commit):
-    """The commit's tally, the names of its features, and a row for each candidate.
+def todays_ranker():
+    try:
+        return fitted_ranker()
+    except ValueError:
+        return Ranker(Weights())
 
-    A row holds the label, the weight, the rule's own estimate and then the features.
-    """
-    programmer, found = PausingProgrammer(commit), []
+
+def examples_of(commit):
+    """Gives a commit's tally, and a row for each candidate: its label, weight and columns."""
+    programmer, ranker, found = PausingProgrammer(commit), todays_ranker(), []
 
     def labelling(request):
-        candidates = candidates_for(request)
-        peers = Counter(candidate.rule for candidate, _ in candidates)
-        for candidate, features in candidates:
-            remainder, edit = programmer.remainder(candidate.uri), candidate.edit
-            judgement = remainder.judge(edit)
-            if judgement != "partly right" and candidate.confidence < ESTABLISHED:
+        context = Context(request)
+        rated = rate(context, RULES, ranker)
+        for _, rule, candidate, features in rated:
+            remainder, edit = programmer.remainder(candidate.file.uri), candidate.edit
+            judgement = remainder.judge(edit) if features else "partly right"
+            if judgement != "partly right" and is_valid(rule, candidate, context):
                 around = remainder.text.value[max(edit.start - 80, 0) : edit.end + 80]
-                place = candidate.uri, around, edit.shifted(-edit.start)
-                found.append((judgement == "right", place, peers[candidate.rule], features))
-        return () if programmer.is_pausing else ranked(request, candidates)
+                place = candidate.file.uri, around, edit.shifted(-edit.start)
+                found.append((judgement == "right", place, candidate.pattern, features))
+        return () if programmer.is_pausing else proposals(context, rated)
 
     provider = Provider("predictor", labelling, rebase=False)
     tally = programmer.play([provider], Settings(min_confidence=0.4))
-    names = sorted({name for *_, features in found for name in features})
-    # Neither a rule with many places nor a candidate that lingers may outvote the others.
+    # Neither a group with many places nor a candidate that lingers may outvote the others.
     seen = Counter(place for _, place, _, _ in found)
     rows = [
-        [label, peers**-0.5 * seen[place] ** -0.25, log_odds_of(features["prior"])]
-        + [features.get(name, MISSING) for name in names]
-        for label, place, peers, features in found
+        [label, it.peers**-0.5 * seen[place] ** -0.25, PATTERNS.index(pattern), *astuple(it)]
+        for label, place, pattern, it in found
     ]
-    return tally, names, np.array(rows, np.float32).reshape(-1, 3 + len(names))
+    return tally, np.array(rows, np.float32).reshape(-1, 2 + len(COLUMNS))
 
 
-def fit(tables):
-    names = sorted({name for some, _ in tables for name in some})
-    columns = {name: column for column, name in enumerate(names)}
-    labels, weights, priors = np.concatenate([rows[:, :3] for _, rows in tables]).T.copy()
-    table, filled = np.full((len(labels), len(names)), MISSING, np.float32), 0
-    for some, rows in tables:
-        table[filled : filled + len(rows), [columns[name] for name in some]] = rows[:, 3:]
-        filled += len(rows)
+def fit(rows):
+    counts = Counter(rows[:, 2].astype(int).tolist())
+    known = [n for n, count in counts.items() if count >= FEWEST_EXAMPLES]
+    # Trees split on order, so patterns that are right as often stand side by side.
+    known.sort(key=lambda n: rows[rows[:, 2] == n, 0].mean())
+    rows = rows[np.isin(rows[:, 2], known)]
+    labels, weights, table = rows[:, 0], rows[:, 1], rows[:, 2:].copy()
+    table[:, 0] = [known.index(n) for n in table[:, 0]]
+    priors = [log_odds(it) for it in table[:, COLUMNS.index("estimate")]]
     options = {
         "objective": "binary",
         "num_leaves": MOST_LEAVES,
-        "learning_rate": 0.07,
+        "learning_rate": 0.06,
         "min_sum_hessian_in_leaf": 3,
         "lambda_l2": 20,
-        "feature_fraction": 0.25,
+        "feature_fraction": 0.3,
         "max_bin": 63,
-        "monotone_constraints": [(name in RISING) - (name in FALLING) for name in names],
+        "monotone_constraints": [(name in RISING) - (name in FALLING) for name in COLUMNS],
         "deterministic": True,
         "num_threads": 1,
         "verbosity": -1,
     }
-    data = lightgbm.Dataset(table, labels, weight=weights, init_score=priors)
+    data = lightgbm.Dataset(table, labels.copy(), weight=weights.copy(), init_score=priors)
     model = lightgbm.train(options, data, TREES).dump_model()
-    return [flattened(tree["tree_structure"], names) for tree in model["tree_info"]]
+    trees = [flattened(tree["tree_structure"]) for tree in model["tree_info"]]
+    return Weights(COLUMNS, [PATTERNS[n] for n in known], trees)
 
 
-def flattened(root, names):
+def flattened(root):
     splits, leaves = [], []
 
     def visit(node):
@@ -129,16 +144,15 @@ def flattened(root, names):
             leaves.append(round(node["leaf_value"], 3))
             return 1 << len(leaves) - 1
         low_side = visit(node["left_child"])
-        splits.append([names[node["split_feature"]], round(node["threshold"], 3), low_side])
+        splits.append((node["split_feature"], round(node["threshold"], 3), low_side))
         return low_side | visit(node["right_child"])
 
     visit(root)
-    return [splits, leaves]
+    return Tree(splits, leaves)
 
 
-def write(trees):
-    lines = ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in trees)
-    WEIGHTS.write_text(f"[\n{lines}\n]\n")
+def write(weights):
+    WEIGHTS.write_bytes(msgspec.json.encode(weights).replace(b"]],[[[", b"]],\n[[[") + b"\n")
 
 
 def commits_in(folder, name, count):
@@ -156,12 +170,12 @@ def main():
         for name in HISTORIES:
             total = Tally()
             commits = commits_in(options.folder, name, options.commits)
-            for tally, names, rows in pool.map(examples_of, commits):
+            for tally, rows in pool.map(examples_of, commits):
                 total.add(tally)
-                tables.append((names, rows))
+                tables.append(rows)
             print(f"{name}: saved {total.saved:.1%} at {total.precision:.1%}", flush=True)
-    write(fit(tables))
-    print(f"Fitted {WEIGHTS.name} on {sum(len(rows) for _, rows in tables):,} candidates.")
+    write(fit(np.concatenate(tables)))
+    print(f"Fitted {WEIGHTS.name} on {sum(map(len, tables)):,} candidates.")
 
 
 if __name__ == "__main__":

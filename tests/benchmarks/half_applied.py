@@ -17,9 +17,10 @@ from pathlib import Path
 from rapidfuzz.distance import Indel
 
 from reactor import Edit, Session, Settings, Text
+from reactor.languages import SUFFIXES
 from reactor.project.commits import commits_of
-from reactor.providers.predictor.candidate import ESTABLISHED
-from reactor.scoring import SUFFIXES, is_fair_size
+from reactor.providers.predictor.rule import PROVEN
+from reactor.scoring import is_fair_size
 from reactor.scoring.remainder import Remainder
 from reactor.testing import VirtualScheduler
 from reactor.text.diff import differing_runs
@@ -64,7 +65,7 @@ def judged(commit):
         for step in Remainder(Text(commit.before[path]), goal).steps
     ]
     made, found = steps[: len(steps) // 2], []
-    settings = Settings(min_confidence=ESTABLISHED, deadline=None)
+    settings = Settings(min_confidence=PROVEN, deadline=None)
     with VirtualScheduler() as clock, closing(Session(clock, settings=settings)) as nes:
         for path, text in commit.before.items():
             edit = Edit.of(step for where, step in made if where == path)

@@ -1,25 +1,15 @@
 import pytest
 from support.desk import Desk
+from support.renaming import RENAMES
 
-from reactor.nes import Proposal, Provider
-from reactor.providers.predictor.examples import examples_in
-from reactor.providers.predictor.renames import follow_renames
-from reactor.workspace import syntax_of
-
-_LAST = []
+from reactor.nes.request import analysis_of
+from reactor.session import backstage
 
 
-def propose_renames(request):
-    _LAST[:] = [request]
-    for found in follow_renames(request, examples_in(request)):
-        yield Proposal(found.uri, found.edit, confidence=found.confidence)
-
-
-RENAMES = Provider("renames", propose_renames, rebase=False)
-
-
-def trees_held():
-    return sum(bool(syntax_of(document).parse_number) for document in _LAST[0].documents.values())
+def trees_held(desk):
+    lanes = backstage(desk.session).lanes
+    request = lanes.edits.request()
+    return sum(bool(analysis_of(request).file(it).parsed_at) for it in request.documents.values())
 
 
 def test_a_very_common_name_is_followed_from_the_cursor_and_found_in_full_when_all_are_wanted():
@@ -41,13 +31,26 @@ def test_a_rename_goes_on_through_more_documents_than_one_request_looks_at():
     assert {desk.text(path) for path in users} == {"from clock import tock\n\ntock()\n"}
 
 
-def test_a_file_too_large_for_a_request_is_parsed_only_when_all_edits_are_wanted():
-    desk = Desk(providers=[RENAMES])
-    desk.open("a.py", "def tick():\n    pass\ntick()\n" + "x = f(1, 2)\n" * 20_000)
+def test_renames_and_repeats_work_in_a_file_of_nearly_two_million_characters():
+    filler = "".join(f"def step{n}(a):\n    return f(a, '{'.' * 150}')\n" for n in range(10_000))
+    tail = "tick()\n" + "".join(f"limit({n}, 'soft')\n" for n in range(3))
+    desk = Desk()
+    desk.open("a.py", "def tick():\n    pass\n" + filler + tail)
     desk.type("a.py", "def tick", "def tock")
-    assert desk.ask() is None
-    assert trees_held() == 0
-    assert len(desk.ask_all()) == 1
+    desk.accept_all()
+    for _ in range(2):
+        desk.type("a.py", "soft", "hard")
+    desk.accept_all()
+    assert desk.text("a.py").endswith(tail.replace("tick", "tock").replace("soft", "hard"))
+
+
+def test_a_file_that_the_parser_cannot_finish_is_read_by_its_indentation():
+    desk = Desk()
+    desk.open("a.py", "def f():\n    total = 1\n    return total\n" + "#\n" * 90_000 + "x = 1\n")
+    desk.type("a.py", "total", "amount")
+    desk.accept_all()
+    assert desk.text("a.py").startswith("def f():\n    amount = 1\n    return amount\n")
+    assert trees_held(desk) == 0
 
 
 def test_a_local_variable_is_followed_however_often_other_functions_use_its_name():
@@ -91,7 +94,7 @@ def test_few_of_the_documents_that_share_a_word_are_parsed():
         desk.open(f"m{n}.py", source + f"# {'.' * 65_000}\n")
     desk.type("m0.py", "size = 1", "count = 1")
     assert len(desk.accept_all()) == 1
-    assert trees_held() <= 3
+    assert trees_held(desk) <= 3
 
 
 def test_old_trees_are_released_as_the_user_moves_on():
@@ -100,22 +103,7 @@ def test_old_trees_are_released_as_the_user_moves_on():
         desk.open(f"m{n}.py", f"def f():\n    a{n} = 1\n    return a{n}\n# {'.' * 150_000}\n")
         desk.type(f"m{n}.py", f"a{n} =", f"b{n} =")
         assert len(desk.accept_all()) == 1
-    assert trees_held() <= 10
-
-
-def test_a_rename_tells_the_ranker_where_it_began():
-    found = []
-
-    def record(request):
-        found[:] = follow_renames(request, examples_in(request))
-        return iter(())
-
-    for old, new, at_declaration in [("a = 1", "b = 1", 1), ("g(a)", "g(b)", 0)]:
-        desk = Desk(providers=[Provider("renames", record)])
-        desk.open("a.py", "def f():\n    a = 1\n    g(a)\n")
-        desk.type("a.py", old, new)
-        desk.ask()
-        assert [c.evidence["begun_at_declaration"] for c in found] == [at_declaration]
+    assert trees_held(desk) <= 10
 
 
 @pytest.mark.parametrize(("begun", "lasts"), [("total =", True), ("g(total", False)])
@@ -138,4 +126,4 @@ def test_a_document_with_a_type_of_its_own_is_not_parsed_for_methods_of_its_name
     desk.open("a.rs", source.replace("§", "only_here") + "impl List { fn only_here(&self) {} }\n")
     desk.type("a.rs", "fn only_here", "fn size")
     desk.ask()
-    assert trees_held() == 1
+    assert trees_held(desk) == 1

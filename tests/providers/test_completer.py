@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.completing import CURSOR, TypingDesk, offered
 
 from reactor import Settings
-from reactor.providers.completer.names import changed_alike
+from reactor.text.names import changed_alike
 
 CHECKS = "".join(
     f"def test_{name}(api):\n    answer = api.{name}()\n    assert answer.headers.kind == JSON\n\n"

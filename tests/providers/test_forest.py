@@ -1,12 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reactor.providers.predictor.forest import MOST_LEAVES, Forest, Tree
+from reactor.providers.predictor.ranking.forest import MOST_LEAVES, Forest, Tree
 
 values = st.integers(-3, 3)
-names = st.sampled_from("abc")
+columns = st.integers(0, 2)
 nodes = st.recursive(
-    values, lambda node: st.tuples(names, values, node, node), max_leaves=MOST_LEAVES
+    values, lambda node: st.tuples(columns, values, node, node), max_leaves=MOST_LEAVES
 )
 
 
@@ -27,12 +27,12 @@ def flattened(root):
 
 def walked(node, features):
     while not isinstance(node, int):
-        name, threshold, low, high = node
-        node = low if features.get(name, -99) <= threshold else high
+        column, threshold, low, high = node
+        node = low if features[column] <= threshold else high
     return node
 
 
-@given(st.lists(nodes, max_size=5), st.dictionaries(names, values))
+@given(st.lists(nodes, max_size=5), st.tuples(values, values, values))
 def test_the_forest_scores_as_walking_each_tree_does(roots, features):
     forest = Forest([flattened(root) for root in roots])
     assert forest.score(features) == sum(walked(root, features) for root in roots)

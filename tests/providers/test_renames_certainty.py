@@ -2,11 +2,9 @@
 
 import pytest
 from support.desk import Desk
+from support.renaming import RENAMES
 
-from reactor.nes import Proposal, Provider
-from reactor.providers.predictor.candidate import ESTABLISHED
-from reactor.providers.predictor.examples import examples_in
-from reactor.providers.predictor.renames import follow_renames
+from reactor.providers.predictor.rule import PROVEN
 
 CART = """\
 from maths import floor
@@ -37,17 +35,12 @@ REWRITE_BESIDE_IT = ("check(items)\n    amount", "items = items or []\n    amoun
 TWO_USES = [("print(total", "print(amount"), ("log(total", "log(amount")]
 
 
-def renames(request):
-    for found in follow_renames(request, examples_in(request)):
-        yield Proposal(found.uri, found.edit, confidence=found.confidence)
-
-
 def are_sure(edits, source=CART, path="a.py"):
-    desk = Desk(providers=[Provider("renames", renames, rebase=False)])
+    desk = Desk(providers=[RENAMES])
     desk.open(path, source)
     for old, new in edits:
         desk.type(path, old, new)
-    return {each.confidence >= ESTABLISHED for each in desk.ask_all()}
+    return {each.confidence == PROVEN for each in desk.ask_all()}
 
 
 SURE = {

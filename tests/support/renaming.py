@@ -1,7 +1,7 @@
 """Stories of renames, told as marked-up files.
 
 `«old→new»` is what the user edits, and the first one is the rename. Each place that should be
-proposed is marked by how sure that must be: `!old` established, `?old` likely, `~old` doubtful.
+proposed is marked by how sure that must be: `!old` proven, `?old` likely, `~old` doubtful.
 `!old→«text»` says what it must become, where that is not just the new name. Anything else that is
 proposed fails the story.
 """
@@ -11,12 +11,22 @@ from textwrap import dedent
 
 from support.desk import Desk
 
-from reactor.nes import Provider
-from reactor.providers.predictor.candidate import ESTABLISHED
-from reactor.providers.predictor.examples import examples_in
-from reactor.providers.predictor.renames import follow_renames
+from reactor.nes import Proposal, Provider
+from reactor.providers.predictor.context import Context
+from reactor.providers.predictor.driver import candidates_of
+from reactor.providers.predictor.rule import PROVEN
+from reactor.providers.predictor.rules import rename
 
 _EDITED = re.compile(r"«([^«»]+)→([^«»]+)»")
+
+
+def _propose(request):
+    for found in candidates_of(rename.RULE, Context(request)):
+        yield Proposal(found.file.uri, found.edit, confidence=found.estimate)
+
+
+RENAMES = Provider("renames", _propose, rebase=False)
+"""The rule for renames alone, with its own estimates."""
 
 
 def check(files, line_end="\n"):
@@ -35,7 +45,7 @@ def check(files, line_end="\n"):
             desk[path].replace(start, start + len(edited[1]), edited[2])
     desk.ask_all()
     for path, text in files.items():
-        here = [c for c in candidates if c.uri == desk[path].uri]
+        here = [c for c in candidates if c.file.uri == desk[path].uri]
         proposed = _marked(desk.text(path), here, new)
         assert proposed == _EDITED.sub(r"\2", text), f"in {path}:\n{proposed}"
 
@@ -44,16 +54,16 @@ def _desk_with_renames():
     candidates = []
 
     def record(request):
-        candidates[:] = follow_renames(request, examples_in(request))
+        candidates[:] = candidates_of(rename.RULE, Context(request))
         return iter(())
 
     return Desk(providers=[Provider("renames", record)]), candidates
 
 
 def _marked(text, candidates, new):
-    parts = [(part, c.confidence) for c in candidates for part in c.edit.replacements]
+    parts = [(part, c.estimate) for c in candidates for part in c.edit.replacements]
     for part, confidence in sorted(parts, key=lambda pair: -pair[0].start):
-        mark = "!" if confidence >= ESTABLISHED else "?" if confidence >= 0.5 else "~"
+        mark = "!" if confidence == PROVEN else "?" if confidence >= 0.5 else "~"
         spelling = "" if part.text == new else f"→«{part.text}»"
         text = text[: part.start] + mark + text[part.start : part.end] + spelling + text[part.end :]
     return text

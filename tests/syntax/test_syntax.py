@@ -5,14 +5,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reactor.syntax import Syntax, language_of
+from reactor.languages import LANGUAGES, language_of
+from reactor.syntax import File
+from reactor.text import Text
 
-LANGUAGES = ["python", "javascript", "typescript", "typescriptreact", "go", "rust", "java"]
 PIECES = [
     *"aaabé🙂\ud800\0\ufeff(){}[].,:;='\"`#<>* \n\r",
     *(":=", "=>", "${", "//", "def ", "func ", "class ", "import ", "const ", " as ", " from "),
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
+
+
+def read(language, text):
+    return File("", language, Text(text))
 
 
 @pytest.mark.parametrize(
@@ -41,38 +46,39 @@ def test_language_of(uri, declared, language):
     ],
 )
 def test_context_at(language, text, contexts):
-    syntax, letters = Syntax(language, text), {"code": ".", "string": "s", "comment": "c"}
+    syntax, letters = read(language, text), {"code": ".", "string": "s", "comment": "c"}
     assert "".join(letters[syntax.context_at(at)] for at in range(len(text))) == contexts
 
 
 def test_errors_come_and_go_with_edits():
-    whole = Syntax("python", "f(a)\n")
+    whole = read("python", "f(a)\n")
     assert not whole.has_errors
-    broken = whole.edited("f(a\n")
+    broken = whole.edited(Text("f(a\n"))
     assert broken.has_errors
-    assert not broken.edited("f(a,\n").edited("f(a, b)\n").has_errors
+    assert not broken.edited(Text("f(a,\n")).edited(Text("f(a, b)\n")).has_errors
     assert [name.start for name in whole.names("a")] == [2]
 
 
 def test_a_language_without_a_grammar_has_no_names_and_no_errors():
-    syntax = Syntax("elm", "a (").edited("a ((")
-    assert (syntax.has_grammar, syntax.has_errors, syntax.names("a")) == (False, False, ())
+    syntax = read("elm", "a (").edited(Text("a (("))
+    assert (syntax.has_tree, syntax.has_errors, [*syntax.names("a")]) == (False, False, [])
 
 
 def test_a_text_that_lacks_the_word_needs_no_grammar():
     script = """if True:
         import sys
-        from reactor.syntax import Syntax
-        assert not Syntax("go", "var a").edited("var ab").names("a")
+        from reactor.syntax import File
+        from reactor.text import Text
+        assert not any(File("", "go", Text("var a")).edited(Text("var ab")).names("a"))
         print([module for module in sys.modules if module.startswith("tree_sitter_")])
     """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
 
-@given(st.sampled_from(LANGUAGES), texts, texts)
+@given(st.sampled_from(sorted(LANGUAGES)), texts, texts)
 def test_names_stand_where_they_say_in_any_text(language, before, after):
-    earlier = Syntax(language, before)
-    for syntax in (earlier, earlier.edited(before), earlier.edited(before + after)):
+    earlier = read(language, before)
+    for syntax in (earlier, earlier.edited(Text(before)), earlier.edited(Text(before + after))):
         assert all(syntax.text[name.start : name.end] == "a" for name in syntax.names("a"))
 
 
@@ -83,9 +89,9 @@ programs = st.lists(st.sampled_from(STATEMENTS), max_size=8).map("".join)
 @given(st.lists(programs, min_size=2, max_size=4))
 def test_reparsing_agrees_with_parsing_afresh(versions):
     def roles(syntax):
-        return [(name.start, name.role) for name in syntax.names("a")], syntax.has_errors
+        return [(name.start, name.roles) for name in syntax.names("a")], syntax.has_errors
 
-    syntax = Syntax("python", "")
+    syntax = read("python", "")
     for text in versions:
-        syntax = syntax.edited(text)
-        assert roles(syntax) == roles(Syntax("python", text))
+        syntax = syntax.edited(Text(text))
+        assert roles(syntax) == roles(read("python", text))

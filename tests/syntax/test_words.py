@@ -1,8 +1,8 @@
 from hypothesis import example, given
 from support.strategies import edited
 
-from reactor.syntax import Syntax
-from reactor.text import Edit
+from reactor.syntax import File
+from reactor.text import Edit, Text
 
 WORDS = ("a", "b", "é", "ab", "aa", "a a")
 
@@ -13,8 +13,8 @@ WORDS = ("a", "b", "é", "ab", "aa", "a a")
 @example(("a a a a", Edit.replace(0, 2, "b ")))
 def test_words_are_found_in_an_edited_text_as_in_a_fresh_one(case):
     text, *edits = case
-    syntax = Syntax("python", text)
+    file = File("", "python", Text(text))
     for edit in (Edit(), *edits):
-        syntax = syntax.edited(edit.apply(syntax.text))
-        fresh = Syntax("python", syntax.text)
-        assert list(map(syntax.offsets, WORDS)) == list(map(fresh.offsets, WORDS))
+        file = file.edited(file.lines.apply(edit))
+        fresh = File("", "python", file.lines)
+        assert list(map(file.offsets, WORDS)) == list(map(fresh.offsets, WORDS))

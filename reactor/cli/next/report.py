@@ -12,8 +12,8 @@ import click
 from reactor.cli.next.findings import Finding, by_explanation, by_file, text_after
 from reactor.cli.next.options import Options
 from reactor.cli.output import counted, say
+from reactor.languages import language_of
 from reactor.project import Project, patch_base, unified_patch
-from reactor.syntax import language_of
 from reactor.text import Text
 
 JSON_VERSION = 1

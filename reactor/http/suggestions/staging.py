@@ -14,7 +14,6 @@ from reactor.nes import Proposal, Provider, Request
 from reactor.session import Session, open_session
 from reactor.settings import Settings
 from reactor.text.text import split_lines
-from reactor.workspace import syntax_of
 
 _MOST_LINES = 50_000
 _MOST_CHANGED_LINES = 500
@@ -48,9 +47,6 @@ def suggest(
     except Exception as error:
         _log.error("the provider %r failed: %s", provider.name, error, exc_info=error)
         suggestions = []
-    for request in requests:
-        for document in request.documents.values():
-            syntax_of(document).release()  # Or one collection would free many requests' trees.
     return suggestions, next(iter(requests), None)
 
 

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from reactor.index.vocabulary import LINE_END, Vocabulary
 from reactor.providers.completer.context import Context
-from reactor.providers.completer.names import changed_alike, counted_on, stems_of
+from reactor.text.names import changed_alike, counted_on, stems_of
 
 
 class Way(IntEnum):

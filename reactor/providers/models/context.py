@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from posixpath import splitext
 from typing import NamedTuple
 
+from reactor.languages.paths import path_of
 from reactor.nes import Request
 from reactor.providers.models.masking import masked
-from reactor.syntax.files import path_of
 from reactor.text import Text
 from reactor.text.text import split_lines
 from reactor.workspace import Snapshot

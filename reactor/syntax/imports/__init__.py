@@ -1,1 +1,1 @@
-"""How each language writes its imports, and what one text imports and exports."""
+"""Reads and rewrites the imports of a file, in the style of its language."""

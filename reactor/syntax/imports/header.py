@@ -2,19 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from reactor.syntax.imports.go import GO
-from reactor.syntax.imports.java import JAVA
-from reactor.syntax.imports.javascript import JAVASCRIPT
-from reactor.syntax.imports.python import PYTHON
-from reactor.syntax.imports.rust import RUST
-from reactor.syntax.imports.table import Form, Imports, Shape
-from reactor.syntax.tree import Syntax
+from reactor.languages.import_style import Form, ImportStyle, Shape
 
-_TABLES = {"go": GO, "java": JAVA, "javascript": JAVASCRIPT, "python": PYTHON, "rust": RUST}
 _REST_OF_LINE = r"[ \t]*(?:(?:#|//).*)?(?:\n|\Z)"
 _ITEM = re.compile(r"(?:#|//).*|((?:[^\s,{}#/]|\{[^{}]*\})(?:[^\n,{}#/]|\{[^{}]*\})*)")
 _LONGEST_STATEMENT = 8_000
@@ -54,24 +46,27 @@ class Imported(NamedTuple):
 
 
 class Header:
-    """`text` has the offsets of the source, but only LF ends a line, and a BOM is a line."""
+    """The imports and exports of a text.
 
-    def __init__(self, table: Imports, source: str) -> None:
-        self.table = table
+    `text` has the offsets of the source, but only LF ends a line in it, and a BOM is a line.
+    """
+
+    def __init__(self, style: ImportStyle, source: str) -> None:
+        self.style = style
         self.text = source.replace("\r\n", " \n").replace("\r", "\n").replace("\ufeff", "\n")
 
     @cached_property
     def statements(self) -> list[Statement]:
-        text, table = self.text, self.table
-        end = re.search(table.end, text) if table.end else None
-        lines = re.finditer(rf"\n(?:{table.opening})", "\n" + text[: end.start() if end else None])
+        text, style = self.text, self.style
+        end = re.search(style.end, text) if style.end else None
+        lines = re.finditer(rf"\n(?:{style.opening})", "\n" + text[: end.start() if end else None])
         starts = [line.start() for line in lines][:_MOST_STATEMENTS]
         return list(filter(None, map(self._statement_at, starts)))
 
     @cached_property
     def outermost(self) -> list[Statement]:
-        """Those that the whole file can see."""
-        return [found for found in self.statements if self.table.block or not found.indent]
+        """The statements that the whole file can see."""
+        return [found for found in self.statements if self.style.block or not found.indent]
 
     @cached_property
     def imported(self) -> Mapping[str, list[Imported]]:
@@ -80,16 +75,16 @@ class Header:
             for specifier, item in _leaves(
                 statement.specifier, (statement.whole, *statement.items)
             ):
-                if name := _bound(self.table.bound, item):
+                if name := _bound(self.style.bound, item):
                     imported.setdefault(name, []).append(Imported(statement, specifier, item))
         return imported
 
     @cached_property
     def exported(self) -> Mapping[str, Shape]:
-        if not self.table.exports:
+        if not self.style.exports:
             return {}
-        shapes = list(self.table.exports.values())
-        lines = re.finditer(rf"\n(?:{'|'.join(self.table.exports)})", "\n" + self.text)
+        shapes = list(self.style.exports.values())
+        lines = re.finditer(rf"\n(?:{'|'.join(self.style.exports)})", "\n" + self.text)
         return {
             name: shapes[line.lastindex - 1]
             for line in lines
@@ -103,34 +98,24 @@ class Header:
         return frozenset((*self.imported, *self.exported))
 
     def holds(self, offset: int) -> bool:
-        """Whether an offset lies in an import."""
+        """Tells whether an offset lies in an import."""
         return any(found.start <= offset < found.end for found in self.statements)
 
     def _statement_at(self, start: int) -> Statement | None:
-        for form in self.table.forms:
+        for form in self.style.forms:
             if match := _pattern(form).match(self.text, start, start + _LONGEST_STATEMENT):
                 groups = match.groupdict()
                 return Statement(form, match, groups.get("name") or "", _items(groups.get("names")))
         return None
 
 
-_headers: WeakKeyDictionary[Syntax, Header] = WeakKeyDictionary()
-
-
-def header_of(syntax: Syntax) -> Header | None:
-    header = _headers.get(syntax)
-    if header is None and syntax.table and (table := _TABLES.get(syntax.table.family)):
-        header = _headers[syntax] = Header(table, syntax.text)
-    return header
-
-
 @cache
-def standard_library(table: Imports) -> Header:
-    return Header(table, table.standard)
+def standard_library(style: ImportStyle) -> Header:
+    return Header(style, style.standard)
 
 
 def branch(item: str) -> tuple[str, tuple[str, ...]]:
-    """The path and the items of a nested one, such as `io::{Read, Write}`. Others have no path."""
+    """Splits a nested item such as `io::{Read, Write}` into its path and its items."""
     head, brace, rest = item.partition("{")
     path, _, last = head.rpartition("::")
     return path, _items(last + brace + rest)
@@ -149,13 +134,11 @@ def _pattern(form: Form) -> re.Pattern[str]:
     return re.compile(rf"(?P<indent>[ \t]*)(?P<code>{form.pattern}){_REST_OF_LINE}")
 
 
-@lru_cache(maxsize=4096)
 def _bound(pattern: str, item: str) -> str:
     found = re.search(pattern, item)
     return found[1] if found else ""
 
 
-@lru_cache(maxsize=1024)
 def _items(names: str | None) -> tuple[str, ...]:
     inside = names[1:-1] if names and names[0] in "({" else names or ""
     return tuple(item.strip() for item in _ITEM.findall(inside) if item)

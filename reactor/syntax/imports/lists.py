@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from string import Template
 
+from reactor.languages.import_style import Form
 from reactor.syntax.imports.header import Header, Statement, branch
-from reactor.syntax.imports.table import Form
 
 _WIDTHS = (80, 88, 100, 120)
 _SAMPLE = 20_000
@@ -16,7 +16,7 @@ _FIRST_INDENT = re.compile(r"\n\w.*[{:] ?\n(\t| +)[^\s*]")
 def rewritten(
     header: Header, statement: Statement, gone: Collection[str], added: Sequence[str]
 ) -> str:
-    """The statement's lines, less some items and with others. Empty if it has none left."""
+    """Returns a statement's lines with items removed and added, or "" if none is left."""
     match = statement.match
     items = _changed(header, statement.items, gone, added)
     keeps_whole = statement.whole and statement.whole not in gone
@@ -41,7 +41,7 @@ def rewritten(
 
 
 def written(header: Header, form: Form, specifier: str, items: Sequence[str]) -> str:
-    """A new statement, without indentation or line end."""
+    """Writes a new statement, without indentation or line end."""
     template = Template(_restyled(header, form.template))
     if form.shape == "whole":
         return template.substitute(module=specifier, names=items[0])
@@ -55,13 +55,13 @@ def is_sorted(header: Header, items: Sequence[str]) -> bool:
 
 
 def _order_of(header: Header, items: Sequence[str]) -> Callable[[str], tuple[int, str]] | None:
-    """The order that `items` are in, and that most of the file's lists are in."""
+    """Returns the order that `items` are in, and that most of the file's lists are in."""
 
     def holds(order: Callable[[str], tuple[int, str]], names: Sequence[str]) -> bool:
         return all(order(a) <= order(b) for a, b in pairwise(map(_sort_name, names)))
 
     return max(
-        (order for order in header.table.lists.orders if holds(order, items)),
+        (order for order in header.style.lists.orders if holds(order, items)),
         key=lambda order: sum(holds(order, found.items) for found in header.statements),
         default=None,
     )
@@ -74,7 +74,7 @@ def _sort_name(item: str) -> str:
 def _changed(
     header: Header, items: Sequence[str], gone: Collection[str], added: Sequence[str]
 ) -> list[str]:
-    """Goes into nested lists. An added item has the path that leads there."""
+    """Removes and adds items, in nested lists too. An added item has the path that leads there."""
     kept, rest = [], list(added)
     for item in items:
         path, inner = branch(item)
@@ -113,8 +113,8 @@ def _among_comments(names: str, gone: Collection[str], added: Sequence[str]) -> 
 def _listed(
     header: Header, form: Form, items: Sequence[str], before: str, margin: str, around: int
 ) -> str:
-    """`before` is the list as it was, and `around` the length of the rest of the line."""
-    style = header.table.lists
+    """Lays out a list that was `before`, with `around` other characters on its line."""
+    style = header.style.lists
     opening, closing = style.brackets
     line = ", ".join(items)
     is_lone, is_nested = _is_lone(items), "{" in line
@@ -139,7 +139,7 @@ def _listed(
 
 
 def _filled(items: Sequence[str], room: int) -> list[str]:
-    """As many to a row as fit. A nested one has a row to itself."""
+    """Puts as many items in a row as fit. A nested one has a row to itself."""
     rows: list[str] = []
     for item in items:
         if rows and "::" not in rows[-1] + item and len(f"{rows[-1]}, {item},") < room:
@@ -152,18 +152,18 @@ def _filled(items: Sequence[str], room: int) -> list[str]:
 def _padding(header: Header, before: str) -> str:
     lists = (before, *(found.match["names"] for found in header.statements if found.items))
     model = next((names for names in lists if names[:1] == "{" and "\n" not in names), None)
-    return header.table.lists.padding if model is None else " " * (model[1] == " ")
+    return header.style.lists.padding if model is None else " " * (model[1] == " ")
 
 
 def _width(header: Header) -> int:
-    """The formatter's limit, going by all but the few longest lines."""
+    """Guesses the formatter's line width from all but the few longest lines."""
     lengths = sorted(len(line.rstrip()) for line in header.text[:_SAMPLE].split("\n"))
-    long = max(lengths[len(lengths) * 98 // 100], header.table.lists.width)
+    long = max(lengths[len(lengths) * 98 // 100], header.style.lists.width)
     return next((width for width in _WIDTHS if width >= long), long)
 
 
 def _restyled(header: Header, template: str) -> str:
-    if not header.table.restyles:
+    if not header.style.restyles:
         return template
     model = header.statements[0].match["code"] if header.statements else header.text[:_SAMPLE]
     if model.count('"') > model.count("'"):

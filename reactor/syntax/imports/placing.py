@@ -1,4 +1,4 @@
-"""Where a new import goes, and what goes with one that is removed."""
+"""Places a new import, and takes out an old one with its blank lines."""
 
 import re
 from collections.abc import Sequence
@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Prefix
 
+from reactor.languages.import_style import Form
 from reactor.syntax.imports.header import Header, Statement
 from reactor.syntax.imports.lists import written
-from reactor.syntax.imports.table import Form
 from reactor.text import Replacement
 
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
@@ -24,16 +24,16 @@ def inserted(
     specifier: str,
     items: Sequence[str],
 ) -> tuple[Replacement, float]:
-    """A new statement among those that stay, and the share of its neighbours that agree."""
-    table, code = header.table, written(header, form, specifier, items)
+    """Places a statement among those that stay, and gives the share of them that are in order."""
+    style, code = header.style, written(header, form, specifier, items)
     if not staying:
         return _first(header, code), 1.0
 
     def key(found: Statement) -> tuple[int, tuple[str, ...]]:
         item = found.items[0] if found.items else found.whole
-        return table.group(path, found.specifier), table.order(found.form, found.specifier, item)
+        return style.group(path, found.specifier), style.order(found.form, found.specifier, item)
 
-    own = table.group(path, specifier), table.order(form, specifier, items[0])
+    own = style.group(path, specifier), style.order(form, specifier, items[0])
     peers = [found for found in staying if key(found)[0] == own[0]]
     closest = max(peers, key=lambda s: Prefix.similarity(s.specifier, specifier), default=None)
     run = next(run for run in _runs(header, staying) if closest in run) if closest else staying
@@ -47,10 +47,10 @@ def inserted(
         index = max(n for n, found in enumerate(run, 1) if found in peers)
 
     neighbour = run[max(index - 1, 0)]
-    is_spaced = table.spaced or len(_runs(header, staying)) > 1
+    is_spaced = style.spaced or len(_runs(header, staying)) > 1
     gap = "\n" if is_spaced and not peers else ""
-    if table.block and not neighbour.indent:
-        keyword, opening, closing = table.block
+    if style.block and not neighbour.indent:
+        keyword, opening, closing = style.block
         old = neighbour.match[0].removeprefix(keyword).rstrip()
         upper, lower = (old, code) if index else (code, old)
         text = f"{opening}\t{upper}\n{gap}\t{lower}\n{closing}"
@@ -65,14 +65,14 @@ def inserted(
 def removed(header: Header, start: int, end: int) -> Replacement | None:
     """Takes out whole lines, and the blank ones that would be left doubled.
 
-    None if that would leave a block empty, or an attribute with nothing to apply to.
+    It returns None if that would leave a block empty, or an attribute with nothing to apply to.
     """
     text = header.text
     before = text[:start].rstrip()
     previous = before.rpartition("\n")[2].strip()
     above = text.index("\n", len(before)) + 1 if before else start
     below = _after_blank_lines(text, end)
-    block = header.table.block
+    block = header.style.block
     if block and previous == block[1].strip() and text.startswith(block[2].strip(), below):
         return removed(header, before.rfind("\n") + 1, text.find("\n", below) + 1 or len(text))
     if previous.startswith("#[") or (
@@ -86,24 +86,24 @@ def removed(header: Header, start: int, end: int) -> Replacement | None:
 
 
 def _first(header: Header, code: str) -> Replacement:
-    text, table = header.text, header.table
+    text, style = header.text, header.style
     if header.outermost:
         old = header.outermost[0]
-        keyword = table.block[0] if table.block and not old.indent else ""
+        keyword = style.block[0] if style.block and not old.indent else ""
         return Replacement(old.start, old.start, f"{old.indent}{keyword}{code}\n")
-    preamble = re.match(table.preamble, text)
+    preamble = re.match(style.preamble, text)
     at = preamble.end() if preamble else 0
     has_preamble = bool(text[:at].strip())
     at = at if has_preamble else _after_blank_lines(text, 0)
     below = _after_blank_lines(text, at)
-    wanted = 2 if table.roomy and re.compile(table.roomy).match(text, below) else 1
+    wanted = 2 if style.spaced_twice and re.compile(style.spaced_twice).match(text, below) else 1
     gap = "\n" * max(wanted - text.count("\n", at, below), 0)
-    keyword = table.block[0] if table.block else ""
+    keyword = style.block[0] if style.block else ""
     return Replacement(at, at, "\n" * has_preamble + f"{keyword}{code}\n{gap}")
 
 
 def _runs(header: Header, statements: Sequence[Statement]) -> list[list[Statement]]:
-    """The statements, parted where a blank line is."""
+    """Splits the statements at blank lines."""
     runs: list[list[Statement]] = []
     for statement in statements:
         if not runs or re.search(r"\n *\n", header.text[runs[-1][-1].end - 1 : statement.start]):

@@ -2,61 +2,30 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
-from rapidfuzz.distance import Indel, Postfix, Prefix
+from rapidfuzz.distance import Indel
 
-from reactor.providers.predictor.repeats.naming import (
-    carried_over,
-    imbalance,
-    names_between,
-    nested,
-)
+from reactor.analysis.differences import Part
 from reactor.text import Edit, Replacement
 from reactor.text.diff import differing_runs
-from reactor.text.tokens import is_word, tokenize
+from reactor.text.names import changed_alike
+from reactor.text.tokens import imbalance, is_word, tokenize
 
-_CALLEE = re.compile(r"\w+[(\[{<]")
+_OPENERS, _CLOSERS = frozenset("([{"), frozenset(")]}")
+_SHORTEST_STEM = 3
 
-
-class Part(NamedTuple):
-    """One of a line's changes, with the rest of the old line on each side."""
-
-    left: str
-    old: str
-    new: str
-    right: str
-
-    def fit(self, line: str, start: int, end: int) -> tuple[int, int]:
-        """How many characters on each side of a place are as they were in the example."""
-        return Postfix.similarity(self.left, line[:start]), Prefix.similarity(
-            self.right, line[end:]
-        )
+Names = Sequence[tuple[str, str]]
+"""Pairs of a name or an expression, and what takes its place."""
 
 
-@lru_cache(maxsize=1024)
-def parts_of(old: str, new: str) -> tuple[Part, ...]:
-    before, after = tokenize(old), tokenize(new)
-    runs: list[list[int]] = []
-    for i, j, k, m in differing_runs(before, after):
-        if runs and not "".join(before[runs[-1][1] : i]).strip():
-            runs[-1][1::2] = j, m
-        else:
-            runs.append([i, j, k, m])
-    return tuple(
-        Part("".join(before[:i]), "".join(before[i:j]), "".join(after[k:m]), "".join(before[j:]))
-        for i, j, k, m in runs
-    )
-
-
-def by_analogy(old: str, new: str, target: str) -> Edit:
-    """Whatever the two lines have in different words is a hole, which the change passes around."""
-    places, names = _places(old, target), names_between(old, target)
+def by_analogy(parts: Sequence[Part], target: str) -> Edit:
+    """Makes the changes of a line in another. What the two lines have in other words is kept."""
+    old = parts[0].left + parts[0].old + parts[0].right
+    places, names = _common_offsets(old, target), None
     made: list[Replacement] = []
-    for part in parts_of(old, new):
+    for part in parts:
         starts, ends = places.get(len(part.left)), places.get(len(part.left) + len(part.old))
         if not (starts and ends):
             return Edit()
@@ -64,67 +33,82 @@ def by_analogy(old: str, new: str, target: str) -> Edit:
             start, end = starts[-1], ends[0]
         else:
             start = end = starts[-1] if part.right[:1] in ")]};:," else starts[0]
-        text = carried_over(part.new, names)
         if start > end or (made and start < made[-1].end):
             return Edit()
-        if is_made(text, target, start, end) and not _closes(made, text):
+        text = carried_over(part.new, names := names or names_between(old, target))
+        # A bracket that closes one which was opened here is due even beside a like one.
+        closes = imbalance(text) < 0 < sum(imbalance(it.text) for it in made)
+        if is_made(text, target, start, end) and not closes:
             return Edit()
-        removed = target[start:end]
+        removed, is_one_word = target[start:end], sum(map(is_word, tokenize(part.old))) == 1
         is_other_text = removed != part.old and text == part.new and text
-        if imbalance(removed) != imbalance(part.old) or (is_other_text and _is_one_word(part.old)):
+        if imbalance(removed) != imbalance(part.old) or (is_other_text and is_one_word):
             return Edit()
         made.append(Replacement(start, end, text))
     return Edit(tuple(made))
 
 
 def is_made(text: str, line: str, start: int, end: int) -> bool:
-    """Whether `text` already stands over or beside the range that it would replace."""
-    return (
-        bool(text.strip())
-        and len(text) >= end - start
-        and line.find(text, max(end - len(text), 0), start + len(text)) >= 0
-    )
+    """Tells whether `text` already stands over or beside the range that it would replace."""
+    is_there = line.find(text, max(end - len(text), 0), start + len(text)) >= 0
+    return is_there and bool(text.strip()) and len(text) >= end - start
 
 
-def _closes(made: Iterable[Replacement], text: str) -> bool:
-    """Whether `text` closes a bracket that they opened, and so is due even beside a like one."""
-    return imbalance(text) < 0 < sum(imbalance(part.text) for part in made)
+def names_between(model: str, target: str) -> Names:
+    """Lists what stands in `target` where `model` has something else."""
+    mine, theirs = tokenize(model), tokenize(target)
+    pairs = []
+    for i, j, k, m in differing_runs(_nested(mine), _nested(theirs)):
+        old, new = "".join(mine[i:j]).strip(), "".join(theirs[k:m]).strip()
+        if new and any(map(str.isalnum, old)) and imbalance(old) == imbalance(new):
+            pairs.append((old, new))
+    return pairs
 
 
-def call_around(old: str, new: str) -> tuple[str, str, str] | None:
-    """The innermost call that holds all the changes: its opening, and its text before and after."""
-    parts = parts_of(old, new)
-    first, after_last = len(parts[0].left), len(old) - len(parts[-1].right)
-    for callee in reversed(list(_CALLEE.finditer(old))):
-        end = call_end(old, callee.end())
-        if callee.start() <= first and after_last <= end:
-            start = callee.start()
-            return callee[0], old[start:end], new[start : len(new) - (len(old) - end)]
-    return None
+def carried_over(text: str, names: Names) -> str:
+    """Gives a text another place's names, also in other cases and within longer names."""
+    whole = {old: new for old, new in reversed(names) if old in text}
+    words = [pair for pair in names if all(map(str.isidentifier, pair))]
+    if not (whole or words):
+        return text
+    by_length = sorted(whole, key=len, reverse=True)
+    result, at, done = [], 0, 0
+    for token in tokenize(text):
+        if at >= done:
+            old = next((old for old in by_length if _stands_at(old, text, at)), None)
+            result.append(whole[old] if old else respelled(token, words))
+            done = at + len(old or token)
+        at += len(token)
+    return "".join(result)
 
 
-def call_end(line: str, inside: int) -> int:
-    """Just past the bracket that closes the one before `inside`, or the end of the line."""
-    depth = 1
-    for bracket in re.compile(r"[()\[\]{}]" if line[inside - 1] != "<" else "[<>]").finditer(
-        line, inside
-    ):
-        depth += 1 if bracket[0] in "([{<" else -1
-        if depth == 0:
-            return bracket.end()
-    return len(line)
+def respelled(word: str, names: Names) -> str:
+    """Changes a word as the first pair that shares a part with it was changed."""
+    pairs = (pair for pair in names if len(pair[0]) >= _SHORTEST_STEM <= len(word))
+    return next(filter(None, (changed_alike(word, *pair) for pair in pairs)), word)
 
 
-def _places(old: str, target: str) -> dict[int, list[int]]:
-    """For offsets in `old` at the edge of a token that both lines have, those in `target`."""
+def _nested(tokens: Iterable[str]) -> list[str]:
+    """Marks each token with its depth in brackets, so that only like commas and brackets align."""
+    depth, marked = 0, []
+    for token in tokens:
+        depth -= token in _CLOSERS
+        marked.append(f"{depth}{token}")
+        depth += token in _OPENERS
+    return marked
+
+
+def _common_offsets(old: str, target: str) -> dict[int, list[int]]:
+    """Maps the edges of the tokens that both lines have, from `old` to `target`."""
     mine, theirs = tokenize(old), tokenize(target)
     here, there = (list(accumulate(map(len, tokens), initial=0)) for tokens in (mine, theirs))
     places = defaultdict[int, list[int]](list, {0: [0]})
-    for same in Indel.opcodes(nested(mine), nested(theirs)).as_matching_blocks():
+    for same in Indel.opcodes(_nested(mine), _nested(theirs)).as_matching_blocks():
         for n in range(same.size + 1):
             places[here[same.a + n]].append(there[same.b + n])
     return places
 
 
-def _is_one_word(text: str) -> bool:
-    return sum(map(is_word, tokenize(text))) == 1
+def _stands_at(piece: str, text: str, at: int) -> bool:
+    end = at + len(piece)
+    return text.startswith(piece, at) and not re.fullmatch(r"\w\w", text[end - 1 : end + 1])

@@ -1,0 +1,308 @@
+"""Follows any name to its declarations. Members and keywords take a little type inference."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reactor.analysis.project import Module
+from reactor.analysis.scopes import Binding, Bindings, Scopes
+from reactor.syntax import File, Name, Node
+from reactor.syntax.declarations import Declaration, declared_by, methods_of
+
+_MAX_ALIASES = 8
+
+
+class Foreign(NamedTuple):
+    """A built-in type. Of a collection, `element` gives the type of what it holds."""
+
+    element: Node | None = None
+
+
+Type = Node | Module | Foreign | None
+"""A class, a module, a built-in type, or None if it is not known.
+
+A file's root stands for the owner of members that lie outside any class. A class and its instances
+are not told apart, nor are a function and its result.
+"""
+
+
+class Resolver(Scopes):
+    """Says what names refer to, and of what type expressions are."""
+
+    def bindings(self, name: Name) -> Bindings:
+        """Returns the binding that a name refers to, then those that it imports or overrides."""
+        if name.has("reference") and name.file.language.implicit_self:
+            return (self._as_member(name) if name.of else ()) or self._bare(name)
+        if name.has("member", "access"):
+            return self._as_member(name)
+        if name.has("keyword"):
+            return self._parameter(name)
+        if name.has("reference", "definition", "outer"):
+            found = self.variable(name)
+            first = found[0].declarations[0] if found else None
+            return self._as_member(first) if first and first.has("member") else found
+        if name.has("export"):
+            return self.export(name.file, name.word)
+        return self.imported(name.of, name.word) if name.of else ()
+
+    def definition(self, name: Name) -> Name | None:
+        """Returns where a name was first declared, behind any imports and aliases."""
+        for _ in range(_MAX_ALIASES):
+            if not (bindings := self.bindings(name)):
+                return name if name.has("import") else None
+            firsts = [binding.declarations[0] for binding in bindings]
+            name = next((it for it in firsts if not it.has("import")), firsts[-1])
+            aliased = name_of(name.of) if name.has("alias") and name.of else None
+            if aliased is None:
+                return name
+            name = aliased
+        return None
+
+    def definition_at(self, expression: Node) -> Name | None:
+        """Returns the definition of the name that an expression such as `shop.Cart` ends in."""
+        name = name_of(expression.last_token)
+        return self.definition(name) if name else None
+
+    def declaration_at(self, expression: Node) -> Declaration | None:
+        found = self.definition_at(expression)
+        return declared_by(found.token) if found else None
+
+    def owner(self, name: Name) -> Type:
+        """Returns whose member a name is."""
+        if name.of and not name.scope:
+            return self.type_of(name.of)
+        if not name.has("member"):
+            return None
+        return (name.scope or name.holder).closest("class") or name.file.root
+
+    def is_inferred(self, name: Name) -> bool:
+        """Tells whether a name is resolved by the type of some value, and not by scopes alone."""
+        owner = self.owner(name) if name.of and name.has("access", "implicit") else None
+        if name.of is None or not isinstance(owner, Node):
+            return False
+        if name.of.text in name.file.language.selves:
+            return owner.parent is None
+        if name.of.holds(name.start):
+            return name.of.has("pattern")  # Anything else is a literal that names its type.
+        found = self.definition_at(name.of)
+        declared = declared_by(found.token) if found else None
+        return declared is None or not (
+            declared.node is owner
+            or declared.node.has("receiver")
+            or (self.is_in_module_value(name) and declared.node.holds(owner.start))
+        )
+
+    def is_in_module_value(self, name: Name) -> bool:
+        """Tells whether a name is a member of the object that its file exports as a whole."""
+        value = self._module_value(name.file)
+        return value is not None and self.owner(name) is value
+
+    def type_of(self, node: Node) -> Type:
+        """Returns what an expression or a type stands for."""
+        return self.once(node, "type", lambda: self._infer(node), None)
+
+    def members(self, owner: Node, word: str, space: str = "") -> Bindings:
+        """Returns a class's member of some name, then those that it overrides or inherits."""
+
+        def find() -> Bindings:
+            own = [it for it in self._own_members(owner, word) if it.space == space]
+            bindings = [Binding((owner, space), own)] if own else []
+            if not (own and own[0].holder.closest("field")):  # A field overrides nothing.
+                sources = (*self._extensions(owner, word), *self.bases(owner))
+                bindings += (it for base in sources for it in self.members(base, word, space))
+            return tuple({binding.key: binding for binding in bindings}.values())
+
+        return self.once(owner, ("members", word, space), find, ())
+
+    def bases(self, owner: Node) -> Iterator[Node]:
+        types = map(self.type_of, owner.parts("class.base"))
+        return (base for base in types if isinstance(base, Node))
+
+    def imported(self, source: Node, word: str) -> Bindings:
+        found = self._source(source)
+        if isinstance(found, Node):
+            return self.members(found, word) or self.members(found, word, "method")
+        return self.exported(found, word) if isinstance(found, Module) else ()
+
+    def in_module_value(self, file: File, word: str) -> Bindings:
+        value = self._module_value(file) if any(map(file.offsets, self.spellings(word))) else None
+        return self.members(value, word) if value else ()
+
+    def _module_value(self, file: File) -> Node | None:
+        value = self.type_of(file.module_value) if file.module_value else None
+        # The members of a class belong to its instances, which only inference can find.
+        is_object = isinstance(value, Node) and value.parent and not value.has("block_scope")
+        return value if isinstance(value, Node) and is_object else None
+
+    def _source(self, specifier: Node) -> Type:
+        return self.type_of(specifier) if specifier.has("path") else Module.named_by(specifier)
+
+    def _bare(self, name: Name) -> Bindings:
+        """Resolves a name as a local, else as a member of a class around it, else at the top."""
+        local = self.local(name)
+        first = local[0].declarations[0] if local else None
+        for node in name.token.ancestors():
+            owner = self._owner_of_body(node)
+            if owner and (found := self.members(owner, name.word, name.space)):
+                return found
+            if first and first.scope is node:
+                return self._as_member(first) if first.has("member") else local
+        return self.top_level(name)
+
+    def _owner_of_body(self, node: Node) -> Node | None:
+        """Returns the class whose members a node sees: its own, or that of a method set apart."""
+        if node.parent and node.has("namespace_scope"):
+            return node.closest("class") if node.has("class") or node.parent.has("class") else None
+        named = node.part("function.name") if node.has("function") else None
+        method = name_of(named.last_token) if named else None
+        owner = self.type_of(method.of) if method and method.of and method.has("member") else None
+        return owner if isinstance(owner, Node) else None
+
+    def _as_member(self, name: Name) -> Bindings:
+        owner = self.owner(name)
+        if isinstance(owner, Module):
+            return self.exported(owner, name.word)
+        found = self.members(owner, name.word, name.space) if isinstance(owner, Node) else ()
+        return found or (self.variable(name) if owner and name.has("reference") else ())
+
+    def _own_members(self, owner: Node, word: str) -> list[Name]:
+        language, title = owner.file.language, owner.part("class.name")
+        if owner.parent is None or (language.extension and title):
+            files = self._extending(owner.file, title.text) if title else [owner.file]
+            names = (name for file in files for name in self.declarations(file, word))
+        else:
+            spellings, file = self.spellings(word), owner.file
+            names = (name for it in spellings for name in file.names(it, file.offsets(it, owner)))
+        return [name for name in names if name.has("member") and self.owner(name) is owner]
+
+    def _extending(self, home: File, title: str) -> list[File]:
+        """Lists the files that may add members to a class, less those with a namesake of it."""
+        files = self.project.of_package(home) if home.package else self.project.relatives(home)
+        return [
+            file
+            for file in files
+            if file is home or (self._extension_offsets(file, title) and not _has_own(file, title))
+        ]
+
+    def _extension_offsets(self, file: File, title: str) -> list[int]:
+        def find() -> list[int]:
+            heading, offsets = re.compile(file.language.extension), file.offsets(title)
+            file.budget.spend(len(offsets))
+            spans = ((file.lines.line_span(at)[0], at) for at in offsets)
+            return [at for start, at in spans if heading.search(file.text[start:at])]
+
+        return self.once(file, ("extensions", title), find, [])
+
+    def _extensions(self, owner: Node, word: str) -> Iterator[Node]:
+        """Yields the blocks that add members to a class: in its file, and any that says `word`."""
+        title = owner.part("class.name") if owner.file.language.extension else None
+        for file in self._extending(owner.file, title.text) if title else ():
+            if title and (file is owner.file or any(self.declarations(file, word))):
+                offsets = self._extension_offsets(file, title.text)
+                for block in dict.fromkeys(file.node_at(at).closest("class") for at in offsets):
+                    target = block.part("class.target") if block else None
+                    if block and target and self.type_of(target) is owner:
+                        yield block
+
+    def _parameter(self, keyword: Name) -> Bindings:
+        callee = keyword.of
+        function = self.declaration_at(callee) if callee else None
+        if callee and not (function and function.is_function):
+            is_class = (function and function.kind == "class") or callee.text == "cls"
+            if not (is_class and isinstance(owner := self.type_of(callee), Node)):
+                return ()
+            if not (function := self.constructor_of(owner)):
+                return self.members(owner, keyword.word)
+        for entry in function.entries if function else ():
+            if entry.parameter.name in self.spellings(keyword.word):
+                name = name_of(entry.declaration.name.last_token)
+                return self.bindings(name) if name else ()
+        return ()
+
+    def constructor_of(self, owner: Node) -> Declaration | None:
+        inherited = self.members(owner, owner.file.language.constructor)
+        if inherited:
+            return declared_by(inherited[0].declarations[-1].token)
+        return next((it for it in methods_of(owner) if it.is_constructor), None)
+
+    def _infer(self, node: Node) -> Type:
+        if node.has("class"):
+            return node
+        if node.has("collection"):
+            return Foreign(node.part("collection.element"))
+        if node.has("typed") and (found := self._marked_type(node)):
+            return found
+        if callee := node.part("call.callee") if node.has("call") else None:
+            return self.type_of(callee)
+        if node.has("string"):
+            return None if node.closest("annotation") else Foreign()
+        if not node.raw.child_count:
+            return self._type_of_token(node)
+        name = name_of(node.last_token)
+        is_path = name and name.token.parent is node and (name.of or len(node.children) == 1)
+        return self.type_of(name.token) if name and is_path else None
+
+    def _element_of(self, collection: Type) -> Type:
+        if isinstance(collection, Node):
+            collection = Foreign(collection.part("collection.element"))
+        is_known = isinstance(collection, Foreign) and collection.element
+        return self.type_of(is_known) if is_known else None
+
+    def _type_of_token(self, token: Node) -> Type:
+        language, name = token.file.language, name_of(token)
+        if token.text in language.supers:
+            return next(self.bases(self._self_at(token)), None)
+        found = self.definition(name) if name else None
+        if token.text in language.selves and not (found and not found.is_parameter):
+            return self._self_at(found.token if found else token)
+        if found:
+            return self._declared_type(found)
+        if name and name.of:
+            return _inside(self.owner(name), name.word)
+        if token.has("path"):
+            return Module(token.file, token.text)
+        return Foreign() if token.text in language.builtins else None
+
+    def _declared_type(self, name: Name) -> Type:
+        if name.of and name.has("module"):
+            return Module.named_by(name.of)
+        if name.of and name.has("import"):
+            return _inside(self._source(name.of), name.word)
+        declared = declared_by(name.token)
+        if declared and declared.node.has("class") and declared.kind != "variable":
+            return declared.node
+        sources = filter(None, (declared.type, declared.value)) if declared else ()
+        return next(filter(None, map(self.type_of, sources)), None) or self._marked_type(name.token)
+
+    def _marked_type(self, node: Node) -> Type:
+        same = map(self.type_of, node.parts("typed.as"))
+        elements = (self._element_of(self.type_of(it)) for it in node.parts("typed.element"))
+        return next(filter(None, same), None) or next(filter(None, elements), None)
+
+    def _self_at(self, node: Node) -> Node:
+        """Returns the class that `self` or `this` stands for at a node."""
+        while (parent := node.parent) and not node.has("unbound"):
+            if owner := self._owner_of_body(node):
+                return owner
+            if parent.has("class") and (node is parent.body or node.has("function_scope")):
+                target = parent.part("class.target")
+                extended = self.type_of(target) if target else None
+                return extended if isinstance(extended, Node) else parent
+            node = parent
+        return node.tree.root
+
+
+def name_of(token: Node) -> Name | None:
+    """Returns the name that a token is. Of a key that is a variable too, it is the variable."""
+    return next(reversed([*token.file.names(token.text, [token.start])]), None)
+
+
+def _has_own(file: File, title: str) -> bool:
+    return file.package is None and file.seems_to_declare_type(title)
+
+
+def _inside(module: Type, word: str) -> Module | None:
+    submodule = module.importer.language.submodule if isinstance(module, Module) else None
+    if submodule is None or not isinstance(module, Module):
+        return None
+    return Module(module.importer, submodule(module.specifier, word))

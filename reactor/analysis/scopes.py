@@ -1,0 +1,198 @@
+"""Follows a name to its declarations, through scopes and imports."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple, TypeVar, cast
+
+from reactor.analysis.project import Module, Project
+from reactor.syntax import File, Name, Node
+from reactor.syntax.node import SCOPES
+
+T = TypeVar("T")
+
+_MAX_NESTING = 40
+
+
+class Binding(NamedTuple):
+    """What one scope, module or class declares under one name."""
+
+    key: Hashable
+    declarations: Sequence[Name]
+
+    @property
+    def first(self) -> Name:
+        """The declaration that introduces it."""
+        return min(self.declarations, key=lambda name: (name.has("implicit"), name.start))
+
+    @property
+    def spellings(self) -> set[str]:
+        return {name.word for name in self.declarations}
+
+
+Bindings = tuple[Binding, ...]
+"""The binding that a name refers to, and then those that this one imports or overrides."""
+
+
+class Scopes(ABC):
+    """Resolves variables and imports.
+
+    The `synonyms` count as one name, which is how code reads in the middle of a rename.
+    """
+
+    def __init__(self, project: Project, synonyms: Sequence[str] = ()) -> None:
+        self.project = project
+        self._synonyms = synonyms
+        self._answers: dict[Hashable, object] = {}
+        self._nesting = 0
+
+    @abstractmethod
+    def imported(self, source: Node, word: str) -> Bindings:
+        """Looks a word up in what the source of an import stands for."""
+
+    @abstractmethod
+    def in_module_value(self, file: File, word: str) -> Bindings:
+        """Looks a word up in the object that a file exports as a whole."""
+
+    def spellings(self, word: str) -> Sequence[str]:
+        if word not in self._synonyms:
+            return (word,)
+        return (word, *(synonym for synonym in self._synonyms if synonym != word))
+
+    def variable(self, name: Name) -> Bindings:
+        """Resolves a use or a declaration of a variable, a function or a type."""
+        return self.local(name) or self.top_level(name)
+
+    def local(self, name: Name) -> Bindings:
+        name.file.budget.spend(10 + name.token.depth)
+        is_nested, child = False, None
+        for node in (name.scope or name.token).ancestors():
+            # The functions in a class cannot see what its body declares.
+            is_seen = node.has(*SCOPES) and not (is_nested and node.has("class_scope"))
+            if node.parent and is_seen and not (child and child.has("unscoped")):
+                declared = [
+                    it for it in self.declared_in(node, name.word) if it.space == name.space
+                ]
+                if any(it.has("outer") for it in declared):
+                    return self._beyond_outer(name, node)
+                if any(it.is_visible_to(name) for it in declared):
+                    if name.file.language.rebinds and (latest := _latest(declared, name)):
+                        return (Binding((node, latest.start), [latest]),)
+                    return self._with_imports((node, name.space), declared)
+            if node.has("class_scope") or (node.has("function_scope") and node.body is child):
+                is_nested = True
+            child = node
+        return ()
+
+    def top_level(self, name: Name) -> Bindings:
+        file, word = name.file, name.word
+        own = [it for it in self.declared_in(file.root, word) if it.is_visible_to(name)]
+        if any(it.has("private") or (it.is_borrowed and file.package is not None) for it in own):
+            return self._with_imports((file, name.space), own)
+        package = self.project.of_package(file)
+        shared = [it for it in self._shared(package, word) if it.space == name.space]
+        if declared := sorted({*own, *shared}, key=lambda it: (it.file.uri, it.start)):
+            return self._with_imports((package[0], "top", name.space), declared)
+        # Where exports are spelled out, a wildcard passes names on without declaring them.
+        return () if file.language.explicit_exports else self._through_wildcards(file, word)
+
+    def exported(self, module: Module, word: str) -> Bindings:
+        """Resolves what another file gets when it imports `word` from `module`."""
+        files = (it for it in self.project.of_module(module) if self._may_export(it, word))
+        return next(filter(None, (self.export(file, word) for file in files)), ())
+
+    def export(self, file: File, word: str) -> Bindings:
+        def find() -> Bindings:
+            names = [name for name in self.declarations(file, word) if name.has("export")]
+            if file.package is not None:
+                return next((self.variable(it) for it in names if not it.is_borrowed), ())
+            if not names:
+                return self.in_module_value(file, word) or self._through_wildcards(file, word)
+            if names[0].has("definition", "reference"):
+                return self.variable(names[0])
+            return self._with_imports((file, "exports"), names)
+
+        return self.once(file, ("export", word), find, ())
+
+    def declarations(self, file: File, word: str, scope: Node | None = None) -> Iterator[Name]:
+        for spelling in self.spellings(word):
+            yield from file.declarations(spelling, scope)
+
+    def once(self, at: File | Node, question: Hashable, answer: Callable[[], T], unknown: T) -> T:
+        """Remembers an answer. One that depends on itself, or lies too deep, is `unknown`."""
+        key = at, question
+        if key not in self._answers:
+            (at if isinstance(at, File) else at.file).budget.spend(12)
+            if self._nesting >= _MAX_NESTING:
+                return unknown
+            self._answers[key] = unknown
+            self._nesting += 1
+            try:
+                self._answers[key] = answer()
+            except BaseException:
+                del self._answers[key]  # The budget ran out, and the next rule may have more.
+                raise
+            finally:
+                self._nesting -= 1
+        return cast(T, self._answers[key])
+
+    def _beyond_outer(self, name: Name, scope: Node) -> Bindings:
+        """Resolves a name that `global` or its like hands over to a scope further out."""
+        assert scope.parent
+        token = scope.file.root if name.is_isolated or scope.has("isolated") else scope.parent
+        use = Name(
+            name.word, scope.end - 1, frozenset({"reference"}), token, token, space=name.space
+        )
+        return self.variable(use)
+
+    def declared_in(self, scope: Node, word: str) -> Sequence[Name]:
+        """Returns what a node declares under a word, if it is a scope."""
+        if scope.parent and not scope.has(*SCOPES):
+            return ()
+
+        def find() -> Sequence[Name]:
+            return [it for it in self.declarations(scope.file, word, scope) if it.scope is scope]
+
+        return self.once(scope, ("declared", word), find, ())
+
+    def _shared(self, package: Sequence[File], word: str) -> Sequence[Name]:
+        def find() -> Sequence[Name]:
+            files = (it for it in package if self._may_export(it, word) and it.has_tree)
+            names = (name for file in files for name in self.declared_in(file.root, word))
+            return [
+                it for it in names if it.has("export") and not (it.is_borrowed or it.is_isolated)
+            ]
+
+        return self.once(package[0], ("shared", word), find, ()) if len(package) > 1 else ()
+
+    def _may_export(self, file: File, word: str) -> bool:
+        if file.package is None:
+            return True
+        is_type = file.language.shares_only_types
+        return any(
+            map(file.seems_to_declare_type if is_type else file.offsets, self.spellings(word))
+        )
+
+    def _through_wildcards(self, file: File, word: str) -> Bindings:
+        def find() -> Bindings:
+            found = list(filter(None, (self.imported(it, word) for it in file.wildcard_imports)))
+            exact = (it for it in found if it[0].declarations[0].word == word)
+            return next(exact, found[0] if found else ())
+
+        return self.once(file, ("wildcards", word), find, ())
+
+    def _with_imports(self, key: Hashable, declarations: Sequence[Name]) -> Bindings:
+        def find() -> Bindings:
+            imports = (it for it in declarations if it.has("import") and it.of)
+            sources = (self.imported(it.of, it.word) for it in imports if it.of)
+            return (binding, *next(filter(None, sources), ()))
+
+        binding, first = Binding(key, declarations), declarations[0]
+        return self.once(first.token, ("imports", key), find, ())
+
+
+def _latest(declarations: Sequence[Name], name: Name) -> Name | None:
+    """Of the variables that follow one another under one name, returns the one in force."""
+    if name.scope:
+        return name if name.hidden else None
+    in_force = (found for found in declarations if found.hidden and name.start not in found.hidden)
+    return max(in_force, key=lambda found: found.start, default=None)

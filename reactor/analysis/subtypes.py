@@ -1,0 +1,65 @@
+"""Finds the classes that extend or implement another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from posixpath import dirname
+from typing import NamedTuple
+
+from reactor.analysis.references import References
+from reactor.syntax import Node
+from reactor.syntax.declarations import Declaration, methods_of
+
+_MOST_LEVELS = 4
+
+
+class Subtype(NamedTuple):
+    node: Node
+    """It is the class, or the last method of a type whose methods are declared apart."""
+    methods: Sequence[Declaration]
+    is_certain: bool
+    between: tuple["Subtype", ...] = ()
+    """They are the classes that it inherits through."""
+
+
+def declared_subtypes(
+    references: References, owner: Node, between: tuple[Subtype, ...] = ()
+) -> Iterator[Subtype]:
+    """Yields the classes that name `owner` as a base, up to four levels deep."""
+    named = owner.parent if owner.parent and owner in owner.parent.parts("class.base") else owner
+    title = named.part("class.name")
+    if title is None or len(between) == _MOST_LEVELS:
+        return
+    for token in references.tokens(title.text, owner.file):
+        node = token.closest("class")
+        if node is None or not any(_ends_in(base, token) for base in node.parts("class.base")):
+            continue
+        definition = references.resolver.definition_at(token)
+        if definition is None or definition.token is title:
+            is_certain = definition is not None and all(each.is_certain for each in between)
+            found = Subtype(node, methods_of(node), is_certain, between)
+            yield found
+            yield from declared_subtypes(references, node, (*between, found))
+
+
+def types_with(references: References, wanted: Sequence[Declaration]) -> Iterator[Subtype]:
+    """Yields the types that declare all of some methods apart, with as many parameters each."""
+    types: dict[tuple[str, str], list[Declaration]] = defaultdict(list)
+    for method in wanted:
+        for found in references.declarations(method.name.text, method.file):
+            if found.receiver and len(found.entries) == len(method.entries):
+                types[receiver_type(found)].append(found)
+    for methods in types.values():
+        if len(methods) == len(wanted):
+            last = max(methods, key=lambda it: (it.file.uri, it.node.start))
+            yield Subtype(last.node, methods, is_certain=False)
+
+
+def receiver_type(method: Declaration) -> tuple[str, str]:
+    """Returns the folder and the name of the type that a method is declared for."""
+    type = method.receiver.part("parameter.type") if method.receiver else None
+    return dirname(method.file.uri), type.text.lstrip("*") if type else ""
+
+
+def _ends_in(base: Node, token: Node) -> bool:
+    return base.start + len(re.split(r"[<\[(]", base.text)[0]) == token.end

@@ -1,0 +1,53 @@
+"""The registry of languages. Each folder beside it holds all that reactor knows of one."""
+
+from reactor.languages.go import GO
+from reactor.languages.java import JAVA
+from reactor.languages.javascript import JAVASCRIPT
+from reactor.languages.language import Language
+from reactor.languages.python import PYTHON
+from reactor.languages.rust import RUST
+from reactor.languages.typescript import TSX, TYPESCRIPT
+
+__all__ = ["LANGUAGES", "SUFFIXES", "Language", "language_of"]
+
+_ALL = (
+    GO,
+    JAVA,
+    JAVASCRIPT,
+    PYTHON,
+    RUST,
+    TSX,
+    TYPESCRIPT,
+)
+_WITHOUT_GRAMMAR = {
+    "json": "json",
+    "markdown": "md markdown",
+    "restructuredtext": "rst",
+    "sql": "sql",
+    "toml": "toml",
+    "yaml": "yaml yml",
+}
+
+LANGUAGES = {id: language for language in _ALL for id in language.ids}
+"""The languages that have a grammar, by LSP language id."""
+
+_IDS = {
+    f".{extension}": id
+    for ids in (_WITHOUT_GRAMMAR, *(language.ids for language in _ALL))
+    for id, extensions in ids.items()
+    for extension in extensions.split()
+}
+SUFFIXES = {suffix: LANGUAGES[id] for suffix, id in _IDS.items() if id in LANGUAGES}
+"""The same languages, by file suffix."""
+
+
+def language_of(uri: str, declared: str | None = None) -> str:
+    """Returns a document's LSP language id: the declared one, else that of its suffix.
+
+    Editors have ids of their own (`tsx`, `python.django`), so a suffix that has a grammar wins
+    over an id that has none.
+    """
+    implied = _IDS.get(uri[uri.rfind(".") :].lower())
+    if declared in LANGUAGES or (declared and declared != "plaintext" and implied not in LANGUAGES):
+        return declared
+    return implied or "plaintext"

@@ -1,0 +1,51 @@
+"""Finds the files of the package that a Go import means."""
+
+import re
+from collections.abc import Iterator
+from posixpath import dirname
+
+from rapidfuzz.distance import Prefix
+
+from reactor.languages.language import words
+from reactor.languages.paths import Paths, nearest
+
+_STANDARD_TREES = words("""
+    archive compress container crypto database debug encoding go hash html image index io log math
+    mime net os path regexp runtime sync testing text time unicode
+""")
+
+
+def find_module(files: Paths, importer: str, specifier: str) -> list[str]:
+    modules = dict(_modules(files))
+    if any(importer.startswith(f"{root}/") for root in modules):
+        folders = [
+            root + specifier.removeprefix(module)
+            for root, module in modules.items()
+            if f"{specifier}/".startswith(f"{module}/")
+        ]
+    else:
+        folders = _likeliest_folders(files, specifier)
+    return [
+        path
+        for folder in nearest(folders, importer)
+        for path in files.inside(folder)
+        if path.endswith(".go")
+    ]
+
+
+def _modules(files: Paths) -> Iterator[tuple[str, str]]:
+    for path in files.ending_in("go.mod"):
+        if match := re.search(r'\bmodule\s+"?([^\s"]+)', re.sub("//.*", "", files.read(path))):
+            yield dirname(path), match[1]
+
+
+def _likeliest_folders(files: Paths, specifier: str) -> list[str]:
+    """Returns the folders that end most like an import path, for when no go.mod is in sight."""
+    if "/" not in specifier or specifier.partition("/")[0] in _STANDARD_TREES:
+        return []
+    segments = re.sub(r"/v\d+$", "", specifier).split("/")[::-1]
+    shared = {
+        folder: Prefix.similarity(segments, folder.split("/")[::-1]) for folder in files.folders
+    }
+    most = max(shared.values())
+    return [folder for folder, count in shared.items() if count == most > 0]

@@ -1,0 +1,46 @@
+"""Java."""
+
+from pathlib import Path
+
+from reactor.languages.java.imports import IMPORTS
+from reactor.languages.language import Language, NullChecks, words
+
+JAVA = Language(
+    ids={"java": "java"},
+    family="java",
+    grammar="tree_sitter_java:language",
+    queries=[Path(__file__).with_name("facts.scm")],
+    word=r"[\w$]+",
+    builtins=words("""
+        Appendable AssertionError AutoCloseable Boolean Byte CharSequence Character Class Cloneable
+        Comparable Deprecated Double Enum Error Exception Float FunctionalInterface
+        IllegalArgumentException IllegalStateException IndexOutOfBoundsException Integer
+        InterruptedException Iterable Long Math NullPointerException Number NumberFormatException
+        Object Override Runnable RuntimeException Short String StringBuffer StringBuilder
+        SuppressWarnings System Thread ThreadLocal Throwable UnsupportedOperationException Void var
+    """),
+    plain_use=r"(?<=\.)§(?!\s*;)|((?<=\()|(?<=new )|(?<=return ))§|§(\.|\s+(?!ext|imp|perm)\w)",
+    private="private ",
+    selves=words("this"),
+    supers=words("super"),
+    implicit_self=True,
+    overloads=True,
+    stub="@Override\npublic {head} {{\n\tthrow new UnsupportedOperationException();\n}}",
+    stub_omits=r"\b(abstract|public|protected) |@\w+\s+",
+    find_module=lambda paths, importer, specifier: paths.of_package(specifier),
+    submodule=lambda specifier, name: f"{specifier}.{name}",
+    wildcard_import=r"\.\*\s*;",
+    package=r"(?m)(?:(?:^|[\r\ufeff])package\s+|\Z)([\w.]*)",
+    package_spans_folders=True,
+    shares_only_types=True,
+    imports=IMPORTS,
+    block_opener=r"(?:if|for|while|try|else|synchronized)\b.*\{",
+    null_checks=NullChecks(
+        test=r"(\S+)\s*[!=]=\s*null|null\s*[!=]=\s*(\S+)"
+        r"|(?:\w+\.)?(?:require|check)?[nN]o[nt]Null\w*\((\w+).*\)",
+        guard=r"if ?\((\w+) == null\)",
+        nullable=r"^[A-Z]|\[\]",
+        is_strict=True,
+    ),
+    frames=("§", "class A {§}", "class A { void f() { if (a) {} §} }"),
+)

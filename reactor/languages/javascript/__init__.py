@@ -1,0 +1,58 @@
+"""JavaScript, with JSX and CommonJS."""
+
+from pathlib import Path
+
+from reactor.languages.javascript.imports import IMPORTS
+from reactor.languages.javascript.modules import find_module
+from reactor.languages.language import Language, NullChecks, words
+
+JSX, SHARED = Path(__file__).with_name("jsx.scm"), Path(__file__).with_name("shared.scm")
+
+JAVASCRIPT = Language(
+    ids={"javascript": "js mjs cjs", "javascriptreact": "jsx"},
+    family="javascript",
+    grammar="tree_sitter_javascript:language",
+    queries=[Path(__file__).with_name("facts.scm"), JSX, SHARED],
+    word=r"#?[\w$]+",
+    builtins=words("""
+        AbortController AbortSignal Array ArrayBuffer BigInt Blob Boolean Buffer DataView Date
+        Element Error Event File FormData Function HTMLElement Headers Infinity Intl JSON Map Math
+        NaN Number Object Promise Proxy RangeError ReadableStream Reflect RegExp Request Response
+        Set String Symbol SyntaxError TextDecoder TextEncoder TypeError URL URLSearchParams
+        Uint8Array WeakMap WeakRef WeakSet WebSocket WritableStream __dirname __filename afterAll
+        afterEach arguments atob beforeAll beforeEach btoa clearInterval clearTimeout console crypto
+        decodeURI decodeURIComponent describe document encodeURI encodeURIComponent expect exports
+        fetch global globalThis isFinite isNaN it localStorage location module navigator parseFloat
+        parseInt performance process queueMicrotask require self setImmediate setInterval setTimeout
+        structuredClone test undefined window
+    """),
+    plain_use=r"(?<=[^.]\.)§(?!\s*=)",
+    private=r"(?!export)",
+    selves=words("this"),
+    supers=words("super"),
+    constructor="constructor",
+    field_prefix="this.",
+    lenient_calls=True,
+    stub='{head} {{\n\tthrow new Error("Not implemented");\n}}',
+    find_module=find_module,
+    explicit_exports=True,
+    wildcard_import=r"export\s*(?:type\s*)?\*\s*from",
+    module_value=r"module\.exports\s*=",
+    imports=IMPORTS,
+    indent="  ",
+    has_two_quotes=True,
+    null_checks=NullChecks(
+        test=r"(?:typeof )?(\S+)\s*[!=]==?\s*(?:null|['\"]?undefined['\"]?)|(\S+)\?\.\w+"
+        r"|(?!err)([\w.]+) && \3\..*|if \(!([\w.]+)\)[\s{]*(?:return|throw).*",
+        guard=r"if ?\((?:!([\w$]+)\)|([\w$]+) ===? (?:null|undefined)\b)",
+        nullable=r"\b(?:null|undefined|any|unknown|void)\b",
+    ),
+    frames=(
+        "§",
+        "class frame_ {§}",
+        "f({§})",
+        "interface frame_ {§}",
+        "function frame_(§) {}",
+        "if (_) {} §",
+    ),
+)

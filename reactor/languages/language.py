@@ -1,0 +1,116 @@
+"""What reactor knows of a language, besides what the language's queries say."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from reactor.languages.import_style import ImportStyle
+from reactor.languages.paths import Paths
+
+NEVER = "(?!)"
+
+
+class NullChecks(Struct, frozen=True, kw_only=True):
+    """The regexes by which null checks are known. In them, § stands for a name."""
+
+    test: str
+    """It matches the whole of any test for null. Its first group that matches is what is tested."""
+    guard: str = NEVER
+    """It matches the start of an `if` that guards a function. Its group is the variable."""
+    nullable: str = NEVER
+    """It finds a type that admits null."""
+    nullable_definition: str = NEVER
+    """It finds the definition of a type that admits null."""
+    dereference: str = r"§[.\[(]"
+    is_strict: bool = False
+    """Whether a variable of any other type cannot even be compared with null."""
+
+
+class Language(Struct, frozen=True, kw_only=True, eq=False):
+    """A language. Only the first four fields are required, and each other one adds some ability."""
+
+    ids: Mapping[str, str]
+    """Its LSP language ids, each with its file extensions, separated by spaces."""
+    family: str
+    """Files of one family can refer to each other."""
+    grammar: str
+    """The `module:function` that gives the tree-sitter grammar."""
+    queries: Sequence[Path]
+    """The query files, which are read as one. `reactor.syntax.marks` lists their captures."""
+    preprocess: Callable[[bytes], bytes] = bytes
+    """It rewrites valid code that the grammar cannot read, and moves nothing."""
+
+    # Names
+
+    word: str = r"\w+"
+    """A regex for one name."""
+    sigil: str = ""
+    """What is written in front of a variable's name."""
+    builtins: frozenset[str] = frozenset()
+    rebinds: bool = False
+    """Whether a second declaration in a local scope makes a new variable."""
+    plain_use: str = NEVER
+    """A regex that matches at § only where a name declares nothing. It only saves work."""
+    private: str = NEVER
+    """A regex for the start of a declaration that no other file can use."""
+
+    # Classes and functions
+
+    selves: frozenset[str] = frozenset()
+    supers: frozenset[str] = frozenset()
+    implicit_self: bool = False
+    """Whether a bare name can be a member of the classes around it."""
+    constructor: str = ""
+    """The name of a constructor, unless that is the name of its class."""
+    field_prefix: str = ""
+    """What a method must write in front of the name of its own field."""
+    extension: str = ""
+    """A regex found before a class's name on a line that adds members to it from outside."""
+    overloads: bool = False
+    """Whether functions of one name can differ in their parameters."""
+    keyword_argument: str = ""
+    """An argument that is given by name, with `{name}` and `{value}` to fill in."""
+    lenient_calls: bool = False
+    """Whether a call may give fewer arguments than there are parameters."""
+    stub: str = ""
+    """An empty method, with `{head}` and `{receiver}` to fill in. A tab is one level."""
+    stub_omits: str = NEVER
+    """A regex for what an implementation leaves out of an abstract method's head."""
+
+    # Modules
+
+    find_module: Callable[[Paths, str, str], Sequence[str]] = lambda paths, importer, specifier: ()
+    """It gives the files of the module that a file means by a specifier."""
+    submodule: Callable[[str, str], str] | None = None
+    """It gives the specifier for a name inside a module, where that can be a module too."""
+    explicit_exports: bool = False
+    """Whether only what stands in an `@export_statement` is exported."""
+    wildcard_import: str = NEVER
+    """A regex that finds each `@wildcard_import`, so that a file without one is not parsed."""
+    module_value: str = NEVER
+    """A regex that finds each `@module_value` likewise."""
+    package: str = ""
+    """A regex whose group names a file's package. Such files share their top level."""
+    package_spans_folders: bool = False
+    shares_only_types: bool = False
+    """Whether the top level of a package holds nothing but classes and their like."""
+    imports: ImportStyle | None = None
+
+    # Statements
+
+    block_opener: str = r"(?:if|for|while|try|else)\b.*\{"
+    """A regex for a line that opens a block which can go around existing code."""
+    block_closer: str = "}"
+    indent: str = "    "
+    has_two_quotes: bool = False
+    """Whether single and double quotes are a matter of taste."""
+    null_checks: NullChecks = NullChecks(test=NEVER)
+    frames: Sequence[str] = ("§",)
+    """Code in which a few lines may parse, with § for them. `frame_` is a made-up name."""
+    endings: Sequence[str] = ("", "{}", ";")
+    """What may complete a statement that was cut off."""
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

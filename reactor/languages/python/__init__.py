@@ -1,0 +1,38 @@
+"""Python."""
+
+import builtins
+from pathlib import Path
+
+from reactor.languages.language import Language, NullChecks, words
+from reactor.languages.python.imports import IMPORTS
+from reactor.languages.python.modules import find_module, submodule
+
+PYTHON = Language(
+    ids={"python": "py pyi pyw"},
+    family="python",
+    grammar="tree_sitter_python:language",
+    queries=[Path(__file__).with_name("facts.scm")],
+    builtins=frozenset(dir(builtins)) | words("__file__ __class__"),
+    plain_use=r"(?<=\.)§(?!\s*[=:,])|§\([^()\n]*\)[ \t]*[\r\n,.)]",
+    private=r"(?:\w+ )*_(?!_)",
+    selves=words("self cls"),
+    supers=words("super"),
+    constructor="__init__",
+    field_prefix="self.",
+    keyword_argument="{name}={value}",
+    stub="{head}:\n\traise NotImplementedError",
+    find_module=find_module,
+    submodule=submodule,
+    wildcard_import=r"import[ \t]*\*",
+    imports=IMPORTS,
+    block_opener=r"(?:async )?(?:if|for|while|with|try|else)\b.*:",
+    block_closer="",
+    null_checks=NullChecks(
+        test=r"(\S+)\s+(?:is|is not|==|!=)\s+None|if not ([\w.]+):\s*(?:return|raise).*",
+        guard=r"if (?:(\w+) (?:is|==) None|not (\w+)):",
+        nullable=r"\b(?:None|Optional|Any)\b",
+    ),
+    # The first takes only lines that end in a comma, as parameters do.
+    frames=("def frame_(\n§ _: _\n): pass", "§", "if _: pass\n§", "try: pass\n§", "f(\n§\n)"),
+    endings=("", " pass", ": pass"),
+)

@@ -1,0 +1,131 @@
+[(line_comment) (block_comment)] @comment
+[(string_literal) (raw_string_literal) (char_literal)] @string
+[(source_file) (block) (declaration_list)] @block
+[(parameter type: (_) @annotation) (field_declaration type: (_) @annotation) (let_declaration type: (_) @annotation)
+ (const_item type: (_) @annotation) (static_item type: (_) @annotation) (type_item type: (_) @annotation)
+ (ordered_field_declaration_list type: (_) @annotation) (function_item return_type: (_) @annotation)
+ (function_signature_item return_type: (_) @annotation) (type_arguments) @annotation]
+
+; Scopes
+
+[(function_item) (function_signature_item) (closure_expression) (function_type)] @function_scope
+[(block) (if_expression) (while_expression) (for_expression) (match_arm) (impl_item) (trait_item)
+ (struct_item) (enum_item) (union_item) (type_item)] @block_scope
+(mod_item) @namespace_scope
+(if_expression alternative: (_) @unscoped)
+
+; Imports
+
+(use_declaration (scoped_identifier path: (_) @of name: (_) @definition @import))
+(use_list (scoped_identifier path: (_) @of name: (_) @definition @import))
+(scoped_use_list path: (scoped_identifier path: (_) @of name: (_) @definition @import) list: (_ (self)))
+(scoped_use_list path: (_) @of
+  list: (_ [(identifier) @definition @import (scoped_use_list path: (identifier) @definition @import list: (_ (self)))]))
+(use_as_clause path: [(scoped_identifier name: (_) @of) (identifier) @of] alias: (_) @definition @alias)
+; A path in a list goes on from the list's own.
+(scoped_use_list path: (_) @of
+  list: (_ [(_ path: [(identifier) @access (_ path: [(identifier) @access (_ path: (identifier) @access)])])
+            (use_wildcard [(identifier) @access (_ path: [(identifier) @access (_ path: (identifier) @access)])])]))
+((mod_item name: (_) @definition @module @of !body) (#set! scope around))
+(use_wildcard (_) @wildcard_import.source) @wildcard_import
+([(scoped_identifier path: (_) @path) (scoped_type_identifier path: (_) @path) (scoped_use_list path: (_) @path)
+  (use_wildcard (_) @path)]
+ (#not-eq? @path "Self"))
+
+; Members
+
+(impl_item body: (_ (_ name: (_) @member)))
+(trait_item body: (_ (_ name: (_) @member)))
+(enum_item body: (_ (enum_variant name: (_) @member))) @of
+((field_declaration name: (_) @member) (#set! space field))
+[(scoped_identifier path: (_) @of name: (_) @access) (scoped_type_identifier path: (_) @of name: (_) @access)]
+(generic_type type: (_) @of type_arguments: (_ (type_binding name: (_) @access)))
+[(call_expression function: (field_expression value: (_) @of field: (_) @access))
+ (generic_function function: (field_expression value: (_) @of field: (_) @access))]
+([(field_expression value: (_) @of field: (_) @access)
+  (struct_expression name: (_) @of body: (_ (field_initializer field: (_) @access)))
+  (struct_pattern type: (_) @of (field_pattern name: (_) @access pattern: (_)))]
+ (#set! space field))
+([(struct_expression name: (_) @of body: (_ (shorthand_field_initializer (identifier) @access @shorthand)))
+  (struct_pattern type: (_) @of (field_pattern name: (shorthand_field_identifier) @access @shorthand))]
+ (#set! space field) (#set! shared))
+
+; The arguments of a macro are bare tokens, so a name's neighbours tell its role.
+
+((token_tree (_) @of @path . (identifier) @access) (#set! preceded "::\\s*") (#match? @path "^(crate|super)$"))
+((token_tree (_) @of . (identifier) @access) (#set! preceded "::\\s*"))
+((token_tree (_) @of . (identifier) @access) (#set! preceded "(?<!\\.)\\.\\s*") (#set! followed "\\s*(\\(|::)"))
+((token_tree (_) @of . (identifier) @access) (#set! preceded "(?<!\\.)\\.\\s*") (#set! space field))
+((token_tree (identifier) @of . (token_tree (identifier) @access))
+ (#match? @of "^[A-Z]") (#set! followed "\\s*:(?!:)") (#set! space field))
+((token_tree (identifier) @ignore . "=") (#set! preceded "[(,]\\s*") (#set! followed "\\s*=(?![=>])"))
+((token_tree "'" . (identifier) @ignore) (#set! preceded "'"))
+([(macro_invocation macro: (_) @_format (token_tree [(string_literal (_) @reference) (raw_string_literal (_) @reference)]))
+  (token_tree (identifier) @_format . (token_tree [(string_literal (_) @reference) (raw_string_literal (_) @reference)]))]
+ (#match? @_format "\\b(e?print(ln)?|write(ln)?|format\\w*|panic|todo|unreachable|unimplemented|(debug_)?assert|trace|debug|info|warn|error|anyhow|bail|ensure)$")
+ (#set! spelled "(.*[^{])?(\\{\\{)*\\{§(:[^{}]*)?\\}.*"))
+; These compare strings too, but a message has several words.
+((macro_invocation macro: (_) @_it (token_tree (string_literal (_) @reference)))
+ (#match? @_it "assert_") (#set! spelled "(?=.* )(.*[^{])?(\\{\\{)*\\{§(:[^{}]*)?\\}.*"))
+
+; Definitions
+
+[(lifetime (identifier) @ignore) (label (identifier) @ignore) (attribute . (identifier) @ignore)]
+([(function_item name: (_) @definition) (function_signature_item name: (_) @definition)
+  (struct_item name: (_) @definition) (union_item name: (_) @definition) (enum_item name: (_) @definition)
+  (trait_item name: (_) @definition) (type_item name: (_) @definition) (const_item name: (_) @definition)
+  (static_item name: (_) @definition) (mod_item name: (_) @definition) (macro_definition name: (_) @definition)]
+ (#set! scope around))
+[(type_parameter name: (_) @definition) (const_parameter name: (_) @definition)]
+
+; In a pattern, a name with a capital is a constant or a variant.
+([(identifier) (type_identifier)] @reference (#match? @reference "^[A-Z]"))
+[(tuple_pattern) (tuple_struct_pattern) (struct_pattern) (field_pattern) (slice_pattern) (or_pattern)
+ (ref_pattern) (mut_pattern) (reference_pattern) (captured_pattern)] @pattern
+([(let_declaration pattern: (_) @definition) (let_condition pattern: (_) @definition)] (#set! visible after))
+((for_expression pattern: (_) @definition value: (_) @of) (#set! visible outside))
+([(parameter pattern: (_) @definition) (closure_parameters (_) @definition)] (#set! visible body))
+(match_pattern . (_) @definition)
+[(identifier) (type_identifier)] @reference
+
+; Declarations
+
+[(struct_item) (union_item) (enum_item) (enum_variant) (mod_item body: (_)) (trait_item) (type_parameter)] @class
+[(trait_item bounds: (_ (_) @class.base)) (type_parameter bounds: (_ (_) @class.base))] @class
+(impl_item trait: (_)? @class.base type: (_) @class.target) @class
+(trait_item) @abstract
+
+[(function_item return_type: (_)? @function.type) (function_signature_item return_type: (_)? @function.type)] @function
+(parameter pattern: (_) @parameter.name) @parameter
+[(self_parameter) (parameter pattern: (self))] @receiver
+(parameters (attribute_item) @separator)
+[(field_declaration) (const_item) (static_item) (let_declaration pattern: (_) @variable.name)] @variable
+
+; Calls and values
+
+(call_expression function: (_) @call.callee) @call
+(call_expression function: (scoped_identifier)) @unbound_call
+[(assignment_expression left: (_) @assignment.target right: (_) @assignment.value)
+ (field_initializer field: (_) @assignment.target)] @assignment
+[(return_expression (_) @result) (function_item body: (_ (_) @result .))]
+
+; Types
+
+[(reference_type type: (_) @typed.as) (pointer_type type: (_) @typed.as) (type_cast_expression type: (_) @typed.as)
+ (generic_type_with_turbofish type: (_) @typed.as) (dynamic_type trait: (_) @typed.as)
+ (abstract_type trait: (_) @typed.as) (bounded_type . (_) @typed.as) (struct_expression name: (_) @typed.as)
+ (parenthesized_expression (_) @typed.as) (await_expression (_) @typed.as) (unary_expression (_) @typed.as)
+ (reference_expression value: (_) @typed.as) (generic_function function: (_) @typed.as)
+ (try_expression (_) @typed.element) (index_expression . (_) @typed.element)] @typed
+((generic_type type: (_) @_it type_arguments: (_ . (_) @typed.as)) @typed (#any-of? @_it "Box" "Rc" "Arc" "Pin"))
+((generic_type type: (_) @_it type_arguments: (_ . (_) @collection.element)) @collection
+ (#match? @_it "\\b(Option|Result|Vec|VecDeque)$"))
+(generic_type type: (_) @typed.as) @typed
+(array_type element: (_) @collection.element) @collection
+((call_expression function: (field_expression value: (_) @typed.as field: (_) @_it)) @typed
+ (#any-of? @_it "clone" "as_ref" "as_mut" "borrow" "borrow_mut" "iter" "iter_mut" "into_iter"))
+((call_expression function: (field_expression value: (_) @typed.element field: (_) @_it)) @typed
+ (#any-of? @_it "unwrap" "expect"))
+(type_item name: (_) @typed type: (_) @typed.as)
+(for_expression pattern: (identifier) @typed value: (_) @typed.element)
+(token_tree (identifier) @typed.as . (token_tree) @typed)

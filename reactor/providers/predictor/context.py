@@ -1,0 +1,82 @@
+"""The facts that all rules share during one request."""
+
+from functools import cached_property
+
+from reactor.analysis.changes import Change, Kind
+from reactor.analysis.project import Project
+from reactor.analysis.references import References
+from reactor.analysis.resolver import Resolver
+from reactor.analysis.signatures import SignatureChange, signature_changes
+from reactor.nes import Request
+from reactor.nes.request import analysis_of
+from reactor.providers.predictor.repeats.edit_patterns import EditPattern, edit_patterns
+from reactor.providers.predictor.repeats.line_search import LineSearch
+from reactor.syntax import File, Name
+
+
+class Context:
+    """A request, as the session's analysis sees it.
+
+    Attributes:
+        files: The facts about each document, by URI.
+        changes: All changed lines and blocks in the history, newest first.
+        resolver: It says what a name refers to, and of what type an expression is.
+        exhaustive: Whether every edit is wanted, and not just the next few.
+    """
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.exhaustive = request, request.exhaustive
+        self.analysis = analysis_of(request)
+        self.files = self.analysis.files(request.documents, request.active)
+        self.changes = self.analysis.changes(request.history, request.documents)
+        self.resolver = Resolver(Project(self.files))
+        self._histories: dict[tuple[File, str], list[Change]] = {}
+
+    def may_edit(self, file: File) -> bool:
+        return self.request.may_edit(file.uri)
+
+    def limit(self, usual: int) -> int | None:
+        """Returns a bound for a slice, which is none when every edit is wanted."""
+        return None if self.exhaustive else usual
+
+    def changes_near(self, file: File, word: str) -> list[Change]:
+        """Returns a file's changes near a word, newest first, from as far back as it remembers."""
+        if (file, word) not in self._histories:
+            document = self.request.documents[file.uri]
+            changes = [change for change in self.changes if change.file is file]
+            known, age = {change.serial for change in changes}, len(self.request.history) - 1
+            for meant in document.history.edits:
+                if meant.id not in known and word in meant.after:
+                    file.budget.spend(150)
+                    changes += self.analysis.changes_of(meant, age, document)
+            self._histories[file, word] = sorted(changes, key=lambda change: -change.serial)
+        return self._histories[file, word]
+
+    @cached_property
+    def references(self) -> References:
+        last_edits = {it.file: it.at for it in reversed(self.changes) if it.file and it.at}
+        return References(self.resolver, last_edits, exhaustive=self.exhaustive)
+
+    @cached_property
+    def signatures(self) -> list[SignatureChange]:
+        """The declarations that say something else than they did."""
+        return signature_changes(self.changes, self.analysis.memo)
+
+    @cached_property
+    def renamed(self) -> dict[tuple[str, str], list[Name]]:
+        """The declarations that were given a new name, by the old word and the new."""
+        found: dict[tuple[str, str], list[Name]] = {}
+        for change in self.changes:
+            for old, new, at in change.swaps if Kind.NAME_REPLACED in change.kinds else ():
+                names = change.file.names_at(at) if change.file and at is not None else ()
+                if declared := [name for name in names if name.declares]:
+                    found.setdefault((old, new), []).append(declared[-1])
+        return found
+
+    @cached_property
+    def lines(self) -> LineSearch:
+        return LineSearch(self.request, self.files, self.analysis)
+
+    @cached_property
+    def edit_patterns(self) -> list[EditPattern]:
+        return edit_patterns(self.changes, exhaustive=self.exhaustive)

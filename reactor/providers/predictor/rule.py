@@ -1,0 +1,112 @@
+"""What a rule declares about itself, and what it proposes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from reactor.analysis.changes import Change, Kind
+from reactor.syntax import File
+from reactor.text import Edit
+
+if TYPE_CHECKING:
+    from reactor.providers.predictor.context import Context
+    from reactor.providers.predictor.ranking.features import Features
+
+PROVEN = 0.99
+"""The confidence of an edit that follows from scopes, imports and types. No other exceeds 0.94."""
+FLOOR = 0.5
+"""The least confidence of a candidate that its rule says the user expects."""
+UNKNOWN = -1e6
+"""The value of a feature that does not apply."""
+
+
+class Resemblance(Struct, frozen=True, kw_only=True):
+    """How a place compares with the one where the user made the edit that is to be repeated."""
+
+    likeness: float = UNKNOWN
+    token_likeness: float = UNKNOWN
+    left_fit: float = UNKNOWN
+    """How many characters before the change are the same in both."""
+    least_fit: float = UNKNOWN
+    """The same, for the side that fits worse."""
+    share_changed: float = UNKNOWN
+    old_and_new_likeness: float = UNKNOWN
+    parts: float = UNKNOWN
+    is_literal: float = UNKNOWN
+    is_faithful: float = UNKNOWN
+    """Whether it makes the whole change, and in code if that was made in code."""
+    places: float = UNKNOWN
+
+
+class Candidate(Struct, frozen=True):
+    """An edit that a rule proposes.
+
+    Attributes:
+        explanation: A few words for the user, such as "rename total to amount".
+        cause: The newest change that calls for it.
+        estimate: The chance that the user wants it, which the ranker corrects; or `PROVEN`.
+        group: Two rejects silence all candidates of a group. By default it is the explanation.
+        pattern: Which of its rule's patterns it has, if not the first.
+    """
+
+    file: File
+    edit: Edit
+    explanation: str
+    cause: Change
+    estimate: float
+    group: str = ""
+    pattern: str = ""
+    resemblance: Resemblance = Resemblance()
+
+    @property
+    def is_proven(self) -> bool:
+        return self.estimate == PROVEN
+
+
+class Example(Struct, frozen=True):
+    """A rule at work. It runs as a test, and stands in the manual.
+
+    Attributes:
+        path: The name of the file, which decides its language.
+        before: The file as it was opened. Its common indentation does not count.
+        typed: What the user then replaced, and with what. Each is the first such text in the file.
+        after: The file once the rule's suggestions are accepted.
+    """
+
+    path: str
+    before: str
+    typed: Sequence[tuple[str, str]]
+    after: str
+
+
+class Rule(Struct, frozen=True, kw_only=True, eq=False):
+    """One way to get from what the user did to what they will do next.
+
+    Attributes:
+        name: Its heading in the manual.
+        patterns: The public names of its kinds of suggestion. Most rules have one.
+        triggers: It runs only for changes of these kinds.
+        propose: It gives candidates for those changes, which come newest first. Its docstring is
+            the rule's text in the manual.
+        max_age: It is given no change that more edits than this have followed.
+        by_likeness: Whether it goes by how text looks, and so yields to what the analysis knows.
+        is_expected: It says when silence would surprise the user, though past commits more often
+            went another way. Such a candidate gets at least `FLOOR`.
+    """
+
+    name: str
+    patterns: Sequence[str]
+    triggers: Kind
+    propose: Callable[[Sequence[Change], "Context"], Iterable[Candidate]]
+    example: Example
+    max_age: int | None = None
+    by_likeness: bool = False
+    is_expected: Callable[["Features"], bool] = lambda features: False
+
+
+def soon_after_a_small_edit(features: "Features") -> bool:
+    """Expects what a refactoring leaves to do. A large edit is often half of a move instead."""
+    is_under_way = features.group_accepts and features.last_was_accepted
+    is_plain = features.cause_lines <= 4 and features.age <= 5 and not features.pattern_rejects
+    return features.estimate >= FLOOR and bool(is_under_way or is_plain)

@@ -1,0 +1,43 @@
+"""The registry of rules. Each file or folder beside it holds one."""
+
+from reactor.providers.predictor.rules import (
+    call_sites,
+    case_variants,
+    close_block,
+    deleted_lines,
+    extracted_variable,
+    implementations,
+    imports,
+    inserted_lines,
+    like_lines,
+    null_checks,
+    removed_name,
+    rename,
+    rename_by_indentation,
+    same_call,
+    same_text,
+    siblings,
+    type_flow,
+    unused_declaration,
+)
+
+RULES = (
+    rename.RULE,
+    rename_by_indentation.RULE,
+    call_sites.RULE,
+    implementations.RULE,
+    type_flow.RULE,
+    null_checks.RULE,
+    imports.RULE,
+    unused_declaration.RULE,
+    close_block.RULE,
+    like_lines.RULE,
+    same_call.RULE,
+    same_text.RULE,
+    case_variants.RULE,
+    deleted_lines.RULE,
+    removed_name.RULE,
+    inserted_lines.RULE,
+    siblings.RULE,
+    extracted_variable.RULE,
+)

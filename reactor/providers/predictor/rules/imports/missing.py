@@ -1,0 +1,155 @@
+"""Finds the names that the user wrote, that nothing binds, and that another file can import."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
+
+from reactor.analysis.changes import Change
+from reactor.analysis.resolver import Resolver
+from reactor.languages.import_style import Form, Shape
+from reactor.providers.predictor.context import Context
+from reactor.providers.predictor.rules.imports.words import EditedWords
+from reactor.syntax import Name
+from reactor.syntax.imports.header import Header, standard_library
+
+_MOST_WORDS, _MOST_SOURCES = 12, 8
+_VOTES = {"imported": 1.0, "exported": 0.8, "conditional": 0.5, "standard": 0.3}
+
+_Headers = Sequence[tuple[str, Header]]
+"""Headers with the paths of their files. That of the standard library has none."""
+
+
+class _Source(NamedTuple):
+    """One way to get a name."""
+
+    module: str
+    item: str
+    shape: Shape
+    dialect: str
+
+
+class Missing(NamedTuple):
+    word: str
+    form: Form
+    specifier: str
+    item: str
+    cause: Change
+    estimate: float
+
+
+def missing_imports(words: EditedWords, context: Context) -> Iterator[Missing]:
+    file, header = words.file, words.header
+    wanted = words.written.keys() - header.imported.keys() - file.language.builtins
+    others = context.resolver.project.relatives(file)[1:] if wanted else []
+    headers = [(it.path, it.header) for it in others if it.header]
+    headers.append(("", standard_library(header.style)))
+    offers: dict[str, list[tuple[str, Header]]] = defaultdict(list)
+    for path, other in headers:
+        for word in wanted & other.offered:
+            offers[word].append((path, other))
+    unknown = (word for word in offers if word not in header.exported)
+    for word in sorted(unknown, key=lambda it: (words.written[it].age, it))[
+        : context.limit(_MOST_WORDS)
+    ]:
+        sources = _sources(word, file.path, header, offers[word])
+        if sources and (uses := _unbound_uses(words, word, sources, context.resolver)):
+            yield from _best(words, uses, sources, headers)
+
+
+def _sources(word: str, importer: str, own: Header, offers: _Headers) -> dict[_Source, list[str]]:
+    """Returns each source with what speaks for it, in the words of `_VOTES`."""
+    style, folders = own.style, importer.split("/")
+    nearest = sorted(offers, key=lambda offer: -Prefix.similarity(offer[0].split("/"), folders))
+    sources: dict[_Source, list[str]] = defaultdict(list)
+    for path, header in nearest[:_MOST_SOURCES]:
+        for statement, specifier, item in header.imported.get(word, ()):
+            shape = "whole" if item == statement.whole else statement.form.shape
+            source = _Source(
+                style.resolve(path or "/", specifier), item, shape, statement.form.dialect
+            )
+            reason = "imported" if statement in header.outermost else "conditional"
+            sources[source].append(reason if path else "standard")
+        if word in header.exported:
+            dialect = next((found.form.dialect for found in header.statements), "")
+            module = style.module_of(path, header.text)
+            sources[_Source(module, word, header.exported[word], dialect)].append("exported")
+    home = style.module_of(importer, own.text)
+    return {} if any(source.module == home for source in sources) else sources
+
+
+def _unbound_uses(
+    words: EditedWords, word: str, sources: Iterable[_Source], resolver: Resolver
+) -> list[Name]:
+    header, offsets = words.header, words.file.offsets(word)
+    if all(source.shape == "whole" for source in sources):
+        qualifies = re.compile(header.style.qualifies)
+        offsets = [at for at in offsets if qualifies.match(header.text, at + len(word))]
+    writers = [change for change in words.changes if word in change.new]
+    fresh = (at for at in offsets if any(change.covers(at) for change in writers))
+    names = words.file.names(word, islice(fresh, 3))
+    return [name for name in names if name.has("reference") and not resolver.bindings(name)]
+
+
+def _best(
+    words: EditedWords,
+    uses: Sequence[Name],
+    sources: Mapping[_Source, list[str]],
+    headers: _Headers,
+) -> Iterator[Missing]:
+    file, header, style, word = words.file, words.header, words.header.style, uses[0].word
+    code = header.text[uses[-1].start : uses[-1].end + 80]
+    if words.may_be_unfinished(word) and code.partition("\n")[0].strip() == word:
+        return
+    known = {style.resolve(file.path, it.specifier): it.specifier for it in header.outermost}
+    spelled = {
+        source: known.get(source.module) or style.spell(file.path, source.module, [*known.values()])
+        for source in sources
+    }
+
+    def weight(source: _Source) -> float:
+        votes = sum(_VOTES[reason] for reason in sources[source])
+        if source.shape == "whole" and style.qualifies:
+            # `import os.path` is for code that goes on in the same way.
+            start, factor = (
+                (source.item, 4) if source.item.startswith(f"{word}.") else (f"{word}.", 1)
+            )
+            votes *= factor if code.startswith(start) else 0.01
+        return votes * (2 if spelled[source] in known.values() else 1)
+
+    source = max(sources, key=weight)
+    specifier, form = spelled[source], _form(header, source, uses, headers)
+    wildcards = [] if file.language.explicit_exports else [it.text for it in file.wildcard_imports]
+    if not specifier or form is None or specifier in wildcards:
+        return
+    agreeing = [found for found in sources if spelled[found] == specifier]
+    doubts = (
+        (0.7, {reason for found in agreeing for reason in sources[found]} == {"conditional"}),
+        (0.5, any(name.has("definition") for name in file.declarations(word))),
+        (0.5, all(name.is_garbled for name in uses)),
+        (0.4, word in style.ambient and specifier not in known.values()),
+        (0.75, wildcards),
+        (0.9, words.may_be_unfinished(word)),
+    )
+    estimate = 0.85 * (0.4 + 0.6 * sum(map(weight, agreeing)) / sum(map(weight, sources)))
+    estimate *= math.prod(factor for factor, holds in doubts if holds)
+    yield Missing(word, form, specifier, source.item, words.written[word], estimate)
+
+
+def _form(header: Header, source: _Source, uses: Sequence[Name], others: _Headers) -> Form | None:
+    """Returns the source's form in the dialect of this file."""
+    style, shape = header.style, source.shape
+    dialect = header.outermost[0].form.dialect if header.outermost else source.dialect
+    if dialect != source.dialect and not source.item.isidentifier():
+        return None
+    if style.type_tokens and shape != "whole" and not source.item.startswith("type "):
+        is_type = all(name.token.raw.type in style.type_tokens for name in uses)
+        statements = (it for _, each in (("", header), *others) for it in each.statements)
+        shape = (
+            "types" if is_type and any(it.form.shape == "types" for it in statements) else "names"
+        )
+    return next((it for it in style.forms if (it.shape, it.dialect) == (shape, dialect)), None)

@@ -1,0 +1,46 @@
+"""The names that recent edits wrote into a file, and those that they took out."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from reactor.analysis.changes import Change
+from reactor.providers.predictor.context import Context
+from reactor.syntax import File
+from reactor.syntax.imports.header import Header
+
+
+class EditedWords:
+    """Maps each name to the newest change that wrote it, and to the newest that erased it."""
+
+    def __init__(self, file: File, header: Header, context: Context) -> None:
+        self.file, self.header = file, header
+        self.changes = [change for change in context.changes if change.file is file]
+        self.written = {word: it for it in self.changes[::-1] for word in it.difference.added_names}
+        self.erased = {
+            word: it for it in self.changes[::-1] for word in it.difference.removed_names
+        }
+        self._being_typed = ""
+        if not (self.changes[0].age or self.changes[0].accepted):
+            edit = context.request.history[-1].edit
+            caret = edit.end + edit.growth
+            word = re.split(r"[^\w$]", file.text[max(caret - 80, 0) : caret])[-1]
+            self._being_typed = word if self.written.get(word) is self.changes[0] else ""
+
+    @staticmethod
+    def by_file(changes: Sequence[Change], context: Context) -> Iterator["EditedWords"]:
+        for file in dict.fromkeys(change.file for change in changes):
+            if file and file.header and context.may_edit(file):
+                yield EditedWords(file, file.header, context)
+
+    def may_be_unfinished(self, word: str) -> bool:
+        """Tells whether the last edit wrote `word`, and has not gone past its end."""
+        return word == self._being_typed
+
+    def may_come_back(self, word: str) -> bool:
+        """Tells whether the user may be typing an erased word again."""
+        return bool(self._being_typed) and word.startswith(self._being_typed)
+
+    def is_replaced_by_unknown(self, word: str) -> bool:
+        """Tells whether a name that stands nowhere else took its place, as when a rename begins."""
+        new = next((swap.new for swap in self.erased[word].swaps if swap.old == word), "")
+        return new.isidentifier() and len(self.file.offsets(new)) == 1

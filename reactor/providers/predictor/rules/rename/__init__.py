@@ -1,0 +1,123 @@
+"""The rule that finishes a rename."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from reactor.analysis.changes import Change, Kind
+from reactor.providers.predictor.context import Context
+from reactor.providers.predictor.rule import FLOOR, PROVEN, Candidate, Example, Rule
+from reactor.providers.predictor.rules.rename.comments import in_documentation
+from reactor.providers.predictor.rules.rename.intent import is_plain
+from reactor.providers.predictor.rules.rename.rename import Rename
+from reactor.providers.predictor.rules.rename.sites import renamed_sites
+from reactor.syntax import File, Name
+from reactor.text import Edit, Replacement
+
+_WORTH_SHOWING = 0.25
+_NOT_PLAIN = 0.8
+_INTERLEAVED = 4
+_ENOUGH_LINES = 24
+_UPWARDS = 4
+"""People work downwards, so a line above counts as this many times further away."""
+_AFTER_A_VALUE = re.compile(r"(?<=\.)(?<!self\.)(?<!this\.)")
+
+_Part = tuple[float, Replacement]
+
+
+def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
+    """Renames the other uses of a variable, parameter, function, member or type.
+
+    It follows scopes, imports and types, so it spares namesakes, longer names and strings. What
+    these establish is proven, unless the old name is written again or the code is being rewritten.
+    """
+    proven_at = None
+    for old, new, sites in renamed_sites(changes, context):
+        cause = min(sites.values(), key=lambda change: change.age)
+        if (
+            not context.exhaustive
+            and proven_at is not None
+            and cause.age - proven_at > _INTERLEAVED
+        ):
+            return  # While one rename has a proven edit to show, much older ones wait their turn.
+        rename, ceiling, count = Rename(old, new, sites, context), None, 0
+        for file in filter(context.may_edit, rename.files):
+            for parts in _by_line(rename, file, context):
+                ceiling = ceiling or (PROVEN if is_plain(rename, context) else _NOT_PLAIN)
+                estimate = min(ceiling, *(estimate for estimate, _ in parts))
+                if estimate == PROVEN and proven_at is None:
+                    proven_at = cause.age
+                edit = Edit.of(part for _, part in parts)
+                yield Candidate(file, edit, f"rename {old} to {new}", cause, estimate)
+                if (count := count + 1) == context.limit(_ENOUGH_LINES):
+                    break
+            if count == context.limit(_ENOUGH_LINES):
+                break
+
+
+def _by_line(rename: Rename, file: File, context: Context) -> Iterator[list[_Part]]:
+    """Yields each line's changes together, though a doubtful one holds back no likely one."""
+    old, new = rename.old, rename.new
+    mentioned = {
+        at: (estimate, Replacement(at, at + len(old), new))
+        for site in rename.declarations
+        if site.file is file
+        for at, estimate in in_documentation(site, old)
+    }
+    cursor = context.request.documents[file.uri].selection.start
+    for line in _most_urgent_first({*rename.remaining(file), *mentioned}, file, cursor):
+        parts = {at: mentioned[at] for at in line if at in mentioned}
+        for at, names in groupby(file.names(old, line), key=lambda name: name.start):
+            rated = sorted(((rename.estimate(name), name) for name in names), key=lambda it: it[0])
+            (least, _), (estimate, name) = rated[0], rated[-1]
+            if estimate >= _WORTH_SHOWING:
+                is_partial = name.is_shorthand and (len(rated) == 1 or least < FLOOR)
+                text = _spelled_out(name, new) if is_partial else new
+                parts[at] = estimate, Replacement(name.start, name.end, text)
+        if parts:
+            yield [it for it in parts.values() if it[0] >= FLOOR] or [*parts.values()]
+
+
+def _spelled_out(shorthand: Name, new: str) -> str:
+    """Writes `{a}` in full, since of its key and its variable only one is renamed."""
+    is_key = shorthand.has("member", "access")
+    return f"{new}: {shorthand.word}" if is_key else f"{shorthand.word}: {new}"
+
+
+def _most_urgent_first(offsets: set[int], file: File, cursor: int) -> list[list[int]]:
+    """Groups offsets by line, from the cursor outwards. Those that take inference come last."""
+    lines: dict[int, list[int]] = {}
+    end = 0
+    for at in sorted(offsets):
+        end = end if at < end else file.lines.line_span(at)[1]
+        lines.setdefault(end, []).append(at)
+
+    def urgency(end: int) -> tuple[bool, int]:
+        takes_inference = any(_AFTER_A_VALUE.match(file.text, at) for at in lines[end])
+        return takes_inference, end - cursor if end > cursor else _UPWARDS * (cursor - end)
+
+    return [lines[end] for end in sorted(lines, key=urgency)]
+
+
+RULE = Rule(
+    name="Renames",
+    patterns=["rename"],
+    triggers=Kind.NAME_REPLACED,
+    propose=propose,
+    example=Example(
+        "cart.py",
+        before="""
+            def checkout(items):
+                total = sum(items)
+                log("total", order.total)
+                return total
+        """,
+        typed=[("total =", "amount =")],
+        after="""
+            def checkout(items):
+                amount = sum(items)
+                log("total", order.total)
+                return amount
+        """,
+    ),
+)

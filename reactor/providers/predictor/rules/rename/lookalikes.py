@@ -1,0 +1,63 @@
+"""Weighs members that are spelled like a renamed one, where no type says if they are the same."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from posixpath import basename, dirname
+
+from reactor.analysis.project import Module
+from reactor.analysis.resolver import Foreign, Resolver
+from reactor.analysis.scopes import Bindings
+from reactor.syntax import File, Name, Node
+from reactor.text.names import is_compound
+
+
+class Lookalikes:
+    """Weighs the names that do not resolve to `member`. `others` are all that are spelled so."""
+
+    def __init__(self, resolver: Resolver, member: Name, others: Iterable[Name]) -> None:
+        self._resolver, self._member, self._others = resolver, member, others
+
+    def estimate(self, name: Name, bindings: Bindings) -> float:
+        """Returns the chance that a name should follow the member's rename all the same."""
+        if not name.has("member", "access") or name.space != self._member.space:
+            return 0.0
+        evidence = (0.85 if is_compound(name.word) else 0.5) + 0.07 * self._is_near(name.file)
+        if name.is_key and len(bindings) == 1:
+            return evidence * (0.5 if is_compound(name.word) else 0.3)
+        if bindings:
+            return evidence * self._as_implementation(bindings[0].declarations[0])
+        owner = self._resolver.owner(name)
+        if isinstance(owner, Module | Foreign):
+            return 0.0
+        return evidence * 0.4 if (owner and owner.parent) or self._rivals else evidence
+
+    def _as_implementation(self, other: Name) -> float:
+        """Lets an interface take its implementations along, and an only one its interface."""
+        if other.holder.closest("field") or self._member.holder.closest("field"):
+            return 0.0
+        if self._is_abstract(self._member):
+            return 0.0 if self._is_abstract(other) else 0.75
+        return (
+            0.75 if self._is_abstract(other) and all(map(self._is_abstract, self._rivals)) else 0.0
+        )
+
+    def _is_abstract(self, member: Name) -> bool:
+        owner = self._resolver.owner(member)
+        return isinstance(owner, Node) and owner.has("structural")
+
+    def _is_near(self, file: File) -> bool:
+        """Tells whether a file lies beside the member's, or names its module as an import does."""
+        home = self._member.file
+        module = basename(dirname(home.uri) if home.language.package else home.uri)
+        return dirname(file.uri) == dirname(home.uri) or module.partition(".")[0] in file.text
+
+    @cached_property
+    def _rivals(self) -> list[Name]:
+        """The members of the old name that unrelated classes declare."""
+        keys = {binding.key for binding in self._resolver.bindings(self._member)}
+        return [
+            name
+            for name in self._others
+            if name.has("member") and not name.is_key and name.space == self._member.space
+            if keys.isdisjoint(binding.key for binding in self._resolver.bindings(name))
+        ]

@@ -1,1 +1,0 @@
-"""Reads declarations, calls and heritage off a tree, by a table for each language."""
