@@ -48,6 +48,7 @@ def _overloads(function: Declaration, tokens: list[Node]) -> list[Declaration]:
         found
         for found in map(declared_by, beside)
         if found and found.is_function and found.node is not function.node
+        if found.node.has("prototype") == function.node.has("prototype")
         if found.node.parent is function.node.parent and not found.node.field("receiver")
     ]
 
@@ -66,7 +67,7 @@ def _certainty(
         if definition.token not in names and definition not in map(resolver.definition_at, names):
             return 0.0
         declared = (it for binding in resolver.bindings(name) for it in binding.declarations[1:])
-        is_rebound = any(not it.token.closest("redeclared") for it in declared)
+        is_rebound = any(not it.token.closest("redeclared", "prototype") for it in declared)
         return min(
             most, _INFERRED if is_rebound or name.is_garbled or resolver.is_inferred(name) else 1
         )

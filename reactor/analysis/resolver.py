@@ -80,7 +80,7 @@ class Resolver(Scopes):
         owner = self.owner(name) if name.of and name.has("access", "implicit") else None
         if name.of is None or not isinstance(owner, Node):
             return False
-        if name.of.text in name.file.language.selves:
+        if name.of.text.removeprefix(name.file.language.sigil) in name.file.language.selves:
             return owner.parent is None
         if name.of.holds(name.start):
             return name.of.has("pattern")  # Anything else is a literal that names its type.
@@ -236,10 +236,16 @@ class Resolver(Scopes):
             return self.type_of(callee)
         if node.has("string"):
             return None if node.closest("annotation") else Foreign()
-        if not node.raw.child_count:
+        language = node.file.language
+        is_self = node.end - node.start < 8 and node.text in language.selves | language.supers
+        if is_self or not node.raw.child_count:
             return self._type_of_token(node)
         name = name_of(node.last_token)
-        is_path = name and name.token.parent is node and (name.of or len(node.children) == 1)
+        is_path = (
+            name
+            and node in (name.holder, name.token.parent)
+            and (name.of or len(node.children) == 1)
+        )
         return self.type_of(name.token) if name and is_path else None
 
     def _element_of(self, collection: Type) -> Type:

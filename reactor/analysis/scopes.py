@@ -65,7 +65,8 @@ class Scopes(ABC):
     def local(self, name: Name) -> Bindings:
         name.file.budget.spend(10 + name.token.depth)
         is_nested, child = False, None
-        for node in (name.scope or name.token).ancestors():
+        start = name.scope if name.scope and not name.has("reference") else name.token
+        for node in start.ancestors():
             # The functions in a class cannot see what its body declares.
             is_seen = node.has(*SCOPES) and not (is_nested and node.has("class_scope"))
             if node.parent and is_seen and not (child and child.has("unscoped")):
@@ -73,11 +74,11 @@ class Scopes(ABC):
                     it for it in self.declared_in(node, name.word) if it.space == name.space
                 ]
                 if any(it.has("outer") for it in declared):
-                    return self._beyond_outer(name, node)
+                    return self.variable(
+                        _use_in(name, node.file.root if node.has("isolated") else node.parent)
+                    )
                 if any(it.is_visible_to(name) for it in declared):
-                    if name.file.language.rebinds and (latest := _latest(declared, name)):
-                        return (Binding((node, latest.start), [latest]),)
-                    return self._with_imports((node, name.space), declared)
+                    return self._in_scope(name, node, declared)
             if node.has("class_scope") or (node.has("function_scope") and node.body is child):
                 is_nested = True
             child = node
@@ -135,14 +136,21 @@ class Scopes(ABC):
                 self._nesting -= 1
         return cast(T, self._answers[key])
 
-    def _beyond_outer(self, name: Name, scope: Node) -> Bindings:
-        """Resolves a name that `global` or its like hands over to a scope further out."""
-        assert scope.parent
-        token = scope.file.root if name.is_isolated or scope.has("isolated") else scope.parent
-        use = Name(
-            name.word, scope.end - 1, frozenset({"reference"}), token, token, space=name.space
-        )
-        return self.variable(use)
+    def _in_scope(self, name: Name, scope: Node, declared: Sequence[Name]) -> Bindings:
+        if name.file.language.rebinds and (latest := _latest(declared, name)):
+            return (Binding((scope, latest.start), [latest]),)
+        if scope.parent and scope.has("block_scope") and all(it.is_isolated for it in declared):
+            # An assignment in a closure goes to an earlier variable outside it, if there is one.
+            outer = self.variable(_use_in(name, scope.parent))
+            first = outer[0].first if outer else None
+            if (
+                first
+                and first.file is name.file
+                and first.start < scope.start
+                and not first.holder.has("function")
+            ):
+                return outer
+        return self._with_imports((scope, name.space), declared)
 
     def declared_in(self, scope: Node, word: str) -> Sequence[Name]:
         """Returns what a node declares under a word, if it is a scope."""
@@ -150,7 +158,8 @@ class Scopes(ABC):
             return ()
 
         def find() -> Sequence[Name]:
-            return [it for it in self.declarations(scope.file, word, scope) if it.scope is scope]
+            names = (it for it in self.declarations(scope.file, word, scope) if it.scope is scope)
+            return [it for it in names if not (it.has("reference") and self.local(it))]
 
         return self.once(scope, ("declared", word), find, ())
 
@@ -188,6 +197,11 @@ class Scopes(ABC):
 
         binding, first = Binding(key, declarations), declarations[0]
         return self.once(first.token, ("imports", key), find, ())
+
+
+def _use_in(name: Name, node: Node) -> Name:
+    """Makes up a use of a name directly within a node."""
+    return Name(name.word, name.start, frozenset({"reference"}), node, node, space=name.space)
 
 
 def _latest(declarations: Sequence[Name], name: Name) -> Name | None:

@@ -1,21 +1,41 @@
 """The registry of languages. Each folder beside it holds all that reactor knows of one."""
 
+from reactor.languages.c import C
+from reactor.languages.cpp import CPP
+from reactor.languages.csharp import CSHARP
+from reactor.languages.css import CSS
 from reactor.languages.go import GO
+from reactor.languages.html import HTML
 from reactor.languages.java import JAVA
 from reactor.languages.javascript import JAVASCRIPT
+from reactor.languages.kotlin import KOTLIN
 from reactor.languages.language import Language
+from reactor.languages.lua import LUA
+from reactor.languages.php import PHP
 from reactor.languages.python import PYTHON
+from reactor.languages.ruby import RUBY
 from reactor.languages.rust import RUST
+from reactor.languages.shell import SHELL
 from reactor.languages.typescript import TSX, TYPESCRIPT
 
 __all__ = ["LANGUAGES", "SUFFIXES", "Language", "language_of"]
 
 _ALL = (
+    C,
+    CPP,
+    CSHARP,
+    CSS,
     GO,
+    HTML,
     JAVA,
     JAVASCRIPT,
+    KOTLIN,
+    LUA,
+    PHP,
     PYTHON,
+    RUBY,
     RUST,
+    SHELL,
     TSX,
     TYPESCRIPT,
 )

@@ -9,6 +9,8 @@ from reactor.languages.import_style import ImportStyle
 from reactor.languages.paths import Paths
 
 NEVER = "(?!)"
+EVERY_FILE = "()"
+"""The `package` of a language in which all files share their top level."""
 
 
 class NullChecks(Struct, frozen=True, kw_only=True):

@@ -22,6 +22,8 @@ def relisted(text: str, brackets: Node, spans: Sequence[Span], items: Sequence[s
         return Edit.of([_first_items(text, brackets, items)])
     if not items:
         others = [node for node in brackets.children if node.end <= spans[0][0]]
+        if not others and text[brackets.start] != "(":  # Ruby's brackets may be left out.
+            return Edit.replace(brackets.start - 1, brackets.end, "")
         if not others:
             return Edit.replace(brackets.start + 1, brackets.end - 1, "")
         return Edit.of(

@@ -2,7 +2,9 @@
 
 A *mark* such as `@call` says what a node is. A *part* such as `@call.callee` belongs to the node
 that has the mark in the same pattern; if no pattern captures it, the grammar's field of that name
-stands in. A capture that begins with `_` is only for predicates. docs/contributing.md explains each.
+stands in. A capture that begins with `_` is only for predicates.
+
+docs/contributing.md explains each.
 """
 
 import re
@@ -24,7 +26,7 @@ Mark = Literal[
     Role,
     "comment", "string", "interpolation", "block", "annotation", "documented",
     "function_scope", "block_scope", "class_scope", "namespace_scope", "unscoped", "isolated",
-    "unbound", "pattern", "nested", "shorthand", "redeclared",
+    "unbound", "pattern", "nested", "shorthand", "redeclared", "prototype",
     "path", "export_statement", "wildcard_import", "module_value",
     "class", "function", "parameter", "variable", "field", "abstract", "structural", "wrapped",
     "receiver", "separator", "optional", "rest", "keyword_rest", "before_keywords",

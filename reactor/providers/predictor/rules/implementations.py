@@ -4,12 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 
 from reactor.analysis.changes import Change, Kind
+from reactor.analysis.resolver import Resolver, name_of
 from reactor.analysis.signatures import SignatureChange, origins
 from reactor.analysis.subtypes import Subtype, declared_subtypes, receiver_type, types_with
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.rule import Candidate, Example, Rule, soon_after_a_small_edit
 from reactor.syntax import Node
-from reactor.syntax.declarations import Declaration, Entry, Parameter, Signature, methods_of
+from reactor.syntax.declarations import (
+    Declaration,
+    Entry,
+    Parameter,
+    Signature,
+    declared_by,
+    methods_of,
+)
 from reactor.syntax.lists import relisted
 from reactor.text import Edit, Replacement
 from reactor.text.tokens import indent_of
@@ -23,13 +31,14 @@ _Found = Iterator[tuple[Subtype, Declaration | None]]
 
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
-    """Gives overrides the new signature of a method, and implements a new abstract one."""
+    """Gives overrides and prototypes a new signature, and implements a new abstract method."""
     for change in context.signatures:
         method, owner, name = (
             change.declaration,
             change.declaration.owner,
             change.declaration.name.text,
         )
+        yield from _prototypes(change, context.resolver)
         if not (owner and method.is_function) or method.is_constructor:
             continue
         was = change.versions[-1].signature.parameters if change.versions else ()
@@ -48,6 +57,20 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
             why = f"match the signature of {name}" if own else f"implement {name}"
             file = (own.node if own else subtype.node).file
             yield Candidate(file, edit, why, change.cause, estimate, f"implementations of {name}")
+
+
+def _prototypes(change: SignatureChange, resolver: Resolver) -> Iterator[Candidate]:
+    """Keeps a function's definition and its prototypes in step."""
+    function = change.declaration
+    name = name_of(function.name) if function.is_function else None
+    for binding in resolver.bindings(name)[:1] if name else ():
+        for other in filter(None, (declared_by(it.token) for it in binding.declarations)):
+            if other.node is not function.node and any(
+                it.node.has("prototype") for it in (other, function)
+            ):
+                edit, word = _matched(other, change, is_exact=True), function.name.text
+                why, group = f"match the signature of {word}", f"implementations of {word}"
+                yield Candidate(other.file, edit, why, change.cause, _DECLARED, group)
 
 
 def _declared(method: Declaration, owner: Node, context: Context) -> _Found:

@@ -72,16 +72,18 @@ def _by_line(rename: Rename, file: File, context: Context) -> Iterator[list[_Par
             (least, _), (estimate, name) = rated[0], rated[-1]
             if estimate >= _WORTH_SHOWING:
                 is_partial = name.is_shorthand and (len(rated) == 1 or least < FLOOR)
-                text = _spelled_out(name, new) if is_partial else new
-                parts[at] = estimate, Replacement(name.start, name.end, text)
+                part = _spelled_out(name, new) if is_partial else Replacement(at, name.end, new)
+                parts[at] = estimate, part
         if parts:
             yield [it for it in parts.values() if it[0] >= FLOOR] or [*parts.values()]
 
 
-def _spelled_out(shorthand: Name, new: str) -> str:
+def _spelled_out(shorthand: Name, new: str) -> Replacement:
     """Writes `{a}` in full, since of its key and its variable only one is renamed."""
     is_key = shorthand.has("member", "access")
-    return f"{new}: {shorthand.word}" if is_key else f"{shorthand.word}: {new}"
+    text = f"{new}: {shorthand.word}" if is_key else f"{shorthand.word}: {new}"
+    has_colon = shorthand.file.text.startswith(":", shorthand.end)
+    return Replacement(shorthand.start, shorthand.end + has_colon, text)
 
 
 def _most_urgent_first(offsets: set[int], file: File, cursor: int) -> list[list[int]]:

@@ -16,7 +16,9 @@ def lives_on(old: Name, new: str) -> bool:
 
 def is_redeclared(*names: Name) -> bool:
     """Tells whether one of some names is meant to be declared again, as a prototype is."""
-    return any(node.has("redeclared") for name in names for node in (name.token, name.holder))
+    return any(
+        name.token.has("redeclared") or name.holder.has("redeclared", "prototype") for name in names
+    )
 
 
 def is_copy(a: Name, b: Name) -> bool:

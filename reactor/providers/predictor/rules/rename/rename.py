@@ -156,7 +156,8 @@ class Rename:
                 _DOUBTFUL if site.is_key and not self.as_meant.is_in_module_value(site) else PROVEN
             )
         if all(is_redeclared(site, it) for it in left):
-            return _LIKELY
+            is_one = all(site.holder.has("prototype") != it.holder.has("prototype") for it in left)
+            return PROVEN if is_one else _LIKELY
         if any(it.file is not site.file or lives_on(it, self.new) for it in left):
             return 0.0
         uses = [

@@ -1,0 +1,42 @@
+; What C++ adds to c/shared.scm.
+
+(raw_string_literal) @string
+[(declaration_list) (field_declaration_list)] @block
+
+(lambda_expression) @function_scope
+[(for_range_loop) (catch_clause) (if_statement) (while_statement)] @block_scope
+(field_declaration_list) @namespace_scope
+
+; Names
+
+[(reference_declarator (_) @nested) (structured_binding_declarator (_) @nested) (template_type name: (_) @nested)
+ (template_function name: (_) @nested) (template_method name: (_) @nested)
+ (function_declarator declarator: (qualified_identifier name: (_) @nested))]
+((qualified_identifier scope: (_) @_it name: (_) @ignore) (#eq? @_it "std"))
+; A constructor is named after its class.
+((qualified_identifier scope: (_) @_it name: (identifier) @reference) (#eq? @_it @reference))
+[(function_definition !type declarator: (_ declarator: (identifier) @reference))
+ (declaration !type declarator: (_ declarator: (identifier) @reference))]
+(function_declarator declarator: (qualified_identifier scope: (_) @of name: (identifier) @member))
+(qualified_identifier scope: (_) @of name: (_) @access @reference)
+(field_initializer (field_identifier) @reference)
+[(class_specifier name: (_) @definition body: (_)) (struct_specifier name: (_) @definition body: (_))
+ (union_specifier name: (_) @definition body: (_)) (enum_specifier name: (_) @definition body: (_))
+ (alias_declaration name: (_) @definition) (optional_parameter_declaration declarator: (_) @definition)
+ (for_range_loop declarator: (_) @definition) (namespace_definition name: (_) @definition @redeclared)]
+(type_parameter_declaration (_) @ignore)
+(namespace_identifier) @reference
+
+; Declarations, calls and types
+
+(class_specifier body: (_)) @class
+[(class_specifier (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @class.base))
+ (struct_specifier (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @class.base))] @class
+(field_declaration declarator: [(function_declarator declarator: (_) @function.name parameters: (_) @function.parameters)
+                                (_ (function_declarator declarator: (_) @function.name parameters: (_) @function.parameters))]) @function @prototype
+(optional_parameter_declaration declarator: (_) @parameter.name default_value: (_) @parameter.value) @parameter
+(declaration declarator: (reference_declarator) @variable.name) @variable
+(new_expression type: (_) @call.callee) @call
+((qualified_identifier name: (template_type name: (_) @_it arguments: (_ . (_) @typed.as))) @typed (#match? @_it "_ptr$"))
+(template_type name: (_) @typed.as) @typed
+(for_range_loop type: (_) @typed.as declarator: [(identifier) @typed (_ (identifier) @typed)])

@@ -1,0 +1,78 @@
+(comment) @comment
+[(string_literal) (verbatim_string_literal) (raw_string_literal) (character_literal) (interpolated_string_expression)] @string
+(interpolation) @interpolation
+[(compilation_unit) (block) (declaration_list)] @block
+[(variable_declaration type: (_) @annotation) (parameter type: (_) @annotation)
+ (property_declaration type: (_) @annotation) (method_declaration returns: (_) @annotation)]
+
+[(method_declaration) (constructor_declaration) (local_function_statement) (lambda_expression)
+ (anonymous_method_expression) (accessor_declaration) (indexer_declaration) (operator_declaration)] @function_scope
+[(block) (for_statement) (foreach_statement) (catch_clause) (using_statement) (switch_section) (switch_expression_arm)] @block_scope
+[(class_declaration) (struct_declaration) (interface_declaration) (record_declaration) (enum_declaration)] @block_scope @class
+[(class_declaration body: (_) @namespace_scope) (struct_declaration body: (_) @namespace_scope)
+ (interface_declaration body: (_) @namespace_scope) (record_declaration body: (_) @namespace_scope)
+ (enum_declaration body: (_) @namespace_scope)]
+
+; Names. A property is often named after its type, so a type is declared in a space of its own too.
+
+[(generic_name (identifier) @nested) (nullable_type type: (_) @nested) (array_type type: (_) @nested)]
+[(using_directive [(identifier) @ignore (qualified_name (identifier) @ignore)]) (labeled_statement . (identifier) @ignore)]
+([(class_declaration name: (_) @definition) (struct_declaration name: (_) @definition)
+  (interface_declaration name: (_) @definition) (record_declaration name: (_) @definition)
+  (enum_declaration name: (_) @definition)]
+ (#set! scope around) (#set! space type) (#set! shared))
+([(class_declaration name: (_) @definition) (struct_declaration name: (_) @definition)
+  (interface_declaration name: (_) @definition) (record_declaration name: (_) @definition)
+  (enum_declaration name: (_) @definition) (local_function_statement name: (_) @definition)]
+ (#set! scope around))
+((class_declaration (modifier) @_it) @redeclared (#eq? @_it "partial"))
+((type_parameter name: (_) @definition) (#set! space type))
+([(variable_declaration type: (_) @reference) (parameter type: (_) @reference) (property_declaration type: (_) @reference)
+  (method_declaration returns: (_) @reference) (object_creation_expression type: (_) @reference)
+  (type_argument_list (_) @reference) (base_list (_) @reference) (cast_expression type: (_) @reference)
+  (declaration_pattern type: (_) @reference) (foreach_statement type: (_) @reference)
+  (typeof_expression type: (_) @reference) (type_parameter_constraints_clause (identifier) @reference)]
+ (#set! space type))
+((record_declaration (parameter_list (parameter name: (_) @member))) (#set! shared))
+[(method_declaration name: (_) @member) (property_declaration name: (_) @member) (enum_member_declaration name: (_) @member)
+ (field_declaration (_ (variable_declarator name: (_) @member)))
+ (event_field_declaration (_ (variable_declarator name: (_) @member)))]
+(member_access_expression expression: _ @of name: (_) @access)
+(qualified_name qualifier: (_) @of name: (_) @access @reference)
+(conditional_access_expression condition: (_) @of
+  [(member_binding_expression name: (_) @access) (_ (member_binding_expression name: (_) @access))])
+(member_binding_expression name: (_) @access)
+(object_creation_expression initializer: (_ (assignment_expression left: (identifier) @access))) @of
+[(invocation_expression function: (_) @of arguments: (_ (argument name: (_) @keyword)))
+ (object_creation_expression type: (_) @of arguments: (_ (argument name: (_) @keyword)))]
+(argument name: (_) @ignore)
+[(variable_declarator name: (_) @definition) (parameter name: (_) @definition) (parameter_list name: (_) @definition)
+ (implicit_parameter) @definition (foreach_statement left: (_) @definition) (catch_declaration name: (_) @definition)
+ (declaration_pattern name: (_) @definition) (declaration_expression name: (_) @definition)
+ (parenthesized_variable_designation name: (_) @definition)]
+(identifier) @reference
+
+; Declarations, calls and types
+
+[(class_declaration (base_list (_) @class.base)) (struct_declaration (base_list (_) @class.base))
+ (interface_declaration (base_list (_) @class.base)) (record_declaration (base_list (_) @class.base))] @class
+(interface_declaration) @abstract
+((class_declaration (modifier) @_it) @abstract (#eq? @_it "abstract"))
+[(method_declaration returns: (_) @function.type) (constructor_declaration) (local_function_statement)
+ (record_declaration (parameter_list) @function.parameters)] @function
+(parameter) @parameter
+(parameter "=") @optional
+((parameter (modifier) @_it) @separator (#eq? @_it "this"))
+[(parameter_list type: (_) @separator) (parameter_list name: (_) @rest)]
+[(property_declaration) (declaration_pattern)
+ (variable_declaration (variable_declarator name: (_) @variable.name))
+ (variable_declaration (variable_declarator "=" (_) @variable.value))] @variable
+
+[(invocation_expression function: (_) @call.callee) (object_creation_expression type: (_) @call.callee)
+ (constructor_initializer "base" @call.callee (argument_list) @call.arguments)] @call
+(argument (_) @argument.value .) @argument
+(assignment_expression left: (_) @assignment.target right: (_) @assignment.value) @assignment
+(return_statement (_) @result)
+[(nullable_type type: (_) @typed.as) (generic_name (identifier) @typed.as) (cast_expression type: (_) @typed.as)
+ (parenthesized_expression (_) @typed.as) (await_expression (_) @typed.as)] @typed
+(foreach_statement type: (_) @typed.as left: (_) @typed)

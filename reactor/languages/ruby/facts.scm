@@ -1,0 +1,54 @@
+(comment) @comment
+[(string) (heredoc_body) (regex) (string_array) (symbol_array)] @string
+(interpolation) @interpolation
+[(program) (body_statement) (block_body) (then) (else)] @block
+
+[(method) (singleton_method)] @function_scope @isolated
+[(block) (do_block) (lambda)] @block_scope
+[(class) (module)] @namespace_scope @class
+
+; Names
+
+([(method name: (_) @definition) (singleton_method name: (_) @definition) (class name: (constant) @definition)]
+ (#set! scope around))
+((module name: (constant) @definition) @redeclared (#set! scope around))
+((call method: (_) @_it arguments: (_ (simple_symbol) @member)) (#match? @_it "^attr_") (#set! spelled ":§"))
+((call method: (_) @_it arguments: (_ (simple_symbol) @reference))
+ (#match? @_it "^(private|protected|public|alias_method|module_function|method|send)$") (#set! spelled ":§"))
+[(assignment left: [(instance_variable) (class_variable)] @member @redeclared)
+ (operator_assignment left: [(instance_variable) (class_variable)] @member @redeclared)]
+((assignment left: (global_variable) @definition @redeclared) (#set! scope file))
+(assignment left: (constant) @definition)
+[(call receiver: (_) @of method: (_) @access) (scope_resolution scope: (_) @of name: (_) @access)]
+((call receiver: (_) @of method: (_) @_it arguments: (_ (pair key: (hash_key_symbol) @keyword value: (_)))) (#eq? @_it "new"))
+(call method: (_) @of arguments: (_ (pair key: (hash_key_symbol) @keyword value: (_))))
+(pair key: (hash_key_symbol) @reference @shorthand !value)
+
+[(left_assignment_list) (destructured_left_assignment) (rest_assignment) (destructured_parameter)
+ (splat_parameter) (hash_splat_parameter) (block_parameter)] @pattern
+[(optional_parameter name: (_) @nested) (keyword_parameter name: (_) @nested)]
+[(method_parameters (_) @definition) (block_parameters (_) @definition) (lambda_parameters (_) @definition)]
+([(assignment left: [(identifier) (left_assignment_list)] @definition)
+  (for pattern: (_) @definition) (exception_variable (_) @definition)]
+ (#set! visible locally))
+[(identifier) (constant) (instance_variable) (class_variable) (global_variable)] @reference
+
+; Declarations, calls and types
+
+(class superclass: (_ (_) @class.base)) @class
+([(class body: (_ (call method: (_) @_it arguments: (_ (_) @class.base))))
+  (module body: (_ (call method: (_) @_it arguments: (_ (_) @class.base))))] @class
+ (#any-of? @_it "include" "prepend"))
+[(method) (singleton_method)] @function
+[(optional_parameter) (keyword_parameter) (splat_parameter) (hash_splat_parameter)] @parameter
+(keyword_parameter) @before_keywords
+(splat_parameter) @rest
+[(hash_splat_parameter) (hash_splat_argument)] @keyword_rest
+(block_parameter) @separator
+(assignment left: (_) @variable.name right: (_) @variable.value) @variable
+
+((call receiver: (_) @call.callee method: (_) @_it) @call (#eq? @_it "new"))
+(call method: (_) @call.callee) @call
+(argument_list (pair key: (_) @argument.name) @argument)
+[(splat_argument) (block_argument)] @spread
+(return (_ (_) @result))
