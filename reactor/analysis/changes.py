@@ -17,6 +17,7 @@ from reactor.workspace import MeantEdit, Step
 
 _LONGEST_STUDIED, _LONGEST_STEP = 4_000, 60_000
 _MOST_LINES_PROBED = 8
+_TIME_TO_MEND = 3
 _LONGEST_NAME = 200
 
 
@@ -49,6 +50,8 @@ class Difference(TextDifference):
     def __init__(self, step: Step) -> None:
         super().__init__(step.old, step.new)
         self.step = step
+        self.was_promising: bool | None = None
+        """Whether anything likely followed from it, once that has been looked into."""
         self.kinds: Kind | None = None
         self.swapped: list[tuple[str, str, int]] | None = None
 
@@ -100,12 +103,17 @@ class Change:
         return text.startswith(self.old, start) and not text.startswith(self.new, start)
 
     @cached_property
+    def is_garbled(self) -> bool:
+        """Whether a syntax error begins or ends in its lines."""
+        file, at = self.file, self.at
+        return bool(file and at is not None and file.has_errors_in(at, at + len(self.new)))
+
+    @cached_property
     def kinds(self) -> Kind:
-        """They are found once, or again and again while the code around it does not parse."""
+        """They are found once, unless it does not parse and the next edits may mend that."""
         if (kinds := self.difference.kinds) is None:
             kinds = Kind(sum(kind.value for kind in self._kinds()))
-            file, at = self.file, self.at
-            if file and at is not None and not file.has_errors_in(at, at + len(self.new)):
+            if self.at is not None and not (self.is_garbled and self.age < _TIME_TO_MEND):
                 self.difference.kinds = kinds
         return kinds
 

@@ -1,14 +1,14 @@
 """Searches the files for the places that name something."""
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from reactor.analysis.resolver import Resolver
 from reactor.syntax import File, Node
 from reactor.syntax.declarations import Declaration, declared_by
 
 _MOST_USES, _MOST_FILES, _MOST_TEXT_ELSEWHERE = 400, 8, 130_000
-_NEAR = 80
+_NEAR = 120
 _FEW, _BEHIND = 60, 10
 
 
@@ -37,29 +37,29 @@ class References:
                 count, uses = count + 1, uses + len(offsets)
                 yield file
 
-    def tokens(self, word: str, origin: File, beside: str = "") -> Iterator[Node]:
+    def tokens(self, word: str, origin: File, beside: Sequence[str] = ()) -> Iterator[Node]:
         """Yields where a word is a token, in `origin` and in the files that could import it.
 
-        A place that does not have the start of `beside` near it is passed over without parsing.
+        With words to stand `beside`, a place that has none of them near it is not parsed.
         """
-        beside = beside.partition(" ")[0][: _NEAR // 2]
         for file in self.holding(word, self.resolver.project.relatives(origin)):
-            find = file.text.find
-            near = [
-                at for at in file.offsets(word) if find(beside, max(at - _NEAR, 0), at + _NEAR) >= 0
-            ]
+            near, marks = file.offsets(word), sorted(at for it in beside for at in file.offsets(it))
+            if beside:
+                near = [at for at in near if bisect(marks, at - _NEAR) < bisect(marks, at + _NEAR)]
             for offset in self._next_few(file, near) if near and file.has_tree else ():
                 token = file.node_at(offset)
                 if (token.start, token.end) == (offset, offset + len(word)):
                     yield token
 
-    def declarations(self, word: str, origin: File, beside: str = "") -> Iterator[Declaration]:
+    def declarations(
+        self, word: str, origin: File, beside: Sequence[str] = ()
+    ) -> Iterator[Declaration]:
         found = map(declared_by, self.tokens(word, origin, beside))
         return (it for it in found if it and not it.is_garbled)
 
-    def _next_few(self, file: File, offsets: list[int]) -> list[int]:
+    def _next_few(self, file: File, offsets: Sequence[int]) -> Sequence[int]:
         """Returns those from just above the file's last edit on, wrapping around."""
         if self.exhaustive or len(offsets) <= _FEW:
             return offsets
         first = max(bisect(offsets, self._last_edits.get(file, 0)) - _BEHIND, 0)
-        return (offsets[first:] + offsets[:first])[:_FEW]
+        return [*offsets[first:], *offsets[:first]][:_FEW]

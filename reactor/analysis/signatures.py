@@ -27,12 +27,18 @@ class SignatureChange(NamedTuple):
     """They are the earlier ones, newest first."""
     is_new: bool
     """Whether it is an abstract method that the user added."""
-    cause: Change
+    causes: Sequence[Change]
+    """They are the changes of its head, newest first."""
+
+    @property
+    def cause(self) -> Change:
+        return self.causes[0]
 
 
-def signature_changes(changes: Sequence[Change], memo: Memo) -> list[SignatureChange]:
-    """Returns one for each declaration that says something else than it did, newest first."""
-    edited = (change for change in changes if Kind.SIGNATURE_EDITED in change.kinds)
+def signature_changes(changes: Sequence[Change], since: int, memo: Memo) -> list[SignatureChange]:
+    """Returns one for each lately edited declaration that says something else, newest first."""
+    recent = (it for it in changes if it.serial >= since)
+    edited = (change for change in recent if Kind.SIGNATURE_EDITED in change.kinds)
     touched = {it.name: it for change in edited for it in change.declarations}
     found = filter(None, (_compared(it, changes, memo) for it in touched.values()))
     return sorted(found, key=lambda it: (it.cause.age, it.declaration.name.start))
@@ -82,7 +88,7 @@ def _compared(now: Declaration, changes: Sequence[Change], memo: Memo) -> Signat
         if signature := memo.get(key, partial(_read, now, Edit.replace(start, end, lines), word)):
             versions.append(Version(signature, serial))
     if is_new or any(version.signature != now.signature for version in versions):
-        return SignatureChange(now, versions, is_new, next(iter(own)))
+        return SignatureChange(now, versions, is_new, list(own))
     return None
 
 

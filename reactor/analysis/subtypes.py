@@ -11,6 +11,7 @@ from reactor.syntax import Node
 from reactor.syntax.declarations import Declaration, methods_of
 
 _MOST_LEVELS = 4
+_HEADINGS = ("class", "struct", "interface", "trait", "impl", "extends", "implements", "object")
 
 
 class Subtype(NamedTuple):
@@ -30,7 +31,7 @@ def declared_subtypes(
     title = named.part("class.name")
     if title is None or len(between) == _MOST_LEVELS:
         return
-    for token in references.tokens(title.text, owner.file):
+    for token in references.tokens(title.text, owner.file, beside=_HEADINGS):
         node = token.closest("class")
         if node is None or not any(_ends_in(base, token) for base in node.parts("class.base")):
             continue

@@ -152,6 +152,8 @@ class Index:
             self._resume()
 
     def _take_in(self, event: Event) -> None:
+        if isinstance(event, Change):
+            self.give_way()  # More keys and a request are likely to follow.
         if self._open and isinstance(event, Closed):
             self._open.forget(event.uri)
         elif self._open and isinstance(event, Change):

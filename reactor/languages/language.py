@@ -71,6 +71,7 @@ class Language(Struct, frozen=True, kw_only=True, eq=False):
     """A regex found before a class's name on a line that adds members to it from outside."""
     overloads: bool = False
     """Whether functions of one name can differ in their parameters."""
+    has_prototypes: bool = False
     keyword_argument: str = ""
     """An argument that is given by name, with `{name}` and `{value}` to fill in."""
     lenient_calls: bool = False

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from reactor.lsp.protocol import ContentChange
 from reactor.text import Edit, Text, diff
 from reactor.text.text import split_lines
@@ -21,6 +23,25 @@ def as_edit(changes: Sequence[ContentChange], text: Text) -> Edit:
         last = _edit(change, text)
         whole = whole.then(last)
     return whole
+
+
+def is_typing(change: ContentChange) -> bool:
+    """Tells whether a change inserts ASCII text within one line, so that its columns are plain."""
+    is_insertion = change.range is not None and change.range.start == change.range.end
+    return is_insertion and change.text.isascii() and change.text.isprintable()
+
+
+def joined(typed: ContentChange, later: Sequence[ContentChange]) -> ContentChange | None:
+    """Returns one change for some typing and a key or a backspace at its end, if `later` is so."""
+    if len(later) != 1 or len(later[0].text) > 1 or typed.range is None or later[0].range is None:
+        return None
+    at, (start, end) = typed.range.start, (later[0].range.start, later[0].range.end)
+    kept = start.character - at.character
+    is_at_end = start.line == end.line == at.line and end.character == at.character + len(
+        typed.text
+    )
+    both = replace(typed, text=typed.text[:kept] + later[0].text)
+    return both if is_at_end and 0 <= kept <= len(typed.text) and is_typing(both) else None
 
 
 def _edit(change: ContentChange, text: Text, first_line: int = 0) -> Edit:

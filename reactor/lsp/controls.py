@@ -55,6 +55,10 @@ class Controls:
         self._is_off_limits = secret_test(self._current.disabled)
 
     @property
+    def min_confidence(self) -> float:
+        return self._current.min_confidence
+
+    @property
     def completion_confidence(self) -> float | None:
         """The local completer's threshold, or None if it is turned off."""
         return self._current.completion_confidence if self._current.completions else None

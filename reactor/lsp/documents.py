@@ -1,7 +1,7 @@
 """Keeps a session's documents in step with an editor's, and translates between their positions."""
 
 from reactor.lsp import protocol
-from reactor.lsp.changes import as_edit
+from reactor.lsp.changes import as_edit, is_typing, joined
 from reactor.session import Session
 from reactor.text import Edit, Replacement, Text
 from reactor.workspace import Document
@@ -15,6 +15,7 @@ class Documents:
         self.sends_versions = False
         self._session, self._unopened = session, unopened
         self._versions: dict[str, int] = {}
+        self._held: tuple[Document, protocol.ContentChange] | None = None
 
     def open(self, params: protocol.DidOpen) -> None:
         item = params.text_document
@@ -27,8 +28,21 @@ class Documents:
             return
         if version is not None:
             self._versions[uri] = version
-        if edit := as_edit(params.content_changes, document.text):
+        changes, held = params.content_changes, self._held
+        if held and held[0] is document and (both := joined(held[1], changes)):
+            self._held = document, both
+            return
+        self.catch_up()
+        if len(changes) == 1 == len(changes[0].text) and is_typing(changes[0]):
+            self._held = document, changes[0]
+        elif edit := as_edit(changes, document.text):
             document.apply(edit)
+
+    def catch_up(self) -> None:
+        """Applies the keys that were held back, so that a backlog of them costs one change."""
+        held, self._held = self._held, None
+        if held and (edit := as_edit([held[1]], held[0].text)):
+            held[0].apply(edit)
 
     def close(self, params: protocol.DidClose) -> None:
         uri = params.text_document.uri

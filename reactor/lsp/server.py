@@ -31,6 +31,7 @@ from reactor.settings import Settings
 
 _log = logging.getLogger("reactor")
 
+_DID_CHANGE = "textDocument/didChange"
 _COPILOT_ONLY = (protocol.INLINE_EDIT, "textDocument/didFocus")
 
 
@@ -70,7 +71,7 @@ class Server:
             **files.routes,
             "$/cancelRequest": (protocol.Cancel, asks.cancel),
             "textDocument/didOpen": (protocol.DidOpen, documents.open),
-            "textDocument/didChange": (protocol.DidChange, documents.change),
+            _DID_CHANGE: (protocol.DidChange, documents.change),
             "textDocument/didClose": (protocol.DidClose, documents.close),
             "textDocument/didFocus": (protocol.DidFocus, documents.focus),
             "workspace/executeCommand": (protocol.Command, self._execute),
@@ -81,6 +82,8 @@ class Server:
         for message in messages:
             if self.exit_code is not None:
                 return
+            if not (isinstance(message, Notification) and message.method == _DID_CHANGE):
+                self._documents.catch_up()
             if isinstance(message, Request | Notification):
                 self._handle(message)
             elif isinstance(message, Malformed):
@@ -89,6 +92,7 @@ class Server:
             else:
                 self._apply_all.hear(message)
                 self._files.progress.hear(message)
+        self._documents.catch_up()
         if not self._is_shut_down:
             self._apply_all.catch_up()
             self._hints.catch_up()
@@ -113,7 +117,7 @@ class Server:
         except msgspec.ValidationError as error:
             _log.warning("ignored %s: %s", method, error)
             self._refuse(message, ErrorCode.INVALID_PARAMS, f"invalid params: {error}")
-            if method == "textDocument/didChange":
+            if method == _DID_CHANGE:
                 self._lose_track(message)
         except Exception as error:
             _log.exception("%s failed", method)
@@ -186,6 +190,7 @@ class Server:
 
     def _lose_track(self, change: Request | Notification) -> None:
         """After a change that could not be read, an edit would land in the wrong place."""
+        self._documents.catch_up()
         with suppress(msgspec.ValidationError):
             named = protocol.params_of(change, protocol.DidClose)
             if (uri := named.text_document.uri) in self._session.documents:
@@ -214,6 +219,7 @@ class Server:
     def _apply_controls(self) -> None:
         lanes = backstage(self._session).lanes
         lanes.completion_confidence = self._controls.completion_confidence
+        lanes.search.least_wanted = self._controls.min_confidence
         lanes.reconsider()
 
     def _refuse(self, message: Request | Notification, code: ErrorCode, reason: str) -> None:

@@ -49,7 +49,7 @@ class Lanes:
     ) -> None:
         self.completion_confidence = completion_confidence
         rejections = Rejections()
-        search = self._search = Search(
+        search = self.search = Search(
             providers, refine, rejections, journal, min_confidence=min_confidence, deadline=deadline
         )
 
@@ -94,7 +94,7 @@ class Lanes:
     @property
     def completes_locally(self) -> bool:
         """Whether the local completer is in the race, and turned on."""
-        providers = self._search.providers.values()
+        providers = self.search.providers.values()
         return any(isinstance(it, LocalCompleter) and self._completes(it) for it in providers)
 
     def complete(self, *, explicit: bool) -> Observable[Suggestion | None]:
@@ -104,7 +104,7 @@ class Lanes:
         return self.completions.ask(explicit=explicit, cross_file=False)
 
     def everything(self, provider: str | None) -> Observable[tuple[Suggestion, ...]]:
-        return self._search.everything(self.edits.request(exhaustive=True), provider)
+        return self.search.everything(self.edits.request(exhaustive=True), provider)
 
     def reconsider(self) -> None:
         """Forget the answers so far, silence included, because `refine` now judges otherwise."""
@@ -113,7 +113,7 @@ class Lanes:
             self.completions.reconsider()
 
     def feedback_on(self, suggestion: Suggestion) -> Feedback:
-        is_local = isinstance(self._search.providers.get(suggestion.provider), LocalCompleter)
+        is_local = isinstance(self.search.providers.get(suggestion.provider), LocalCompleter)
         if self.completions and (is_local or self.completions.feedback.knows(suggestion)):
             return self.completions.feedback
         return self.edits.feedback

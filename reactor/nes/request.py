@@ -49,7 +49,7 @@ class Request(Struct, frozen=True, kw_only=True):
     _unopened: frozenset[str] = frozenset()
     _completion: CompletionTerms | None = None
     _analysis: Analysis = field(default_factory=Analysis)
-    _min_confidence: float = 0.0
+    _least_wanted: float = 0.0
 
     def may_edit(self, uri: str) -> bool:
         """Whether a proposal for this document could be shown."""
@@ -66,9 +66,9 @@ def analysis_of(request: Request) -> Analysis:
     return request._analysis
 
 
-def min_confidence_of(request: Request) -> float:
-    """Returns the confidence below which the session drops a suggestion."""
-    return request._min_confidence
+def least_wanted(request: Request) -> float:
+    """Returns the confidence below which no proposal can be shown."""
+    return request._least_wanted
 
 
 def completion_terms(request: Request) -> CompletionTerms | None:

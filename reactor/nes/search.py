@@ -21,6 +21,8 @@ from reactor.streams import race
 Refine = Callable[[Observable[Suggestion]], Observable[Proposal]]
 
 _SURE = 0.8
+_LEAST_FOR_REFINE = 0.1
+"""A host's operator may raise a confidence, so it is given more than would pass."""
 _WAIT_FOR_A_MODEL = 3.0
 
 
@@ -41,6 +43,8 @@ class Search:
         self._refine, self._rejections, self._journal = refine, rejections, journal
         self._min_confidence, self._deadline = min_confidence, deadline
         self._ids = count(1)
+        self.least_wanted = min(min_confidence, _LEAST_FOR_REFINE) if refine else min_confidence
+        """Providers are told that nothing less sure than this can be shown."""
 
     def race(
         self, providers: Sequence[Provider], request: Request, wait: float, trace: Trace
@@ -69,7 +73,8 @@ class Search:
         """All providers' suggestions. A failure is an error: a part must not pass for the whole."""
         if not (only is None or only in self.providers):
             raise ValueError(f"there is no provider {only!r}; use one of {list(self.providers)}")
-        asked = self.providers.values() if only is None else [self.providers[only]]
+        every = [it for it in self.providers.values() if not isinstance(it, LocalCompleter)]
+        asked = every if only is None else [self.providers[only]]
         trace = Trace(self._journal)
         found = merge(*(self._suggestions(p, request, trace) for p in asked))
         whole = found.to_list().map(_without_overlaps)
@@ -82,7 +87,7 @@ class Search:
         self, provider: Provider, request: Request, trace: Trace
     ) -> Observable[Suggestion]:
         least = 0.0 if isinstance(provider, LocalCompleter) else self._min_confidence
-        request = replace(request, _min_confidence=least)
+        request = replace(request, _least_wanted=self.least_wanted)
 
         def fit(proposal: Proposal) -> Suggestion:
             return fitted(proposal, request, provider.name, next(self._ids))

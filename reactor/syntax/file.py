@@ -11,14 +11,14 @@ from reactor.syntax.budget import Budget
 from reactor.syntax.imports.header import Header
 from reactor.syntax.marks import Mark
 from reactor.syntax.names import Name, classify
-from reactor.syntax.node import Node, Tree
+from reactor.syntax.node import MAX_DEPTH, Node, Tree
 from reactor.syntax.parsing import Parsed, parse
 from reactor.syntax.words import Words
 from reactor.text import Text
 
 _NO_GRAMMAR = Language(ids={}, family="", grammar="", queries=())
 _TYPE_HEADING = re.compile(r"\b(?:class|struct|enum|union|interface|record|trait|object) +\Z")
-_DEAREST_PARSE = 15_000
+_DEAREST_PARSE = 4_000
 
 
 class File:
@@ -186,9 +186,13 @@ class File:
 
     def _inner_body(self, offset: int, scope: Node) -> Node | None:
         """Returns the body at `offset` of the outermost function that lies within a scope."""
-        inner = [it for it in self.node_at(offset).ancestors() if it.depth > scope.depth]
-        function = next((it for it in reversed(inner) if it.has("function_scope")), None)
-        body = function.body if function else None
+        node = scope
+        while (raw := node.raw.first_child_for_byte(offset)) and raw.start_byte <= offset:
+            if (node := self._tree.child(node, raw)).has(
+                "function_scope"
+            ) or node.depth > MAX_DEPTH:
+                break
+        body = node.body if node is not scope and node.has("function_scope") else None
         return body if body and body.holds(offset) else None
 
     @cached_property
@@ -203,7 +207,7 @@ class File:
         # A text that was too slow is tried again only once it has changed a good deal.
         if not self.language.grammar or (given_up_at and abs(length / given_up_at - 1) < 0.1):
             return None
-        self.budget.spend(1 + min(length // (200 if self._earlier else 6), _DEAREST_PARSE))
+        self.budget.spend(1 + min(length // (300 if self._earlier else 30), _DEAREST_PARSE))
         self._earlier = parse(self.language, self.text, self._earlier)
         self._length_given_up_at = None if self._earlier else length
         self.parsed_at = self.budget.spent if self._earlier else 0

@@ -113,7 +113,8 @@ class Node:
 
     def has(self, *marks: Mark) -> bool:
         """Tells whether it has any of some marks."""
-        return not self.marks.keys().isdisjoint(marks)
+        own = self._marks if self._marks is not None else self.marks
+        return bool(own) and not own.keys().isdisjoint(marks)
 
     def parts(self, name: str) -> list["Node"]:
         """Returns the nodes of a part such as `call.callee`, in the order of the patterns."""
@@ -142,7 +143,10 @@ class Node:
 
     def closest(self, *marks: Mark) -> "Node | None":
         """Returns the nearest node at or above this one that has one of some marks."""
-        return next((node for node in self.ancestors() if node.has(*marks)), None)
+        node: Node | None = self
+        while node and not node.has(*marks):
+            node = node.parent
+        return node
 
     @property
     def statement(self) -> "Node | None":

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from fnmatch import translate
+from functools import lru_cache
 from urllib.parse import unquote
 
 _SECRETS = (
@@ -18,6 +19,7 @@ _SECRETS = (
         for extension in ("json", "yaml", "yml", "toml", "ini", "txt")
     ),
 )
+_REMEMBERED = 1_024
 _TEMPLATES = (".env*.example", ".env*.sample", ".env*.template")
 
 
@@ -25,6 +27,7 @@ def secret_test(own_globs: Iterable[str] = ()) -> Callable[[str], bool]:
     """Return a test for URIs. A glob matches the end of a path, from any folder down."""
     secret, template, own = _any_of(_SECRETS), _any_of(_TEMPLATES), _any_of(own_globs)
 
+    @lru_cache(maxsize=_REMEMBERED)
     def is_secret(uri: str) -> bool:
         # Diff views and notebook cells name their file in front of a query or a fragment.
         path = unquote(re.split("[?#]", uri)[0]).replace("\\", "/")

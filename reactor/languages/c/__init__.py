@@ -14,6 +14,7 @@ C = Language(
     builtins=words("NULL errno free malloc memcpy memset printf stderr stdin stdout strcmp strlen"),
     plain_use=r"(?<=[.>(])§(?![;(])",
     private="static ",
+    has_prototypes=True,
     package=EVERY_FILE,
     package_spans_folders=True,
     null_checks=NullChecks(

@@ -1,5 +1,6 @@
 """The facts that all rules share during one request."""
 
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from reactor.analysis.changes import Change, Kind
@@ -11,7 +12,11 @@ from reactor.nes import Request
 from reactor.nes.request import analysis_of
 from reactor.providers.predictor.repeats.edit_patterns import EditPattern, edit_patterns
 from reactor.providers.predictor.repeats.line_search import LineSearch
+from reactor.providers.predictor.rule import FLOOR, Candidate
 from reactor.syntax import File, Name
+
+_TYPED_SINCE_SIGNATURE = 10
+"""A changed signature is followed for so many typed edits."""
 
 
 class Context:
@@ -39,6 +44,27 @@ class Context:
         """Returns a bound for a slice, which is none when every edit is wanted."""
         return None if self.exhaustive else usual
 
+    def until_finished(
+        self, subject: Hashable, word: str, causes: Sequence[Change], found: Iterable[Candidate]
+    ) -> Iterator[Candidate]:
+        """Yields what a search finds, unless it found nothing likely before and still could not.
+
+        It could again with other `causes`, in other files, or where `word` was written or erased.
+        """
+        active = self.files.get(self.request.active or "")
+        here = active and (len(active.offsets(word)), active.has_errors)
+        key = subject, tuple(cause.serial for cause in causes), here, self._other_texts
+        if key in self.analysis.finished and not self.exhaustive:
+            return
+        is_likely = min(cause.age for cause in causes) == 0
+        try:
+            for candidate in found:
+                is_likely = is_likely or candidate.estimate >= FLOOR
+                yield candidate
+        finally:
+            if not is_likely:
+                self.analysis.finished.get(key, bool)
+
     def changes_near(self, file: File, word: str) -> list[Change]:
         """Returns a file's changes near a word, newest first, from as far back as it remembers."""
         if (file, word) not in self._histories:
@@ -53,6 +79,11 @@ class Context:
         return self._histories[file, word]
 
     @cached_property
+    def _other_texts(self) -> int:
+        others = (it for uri, it in self.files.items() if uri != self.request.active)
+        return hash((self.request.cross_file, *((it.uri, it.text) for it in others)))
+
+    @cached_property
     def references(self) -> References:
         last_edits = {it.file: it.at for it in reversed(self.changes) if it.file and it.at}
         return References(self.resolver, last_edits, exhaustive=self.exhaustive)
@@ -60,7 +91,9 @@ class Context:
     @cached_property
     def signatures(self) -> list[SignatureChange]:
         """The declarations that say something else than they did."""
-        return signature_changes(self.changes, self.analysis.memo)
+        typed = [meant.id for meant in self.request.history if meant.status != "accepted"]
+        since = 0 if self.exhaustive else min(typed[-_TYPED_SINCE_SIGNATURE:], default=0)
+        return signature_changes(self.changes, since, self.analysis.memo)
 
     @cached_property
     def renamed(self) -> dict[tuple[str, str], list[Name]]:

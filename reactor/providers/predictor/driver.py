@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from reactor.analysis.changes import Change
 from reactor.nes import Proposal, Request
-from reactor.nes.request import min_confidence_of, verdicts_of
+from reactor.nes.request import least_wanted, verdicts_of
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.ranking.features import Features, Support, describe
 from reactor.providers.predictor.ranking.ranker import Ranker, fitted_ranker
@@ -16,11 +17,10 @@ from reactor.providers.predictor.rule import FLOOR, PROVEN, Candidate, Rule
 from reactor.providers.predictor.rules import RULES
 from reactor.providers.predictor.validity import is_valid
 
-_WORK_PER_RULE = 40_000
-_MOST_RANKED = 12
+_WORK_FOR_THE_LAST_EDIT, _WORK_FOR_OLDER_ONES = 20_000, 8_000
+_MOST_RANKED = 6
 _LIKELY = 0.45
-_LEAST_FOR_REFINE = 0.1
-"""A host's operator may raise a confidence, so it is shown more than would pass."""
+_HOPELESS = 0.15
 _BY_FACTS = {pattern for rule in RULES if not rule.by_likeness for pattern in rule.patterns}
 
 
@@ -41,8 +41,13 @@ def predict(request: Request, rules: Sequence[Rule] = RULES) -> Iterator[Proposa
 def rate(context: Context, rules: Sequence[Rule], ranker: Ranker) -> list[Rated]:
     """Gives a confidence to the proven candidates, and to the most promising of the others."""
     agreeing: dict[object, list[tuple[Rule, Candidate]]] = {}
+    rejected = {it.rule for it in verdicts_of(context.request) if not it.accepted}
+    has_proven = False
     for rule in rules:
+        if has_proven and rule.by_likeness and not context.exhaustive:
+            continue  # What it finds would have to wait in any case.
         for candidate in candidates_of(rule, context):
+            has_proven = has_proven or (candidate.is_proven and candidate.group not in rejected)
             if edit := candidate.edit.trimmed(candidate.file.text):
                 agreeing.setdefault((candidate.file, edit), []).append((rule, candidate))
     results = sorted(map(Support.of, agreeing.values()), key=Support.promise, reverse=True)
@@ -50,20 +55,20 @@ def rate(context: Context, rules: Sequence[Rule], ranker: Ranker) -> list[Rated]
     chosen = results[len(rated) :][: context.limit(_MOST_RANKED)]
     for it, features in zip(chosen, describe(chosen, results, context), strict=True):
         rated.append(Rated(_confidence(it, features, ranker), it.rule, it.best, features))
+        for candidate in it.candidates if rated[-1].confidence >= _HOPELESS else ():
+            candidate.cause.difference.was_promising = True
+    for change in context.changes:
+        change.difference.was_promising = bool(change.difference.was_promising)
     return rated
 
 
 def candidates_of(rule: Rule, context: Context) -> list[Candidate]:
     """Runs a rule on the changes that trigger it, until it is done or its budget is spent."""
-    oldest = math.inf if rule.max_age is None or context.exhaustive else rule.max_age
-    changes = [it for it in context.changes if it.age <= oldest and it.kinds & rule.triggers]
-    if rule.by_likeness and changes:
-        # The rule that made a change knows where else it belongs, which a likeness does not.
-        verdicts = (it for it in verdicts_of(context.request) if it.accepted)
-        made = {it.serial for it in verdicts if it.pattern in _BY_FACTS and it.pattern != "rename"}
-        changes = [change for change in changes if change.serial not in made]
+    changes = _triggering(rule, context)
     found: list[Candidate] = []
-    with context.analysis.budget.limit(math.inf if context.exhaustive else _WORK_PER_RULE):
+    is_urgent = changes and (changes[0].age == 0 or context.changes[0].accepted)
+    work = _WORK_FOR_THE_LAST_EDIT if is_urgent else _WORK_FOR_OLDER_ONES
+    with context.analysis.budget.limit(math.inf if context.exhaustive else work):
         for it in rule.propose(changes, context) if changes else ():
             if context.may_edit(it.file):
                 group, pattern = it.group or it.explanation, it.pattern or rule.patterns[0]
@@ -71,11 +76,23 @@ def candidates_of(rule: Rule, context: Context) -> list[Candidate]:
     return found
 
 
+def _triggering(rule: Rule, context: Context) -> list[Change]:
+    oldest = math.inf if rule.max_age is None or context.exhaustive else rule.max_age
+    changes = [it for it in context.changes if it.age <= oldest and it.kinds & rule.triggers]
+    if changes and changes[0].age and context.changes[0].is_garbled and not context.exhaustive:
+        return []  # The user is in the middle of something else.
+    if rule.by_likeness and changes:
+        # The rule that made a change knows where else it belongs, which a likeness does not.
+        verdicts = (it for it in verdicts_of(context.request) if it.accepted)
+        made = {it.serial for it in verdicts if it.pattern in _BY_FACTS and it.pattern != "rename"}
+        return [change for change in changes if change.serial not in made]
+    return changes
+
+
 def proposals(context: Context, rated: list[Rated]) -> Iterator[Proposal]:
     """Yields the valid candidates in order. Few are wanted, so each is checked only in its turn."""
     request = context.request
-    least = min(min_confidence_of(request), _LEAST_FOR_REFINE)
-    rated = [it for it in _evened(rated) if it.confidence >= least]
+    rated = list(_evened(rated))
     places = Counter(it.candidate.group for it in rated if it.confidence >= _LIKELY)
     for confidence, rule, candidate, _ in sorted(rated, key=lambda it: _order(it, request)):
         if is_valid(rule, candidate, context):
@@ -89,6 +106,8 @@ def proposals(context: Context, rated: list[Rated]) -> Iterator[Proposal]:
                 rule=candidate.group,
                 cause=candidate.cause.serial,
             )
+            if confidence < least_wanted(request):
+                return  # This one tells the session why it has nothing to show.
 
 
 def _confidence(support: Support, features: Features, ranker: Ranker) -> float:

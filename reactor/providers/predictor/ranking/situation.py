@@ -46,11 +46,9 @@ class Situation:
         self._patterns = Counter((it.pattern, it.accepted) for it in verdicts)
         self._causes: dict[Change, _Values] = {}
         self._last = changes[0]
-        file, at, new = self._last.file, self._last.at, self._last.new
-        is_garbled = file and at and file.has_errors_in(at, at + len(new))
         self._common: _Values = {
             "last_was_accepted": self._last.accepted,
-            "last_is_garbled": bool(is_garbled),
+            "last_is_garbled": self._last.is_garbled,
             "share_accepted": sum(change.accepted for change in changes) / len(changes),
             "share_removed": sum(not change.new for change in changes) / len(changes),
             "is_exhaustive": context.exhaustive,

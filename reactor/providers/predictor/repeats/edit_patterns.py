@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 BASE_RATE = 0.1
 """The estimate for any repeat. The ranker does the rest."""
-_MOST_PATTERNS, _MOST_PATTERNS_IN_ALL = 6, 40
+_MOST_PATTERNS, _MOST_PATTERNS_IN_ALL = 4, 40
 _OLDEST_SINGLE = 2
 """The last edit gives most of the useful repeats, so an older one must have recurred."""
 _MOST_PER_GIST = 3
@@ -62,9 +62,11 @@ def edit_patterns(changes: Sequence[Change], *, exhaustive: bool) -> list[EditPa
     for (old, new), change in distinct.items():
         family = kin[key := change.difference.gist]
         is_recent = not is_large and (exhaustive or change.age <= _OLDEST_SINGLE)
-        if (is_recent or len(family) > 1) and chosen[key] < _MOST_PER_GIST:
+        is_current = exhaustive or family[0].age == 0
+        is_hopeless = not is_current and all(it.difference.was_promising is False for it in family)
+        if (is_recent or len(family) > 1) and chosen[key] < _MOST_PER_GIST and not is_hopeless:
             chosen[key] += 1
-            is_current, is_moved = exhaustive or family[0].age == 0, not new and old in written
+            is_moved = not new and old in written
             patterns.append(EditPattern(change, len(family), is_current, is_moved, is_large))
     if is_large:
         return sorted(patterns, key=lambda it: -it.kin)[:_MOST_PATTERNS_IN_ALL]

@@ -13,10 +13,13 @@ from reactor.analysis.line_index import LONGEST_LINE
 from reactor.nes import Request
 from reactor.providers.predictor.repeats.edit_patterns import EditPattern
 from reactor.syntax import File
+from reactor.text.text import LINE_END
 from reactor.text.tokens import indent_of
 
 _FILES_IN_REACH = 12
-_MOST_AT_HOME, _MOST_ELSEWHERE, _ENOUGH = 30, 4, 12
+_FILES_COMPARED = 4
+"""Beyond these, only a file that has the very line is searched for like ones."""
+_MOST_AT_HOME, _MOST_ELSEWHERE, _ENOUGH = 20, 4, 8
 _PLACES_PER_EXAMPLE = 20
 """What a large change did in fewer than one in so many places, it did not mean to do everywhere."""
 
@@ -31,7 +34,9 @@ class Line(NamedTuple):
 
     @staticmethod
     def at(file: File, number: int) -> "Line":
-        start, line = file.lines.line_start(number), file.lines.lines(number, number + 1)
+        start = file.lines.line_start(number)
+        end = LINE_END.search(file.text, start)
+        line = file.text[start : end.start() if end else None]
         indent = indent_of(line)
         return Line(file, number, start + len(indent), indent, line.strip())
 
@@ -60,9 +65,8 @@ class LineSearch:
 
     def like(self, content: str, pattern: EditPattern) -> list[Line]:
         """Returns the lines that resemble one, the most alike first."""
-        files = self._near(pattern)
-        if self._exhaustive:
-            files += (it for it in self._files[_FILES_IN_REACH:] if content in it.text)
+        near = self._files if self._exhaustive else self._near(pattern)
+        files = (it for n, it in enumerate(near) if n < _FILES_COMPARED or content in it.text)
         lines = self._gathered(((it, self._like(it, content)) for it in files), pattern)
         return sorted(
             lines, key=lambda it: -round(Indel.normalized_similarity(content, it.content), 1)

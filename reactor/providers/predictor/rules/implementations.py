@@ -33,36 +33,40 @@ _Found = Iterator[tuple[Subtype, Declaration | None]]
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     """Gives overrides and prototypes a new signature, and implements a new abstract method."""
     for change in context.signatures:
-        method, owner, name = (
-            change.declaration,
-            change.declaration.owner,
-            change.declaration.name.text,
-        )
-        yield from _prototypes(change, context.resolver)
-        if not (owner and method.is_function) or method.is_constructor:
-            continue
-        was = change.versions[-1].signature.parameters if change.versions else ()
-        added = [each for each in method.signature.parameters if each not in was]
-        is_optional = bool(added) and all(each.is_optional for each in added)
-        is_implicit = owner.has("structural") and method.file.language.extension
-        for subtype, own in (_implicit if is_implicit else _declared)(method, owner, context):
-            if own:
-                namesakes = [it for it in subtype.methods if it.name.text == name]
-                edit = _matched(own, change, is_exact=len(namesakes) != 1)
-                estimate = (
-                    _OPTIONAL if is_optional else _DECLARED if subtype.is_certain else _LOOKALIKE
-                )
-            else:
-                edit, estimate = _stub(method, subtype) if change.is_new else Edit(), _STUB
-            why = f"match the signature of {name}" if own else f"implement {name}"
-            file = (own.node if own else subtype.node).file
-            yield Candidate(file, edit, why, change.cause, estimate, f"implementations of {name}")
+        word, found = change.declaration.name.text, _implementations(change, context)
+        yield from context.until_finished("implementations", word, change.causes, found)
+
+
+def _implementations(change: SignatureChange, context: Context) -> Iterator[Candidate]:
+    method, owner, name = (
+        change.declaration,
+        change.declaration.owner,
+        change.declaration.name.text,
+    )
+    yield from _prototypes(change, context.resolver)
+    if not (owner and method.is_function) or method.is_constructor:
+        return
+    was = change.versions[-1].signature.parameters if change.versions else ()
+    added = [each for each in method.signature.parameters if each not in was]
+    is_optional = bool(added) and all(each.is_optional for each in added)
+    is_implicit = owner.has("structural") and method.file.language.extension
+    for subtype, own in (_implicit if is_implicit else _declared)(method, owner, context):
+        if own:
+            namesakes = [it for it in subtype.methods if it.name.text == name]
+            edit = _matched(own, change, is_exact=len(namesakes) != 1)
+            estimate = _OPTIONAL if is_optional else _DECLARED if subtype.is_certain else _LOOKALIKE
+        else:
+            edit, estimate = _stub(method, subtype) if change.is_new else Edit(), _STUB
+        why = f"match the signature of {name}" if own else f"implement {name}"
+        file = (own.node if own else subtype.node).file
+        yield Candidate(file, edit, why, change.cause, estimate, f"implementations of {name}")
 
 
 def _prototypes(change: SignatureChange, resolver: Resolver) -> Iterator[Candidate]:
     """Keeps a function's definition and its prototypes in step."""
     function = change.declaration
-    name = name_of(function.name) if function.is_function else None
+    has_prototypes = function.is_function and function.file.language.has_prototypes
+    name = name_of(function.name) if has_prototypes else None
     for binding in resolver.bindings(name)[:1] if name else ():
         for other in filter(None, (declared_by(it.token) for it in binding.declarations)):
             if other.node is not function.node and any(

@@ -18,7 +18,7 @@ from reactor.syntax.declarations import Declaration, declarations_around, names_
 from reactor.text import Edit
 
 _FLOWS, _NAMESAKE, _NAMESAKE_ELSEWHERE, _EACH_EXAMPLE, _OTHER_DEFAULT = 0.62, 0.56, 0.42, 0.06, 0.15
-_MOST_FOLLOWED, _MOST_USES = 3, 16
+_MOST_FOLLOWED, _MOST_USES = 2, 10
 _UNION = re.compile(r"\||\b(Union|Optional)\[")
 
 
@@ -38,7 +38,8 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
             alike[old, spelling(retyped.declaration.type)].append(retyped)
     for (old, new), made in list(alike.items())[: context.limit(_MOST_FOLLOWED)]:
         if made[0].cause in changes:
-            yield from _candidates(old, new, made, context)
+            causes, found = [it.cause for it in made], _candidates(old, new, made, context)
+            yield from context.until_finished(("type", new), old, causes, found)
 
 
 def _retyped(change: SignatureChange) -> Iterator[tuple[str, _Retyped]]:
@@ -63,7 +64,10 @@ def _candidates(old: str, new: str, made: list[_Retyped], context: Context) -> I
     words = {
         word: it.file for it in models if not it.is_function for word in _spellings(it.name.text)
     }
-    named = (it for word in words for it in context.references.declarations(word, words[word], old))
+    beside = re.findall(r"\w+", old)[-1:]
+    named = (
+        it for word in words for it in context.references.declarations(word, words[word], beside)
+    )
     namesakes, model = {it.name: it for it in named if not it.is_function}, models[0]
     for name, target in (namesakes | flows).items():
         if not (target.type and model.type and spelling(target.type) == old):

@@ -10,7 +10,7 @@ from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.rule import Candidate, Example, Rule, soon_after_a_small_edit
 from reactor.providers.predictor.rules.call_sites.values import Given, Value, value_for
 from reactor.syntax.calls import Call
-from reactor.syntax.declarations import Parameter
+from reactor.syntax.declarations import Declaration, Parameter
 from reactor.syntax.lists import relisted
 
 _PLAIN, _LIKELY, _REORDERED, _HARMLESS = 0.92, 0.85, 0.88, 0.4
@@ -27,15 +27,32 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     for change in context.signatures:
         function, olds = change.declaration, [it.signature.parameters for it in change.versions]
         new = function.signature.parameters
-        if all(len(old) == len(new) and not _has_moved(old, origins(old, new)) for old in olds):
-            continue
-        callers = (it for it in callers_of(context.references, function) if not it.call.has_spread)
-        edits = {caller: _last_edit_of(caller.call, context) for caller in callers}
-        given = None
-        for caller, edit in edits.items():
-            if (old := _written_for(caller.call, edit, change)) is not None and caller.certainty:
-                given = _given(edits, new) if given is None else given
-                yield from _mended(change, caller, old, given, context)
+        if any(len(old) != len(new) or _has_moved(old, origins(old, new)) for old in olds):
+            # Mending one call may show what to give at the others.
+            word = _title(function)
+            causes = [
+                it for it in context.changes if it in change.causes or _may_be_in_call(it, word)
+            ]
+            yield from context.until_finished("calls", word, causes, _calls(change, context))
+
+
+def _calls(change: SignatureChange, context: Context) -> Iterator[Candidate]:
+    function, given = change.declaration, None
+    callers = (it for it in callers_of(context.references, function) if not it.call.has_spread)
+    edits = {caller: _last_edit_of(caller.call, context) for caller in callers}
+    for caller, edit in edits.items():
+        if (old := _written_for(caller.call, edit, change)) is not None and caller.certainty:
+            given = _given(edits, function.signature.parameters) if given is None else given
+            yield from _mended(change, caller, old, given, context)
+
+
+def _title(function: Declaration) -> str:
+    owner = function.owner if function.is_constructor else None
+    return ((owner and owner.part("class.name")) or function.name).text
+
+
+def _may_be_in_call(change: Change, word: str) -> bool:
+    return any(word in line for line in (change.new, *change.difference.step.above))
 
 
 def _last_edit_of(call: Call, context: Context) -> Change | None:
@@ -109,10 +126,7 @@ def _mended(
         what, estimate = f"drop {', '.join(removed)} from", _estimate_for_drop(change, call, old)
     else:
         what, estimate = "reorder the arguments of", _REORDERED
-    title = (
-        function.owner.part("class.name") if function.owner and function.is_constructor else None
-    )
-    name = (title or function.name).text
+    name = _title(function)
     spans = [(each.node.start, each.node.end) for each in call.arguments]
     edit, estimate = (
         relisted(caller.file.text, call.brackets, spans, items),

@@ -1,8 +1,9 @@
 """The rule that finishes a rename."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from reactor.analysis.changes import Change, Kind
 from reactor.providers.predictor.context import Context
@@ -10,7 +11,7 @@ from reactor.providers.predictor.rule import FLOOR, PROVEN, Candidate, Example, 
 from reactor.providers.predictor.rules.rename.comments import in_documentation
 from reactor.providers.predictor.rules.rename.intent import is_plain
 from reactor.providers.predictor.rules.rename.rename import Rename
-from reactor.providers.predictor.rules.rename.sites import renamed_sites
+from reactor.providers.predictor.rules.rename.sites import Sites, renamed_sites, swaps_in
 from reactor.syntax import File, Name
 from reactor.text import Edit, Replacement
 
@@ -31,28 +32,27 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     It follows scopes, imports and types, so it spares namesakes, longer names and strings. What
     these establish is proven, unless the old name is written again or the code is being rewritten.
     """
-    proven_at = None
-    for old, new, sites in renamed_sites(changes, context):
-        cause = min(sites.values(), key=lambda change: change.age)
-        if (
-            not context.exhaustive
-            and proven_at is not None
-            and cause.age - proven_at > _INTERLEAVED
-        ):
+    proven_at = math.inf
+    for (old, _), made in swaps_in(changes).items():
+        causes = [change for change, _ in made]
+        if causes[0].age - proven_at > _INTERLEAVED and not context.exhaustive:
             return  # While one rename has a proven edit to show, much older ones wait their turn.
-        rename, ceiling, count = Rename(old, new, sites, context), None, 0
-        for file in filter(context.may_edit, rename.files):
-            for parts in _by_line(rename, file, context):
-                ceiling = ceiling or (PROVEN if is_plain(rename, context) else _NOT_PLAIN)
-                estimate = min(ceiling, *(estimate for estimate, _ in parts))
-                if estimate == PROVEN and proven_at is None:
-                    proven_at = cause.age
-                edit = Edit.of(part for _, part in parts)
-                yield Candidate(file, edit, f"rename {old} to {new}", cause, estimate)
-                if (count := count + 1) == context.limit(_ENOUGH_LINES):
-                    break
-            if count == context.limit(_ENOUGH_LINES):
-                break
+        found = (it for names in renamed_sites(made, context) for it in _finish(*names, context))
+        for candidate in islice(
+            context.until_finished(old, old, causes, found), context.limit(_ENOUGH_LINES)
+        ):
+            proven_at = min(proven_at, causes[0].age) if candidate.is_proven else proven_at
+            yield candidate
+
+
+def _finish(old: str, new: str, sites: Sites, context: Context) -> Iterator[Candidate]:
+    rename, cause, ceiling = Rename(old, new, sites, context), next(iter(sites.values())), None
+    for file in filter(context.may_edit, rename.files):
+        for parts in _by_line(rename, file, context):
+            ceiling = ceiling or (PROVEN if is_plain(rename, context) else _NOT_PLAIN)
+            estimate = min(ceiling, *(estimate for estimate, _ in parts))
+            edit = Edit.of(part for _, part in parts)
+            yield Candidate(file, edit, f"rename {old} to {new}", cause, estimate)
 
 
 def _by_line(rename: Rename, file: File, context: Context) -> Iterator[list[_Part]]:

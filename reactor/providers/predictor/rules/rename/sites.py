@@ -15,21 +15,27 @@ Sites = dict[Name, Change]
 """Where the new name was written, and by which change, newest first."""
 
 
-def renamed_sites(changes: Sequence[Change], context: Context) -> Iterator[tuple[str, str, Sites]]:
-    """Yields each old and new name with its sites, the newest first."""
-    swaps: dict[tuple[str, str], list[tuple[Change, Swap]]] = defaultdict(list)
+def swaps_in(changes: Sequence[Change]) -> dict[tuple[str, str], list[tuple[Change, Swap]]]:
+    """Groups the swaps of names by their old and new word, the newest first."""
+    swaps = defaultdict(list)
     for change in changes:
         for swap in change.swaps if change.file and change.file.language.grammar else ():
             if "_" not in swap[:2] and not swap.old[0].isdigit():
                 swaps[swap.old, swap.new].append((change, swap))
-    for (word, _), made in swaps.items():
-        home = made[0][0].file
-        if home and any(file.offsets(word) for file in context.resolver.project.relatives(home)):
-            for (old, new), sites in _sites(made).items():
-                # One that began at a use, and that nothing has followed, was most likely none.
-                is_recent = context.exhaustive or min(it.age for it in sites.values()) <= _PATIENCE
-                if is_recent or any(name.declares or name.has("export") for name in sites):
-                    yield old, new, dict(sorted(sites.items(), key=lambda site: site[1].age))
+    return swaps
+
+
+def renamed_sites(
+    made: Sequence[tuple[Change, Swap]], context: Context
+) -> Iterator[tuple[str, str, Sites]]:
+    """Yields the old and new name that like swaps come to, with their sites."""
+    home, word = made[0][0].file, made[0][1].old
+    if home and any(file.offsets(word) for file in context.resolver.project.relatives(home)):
+        for (old, new), sites in _sites(made).items():
+            # One that began at a use, and that nothing has followed, was most likely none.
+            is_recent = context.exhaustive or made[0][0].age <= _PATIENCE
+            if is_recent or any(name.declares or name.has("export") for name in sites):
+                yield old, new, dict(sorted(sites.items(), key=lambda site: site[1].age))
 
 
 def _sites(made: Sequence[tuple[Change, Swap]]) -> dict[tuple[str, str], Sites]:
