@@ -8,6 +8,7 @@ from reactor.syntax import File, Node
 from reactor.syntax.declarations import Declaration, declared_by
 
 _MOST_USES, _MOST_FILES, _MOST_TEXT_ELSEWHERE = 400, 8, 130_000
+_MOST_USES_ELSEWHERE = 2_000
 _NEAR = 120
 _FEW, _BEHIND = 60, 10
 
@@ -32,7 +33,8 @@ class References:
             is_enough = uses >= _MOST_USES or count >= _MOST_FILES or size >= _MOST_TEXT_ELSEWHERE
             if is_enough and not self.exhaustive:
                 return
-            if offsets := file.offsets(word):
+            offsets = file.offsets(word)
+            if offsets and (self.exhaustive or not index or len(offsets) <= _MOST_USES_ELSEWHERE):
                 size += len(file.text) * (index > 0)
                 count, uses = count + 1, uses + len(offsets)
                 yield file

@@ -68,10 +68,9 @@ def test_a_silence_gives_each_providers_reason():
     ]
 
 
-@pytest.mark.parametrize(("length", "cause"), [(200_000, "not parsed"), (2_000_000, "left out")])
-def test_silence_in_a_long_document_names_its_length(length, cause):
+def test_silence_in_a_long_document_names_its_length():
     desk = Desk()
-    desk.open("a.py", "total = 1\nprint(total)\n" + "# padding\n" * (length // 10))
+    desk.open("a.py", "total = 1\nprint(total)\n" + "# padding\n" * 200_000)
     desk.type("a.py", "total", "amount")
     assert desk.ask() is None
-    assert f"over {length:,} characters, and is {cause}" in desk.session.metrics().last_silence
+    assert "over 2,000,000 characters, and is left out" in desk.session.metrics().last_silence

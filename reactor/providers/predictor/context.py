@@ -73,7 +73,7 @@ class Context:
             known, age = {change.serial for change in changes}, len(self.request.history) - 1
             for meant in document.history.edits:
                 if meant.id not in known and word in meant.after:
-                    file.budget.spend(150)
+                    file.budget.spend(40)
                     changes += self.analysis.changes_of(meant, age, document)
             self._histories[file, word] = sorted(changes, key=lambda change: -change.serial)
         return self._histories[file, word]

@@ -17,7 +17,7 @@ from reactor.providers.predictor.rule import FLOOR, PROVEN, Candidate, Rule
 from reactor.providers.predictor.rules import RULES
 from reactor.providers.predictor.validity import is_valid
 
-_WORK_FOR_THE_LAST_EDIT, _WORK_FOR_OLDER_ONES = 20_000, 8_000
+_WORK_AFTER_AN_ACCEPT, _WORK_FOR_THE_LAST_EDIT, _WORK_FOR_OLDER_EDITS = 80_000, 30_000, 8_000
 _MOST_RANKED = 6
 _LIKELY = 0.45
 _HOPELESS = 0.15
@@ -66,8 +66,8 @@ def candidates_of(rule: Rule, context: Context) -> list[Candidate]:
     """Runs a rule on the changes that trigger it, until it is done or its budget is spent."""
     changes = _triggering(rule, context)
     found: list[Candidate] = []
-    is_urgent = changes and (changes[0].age == 0 or context.changes[0].accepted)
-    work = _WORK_FOR_THE_LAST_EDIT if is_urgent else _WORK_FOR_OLDER_ONES
+    work = _WORK_FOR_OLDER_EDITS if changes and changes[0].age else _WORK_FOR_THE_LAST_EDIT
+    work = _WORK_AFTER_AN_ACCEPT if changes and context.changes[0].accepted else work
     with context.analysis.budget.limit(math.inf if context.exhaustive else work):
         for it in rule.propose(changes, context) if changes else ():
             if context.may_edit(it.file):

@@ -124,7 +124,7 @@ def describe(
             peers=len(groups[best.group]),
             rivals=len(all) - len(groups[best.group]),
             age=min(ages),
-            is_next=best is firsts[best.group],
+            is_next=any(it is best for it in firsts[best.group]),
             **dict(zip(Resemblance.__struct_fields__, resemblance, strict=True)),
             **max(compared, key=lambda it: it["around"]),
             **situation.of(best),

@@ -73,13 +73,14 @@ class Situation:
         above, around = surroundings(cause, candidate.file, range(first, last + (not is_whole)))
         return {"above": above, "around": around}
 
-    def next_of(self, group: Sequence[Candidate]) -> Candidate | None:
-        """Returns the first of a group below the last edit, unless one of it was passed over."""
+    def next_of(self, group: Sequence[Candidate]) -> Sequence[Candidate]:
+        """Returns those on a group's first line below the last edit, if none was passed over."""
         file, at = self._last.file, self._last.at
         if at is None or self._context.exhaustive or any(map(self._was_passed_over, group)):
-            return None
-        below = (it for it in group if it.file is file and it.edit.start >= at)
-        return min(below, key=lambda it: it.edit.start, default=None)
+            return ()
+        below = [it for it in group if it.file is file and it.edit.start >= at]
+        lines = [it.file.lines.line_at(it.edit.start) for it in below]
+        return [it for it, line in zip(below, lines, strict=True) if line == min(lines)]
 
     def _of_cause(self, cause: Change) -> _Values:
         if cause not in self._causes:

@@ -160,7 +160,7 @@ def _counterpart(check: _Check, function: Declaration) -> _Variable | None:
     style = file.language.null_checks
     # Someone who checks what the types rule out does not trust them elsewhere either.
     distrusts = model.type and not (
-        style.is_strict or _admits_null(file, model.type + model.default)
+        style.is_strict or _admits_null(file, f"{model.type} {model.default}")
     )
 
     def may_be_null(it: _Variable) -> bool:

@@ -18,6 +18,7 @@ from reactor.providers.predictor.rule import Candidate, Example, Resemblance, Ru
 from reactor.text.tokens import imbalance, is_comment, mentions
 
 _MOST_MENTIONS, _MOST_PLACES = 12, 3
+_ALIKE_ENOUGH = 0.7
 
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
@@ -34,13 +35,12 @@ def _beside(
     pattern: EditPattern, sibling: str, added: str, is_below: bool, context: Context
 ) -> Iterator[Candidate]:
     pairs = [it for it in names_between(sibling, added) if all(map(WORD.fullmatch, it))][:1]
-    for old, new in pairs:
+    alike = likeness(carried_over(sibling, pairs), added)
+    for old, new in pairs if alike >= _ALIKE_ENOUGH else ():
         lines = [it for it in context.lines.holding(old, pattern) if mentions(it.content, old)]
         others = [it for it in lines if it.content != sibling and len(lines) <= _MOST_MENTIONS]
         resemblance = Resemblance(
-            likeness=likeness(carried_over(sibling, pairs), added),
-            old_and_new_likeness=likeness(old, new),
-            places=len(lines),
+            likeness=alike, old_and_new_likeness=likeness(old, new), places=len(lines)
         )
         for line in others[: context.limit(_MOST_PLACES)]:
             if span := statement_at(line):

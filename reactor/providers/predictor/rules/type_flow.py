@@ -92,7 +92,8 @@ def _candidates(old: str, new: str, made: list[_Retyped], context: Context) -> I
 
 def _neighbours(origin: _Retyped, is_wider: bool, context: Context) -> Iterator[Declaration | None]:
     """Yields the declarations that a value goes to or, unless its type is wider, comes from."""
-    (declared, function, _), resolver, most = origin, context.resolver, context.limit(_MOST_USES)
+    (declared, function, _), resolver = origin, context.resolver
+    most = _MOST_USES * (4 if context.exhaustive else 1)
     word, file = declared.name.text, declared.file
     if not declared.is_function:
         yield _source(declared.value, resolver)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby
 
 from reactor.analysis.changes import Change, Kind
 from reactor.providers.predictor.context import Context
@@ -18,7 +18,6 @@ from reactor.text import Edit, Replacement
 _WORTH_SHOWING = 0.25
 _NOT_PLAIN = 0.8
 _INTERLEAVED = 4
-_ENOUGH_LINES = 24
 _UPWARDS = 4
 """People work downwards, so a line above counts as this many times further away."""
 _AFTER_A_VALUE = re.compile(r"(?<=\.)(?<!self\.)(?<!this\.)")
@@ -38,9 +37,7 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
         if causes[0].age - proven_at > _INTERLEAVED and not context.exhaustive:
             return  # While one rename has a proven edit to show, much older ones wait their turn.
         found = (it for names in renamed_sites(made, context) for it in _finish(*names, context))
-        for candidate in islice(
-            context.until_finished(old, old, causes, found), context.limit(_ENOUGH_LINES)
-        ):
+        for candidate in context.until_finished(old, old, causes, found):
             proven_at = min(proven_at, causes[0].age) if candidate.is_proven else proven_at
             yield candidate
 

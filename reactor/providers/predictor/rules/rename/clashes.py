@@ -1,21 +1,26 @@
 """Tells whether a declaration was renamed onto a name that already meant something there."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from reactor.analysis.resolver import Resolver
 from reactor.analysis.scopes import Binding
 from reactor.providers.predictor.context import Context
-from reactor.syntax import Name
+from reactor.syntax import Name, Node
 from reactor.text.tokens import mentions
 
 
-def is_taken(site: Name, context: Context) -> bool:
-    """Tells whether finishing the rename at `site` would make two things one."""
+def is_taken(site: Name, old: str, edited: Container[Node], context: Context) -> bool:
+    """Tells whether finishing the rename at `site` would make two things one.
+
+    The `edited` tokens are known to have said `old`.
+    """
     if not (bindings := context.resolver.bindings(site)):
         return False
-    rivals = [it for it in bindings[0].declarations if it.token is not site.token]
+    rivals = [*bindings[0].declarations]
     rivals += _captured(site, bindings[0], context.resolver)
-    former = _former_words(site, context) if rivals else set()
+    if not (rivals := [it for it in rivals if it.token not in edited]):
+        return False
+    former = {old} | _former_words(site, context)
     return not all(_is_renamed_too(rival, former, context) for rival in rivals)
 
 
@@ -49,7 +54,7 @@ def _is_renamed_too(rival: Name, former: set[str], context: Context) -> bool:
 
 def _former_words(name: Name, context: Context) -> set[str]:
     words, changes = {name.word}, context.changes_near(name.file, name.word)
-    name.file.budget.spend(len(changes))
+    name.file.budget.spend(len(changes) // 4)
     for change in changes:
         for old, new, at in change.swaps if change.covers(name.start) else ():
             if at is not None and name.start <= at < name.end:

@@ -120,7 +120,8 @@ class Rename:
     @cached_property
     def _renamed(self) -> dict[Hashable, _Renamed]:
         """The bindings that are being renamed, in doubt where the new name is taken."""
-        clashing = (it for it in self.sites if _defines(it) and is_taken(it, self._context))
+        declared = {it.site for it in self._found.values() if _defines(it.site)}
+        clashing = (it for it in declared if is_taken(it, self.old, self._edited, self._context))
         taken = _keys(*map(self.as_meant.bindings, clashing))
         return {
             key: it._replace(estimate=min(it.estimate, _DOUBTFUL)) if key in taken else it
@@ -128,8 +129,8 @@ class Rename:
         }
 
     def _adds_nothing(self, site: Name) -> bool:
-        """Tells whether a site is a use of a local whose rename is beyond doubt already."""
-        return site.is_plain_reference and any(
+        """Tells whether a site is in the scope of a local whose rename is beyond doubt already."""
+        return (site.is_plain_reference or self.sites[site].accepted) and any(
             it.estimate == PROVEN and is_in_scope(site.file, site.start, it.site)
             for it in self._found.values()
         )
