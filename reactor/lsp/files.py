@@ -10,7 +10,7 @@ from msgspec import Struct
 from reactor.index.entries import Stamp, read_source, stamp_of
 from reactor.jsonrpc import Message, Request
 from reactor.lsp import protocol
-from reactor.lsp.leads import leads_in, likeliest
+from reactor.lsp.leads import barrels_of, leads_in, likeliest
 from reactor.lsp.progress import Progress
 from reactor.project.uris import real_path, uri_like
 from reactor.session import Session, backstage
@@ -69,6 +69,7 @@ class Files:
         """Open in the editor, with a text that is unknown. The copy on disk will not do."""
         self._open: set[Path | None] = set()
         self._found: dict[tuple[str, str], list[Path]] = {}
+        self._barrels: dict[str, list[Path]] = {}
         self._found_in: object = None
         self._read: dict[str, _Read] = {}
         backstage(session).workspace.unopened = self
@@ -142,7 +143,13 @@ class Files:
         self._index.catch_up()
         state = self._index.files.revision, len(self._open)
         known = self._found if state == self._found_in else {}
+        barrels = self._barrels if state == self._found_in else {}
         self._found_in = state
+        self._barrels = {
+            uri: barrels[uri] if uri in barrels else barrels_of(self._index.files, origin)
+            for uri in dict.fromkeys(uri for _, uri in leads)
+            if (origin := real_path(uri))
+        }
         self._found = {
             lead: known[lead] if lead in known else self._likeliest(*lead) for lead in leads
         }
@@ -152,7 +159,8 @@ class Files:
         if not (origin and document):
             return []
         text = document.text.value[:_MOST_CHARACTERS]
-        return likeliest(self._index.files, word, origin, text, _MOST_FILES + len(self._open))
+        most = _MOST_FILES + len(self._open)
+        return likeliest(self._index.files, word, origin, text, most, self._barrels[uri])
 
     def _candidates(self, leads: list[tuple[str, str]]) -> list[tuple[str, Path]]:
         """The leads take turns, so that a common word does not crowd out the others."""
@@ -163,8 +171,14 @@ class Files:
         origins: dict[Path, str] = {}
         for path, origin in filter(None, chain.from_iterable(zip_longest(*each))):
             origins.setdefault(path, origin)
-        chosen = list(origins.items())[:_MOST_FILES]
-        return [(self._uri_of(path, origin), path) for path, origin in chosen]
+        barrels = {
+            path: uri
+            for uri, paths in self._barrels.items()
+            for path in paths
+            if path not in self._open
+        }
+        chosen = barrels | dict(list(origins.items())[:_MOST_FILES])
+        return [(self._uri_of(path, origin), path) for path, origin in chosen.items()]
 
     def _uri_of(self, path: Path, origin: str) -> str:
         """Imports are followed by URI, so it is spelled like that of the edited document."""

@@ -1,14 +1,14 @@
 """Which few of the files on disk the user's last edits may lead into."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from heapq import nsmallest
 from pathlib import Path
 
 from rapidfuzz.distance import Prefix
 
-from reactor.index.entries import WORD
+from reactor.index.entries import WORD, read_source
 from reactor.index.files import FileIndex
 from reactor.languages import SUFFIXES
 from reactor.workspace import MeantEdit, Step
@@ -22,6 +22,15 @@ _DECLARED = re.compile(
     re.MULTILINE,
 )
 _NAMED_AFTER_THEIR_FOLDER = ("__init__", "index", "mod")
+_MOST_BARRELS = 6
+_MOST_READ_FOR_A_BARREL = 12
+_USUAL_BARRELS = (*_NAMED_AFTER_THEIR_FOLDER, "lib", "prelude")
+_SUFFIXES_WITH_BARRELS = (".py", ".rs", ".ts")
+_PASSES_ON = re.compile(
+    r"\bexport\s*(?:type\s*)?\*\s*(?:as\s+\w+\s+)?from\s*['\"]([^'\"\n]*)"
+    r"|\bfrom +([\w.]+) +import *\*"
+    r"|\bpub(?:\([\w: ]*\))? +use\b([\w\s:{},*]*\*)"
+)
 
 
 def leads_in(history: Iterable[MeantEdit]) -> list[tuple[str, str]]:
@@ -35,17 +44,55 @@ def leads_in(history: Iterable[MeantEdit]) -> list[tuple[str, str]]:
     return list(leads.items())[:_MOST_LEADS]
 
 
-def likeliest(index: FileIndex, word: str, origin: Path, text: str, most: int) -> list[Path]:
+def likeliest(
+    index: FileIndex, word: str, origin: Path, text: str, most: int, barrels: Sequence[Path] = ()
+) -> list[Path]:
     """The files in the language of `origin` that hold `word`, first those linked to it by name."""
-    kind, module, mentioned = _kind(origin.name), _module(origin), set(WORD.findall(text))
+    kind, mentioned = _kind(origin.name), set(WORD.findall(text))
+    modules = set(map(_module, (origin, *barrels)))
     ranked = []
     for folder, entries in index.holding(word):
-        distance = -Prefix.similarity(folder.parts, origin.parts), len(folder.parts), str(folder)
+        distance = _distance(folder, origin)
         for name, entry in entries.items():
             if _kind(name) == kind:
-                links = entry.holds(module) + (name.partition(".")[0] in mentioned)
+                links = any(map(entry.holds, modules)) + (name.partition(".")[0] in mentioned)
                 ranked.append((-links, distance, name, folder))
     return [folder / name for *_, name, folder in nsmallest(most, ranked)]
+
+
+def barrels_of(index: FileIndex, origin: Path) -> list[Path]:
+    """Finds the files that pass on the names of `origin` by wildcards, directly or in a chain."""
+    kind, found = _kind(origin.name), [origin]
+    if kind not in map(_kind, _SUFFIXES_WITH_BARRELS):
+        return []
+    for source in found:  # It grows meanwhile.
+        module = _module(source)
+        suspects = (
+            (
+                name.partition(".")[0] not in _USUAL_BARRELS,
+                _distance(folder, source),
+                entry.size,
+                name,
+                folder,
+            )
+            for folder, entries in index.holding(module)
+            for name, entry in entries.items()
+            if _kind(name) == kind
+        )
+        for *_, name, folder in nsmallest(_MOST_READ_FOR_A_BARREL, suspects):
+            if (path := folder / name) not in found and module in _passed_on(read_source(path)):
+                found.append(path)
+                if len(found) > _MOST_BARRELS:
+                    return found[1:]
+    return found[1:]
+
+
+def _passed_on(text: str) -> list[str]:
+    return [word for each in _PASSES_ON.findall(text) for word in WORD.findall("".join(each))]
+
+
+def _distance(folder: Path, origin: Path) -> tuple[int, int, str]:
+    return -Prefix.similarity(folder.parts, origin.parts), len(folder.parts), str(folder)
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 import pytest
 from reactivex.scheduler import VirtualTimeScheduler
 from support.editor import Editor
+from support.repository import repository  # noqa: F401
 from support.standard_editor import HINTS, serve
 
 from reactor.index import files as index
@@ -180,6 +181,15 @@ def test_only_plain_source_that_is_neither_ignored_nor_secret_is_read(shop):
     assert lent(shop, secrets=("vault.*",)) == {"till.py", "keep_gen.py", "sub/b_gen.py"}
 
 
+def test_a_linked_work_tree_ignores_what_git_does(repository, tmp_path):  # noqa: F811
+    repository.commit({"cart.py": CART, "till.py": TILL})
+    repository.git("worktree", "add", "../linked")
+    repository.git("config", "core.excludesFile", str(tmp_path / "rules"))
+    write(tmp_path, {"rules": "mine.py", "repository/.git/info/exclude": "local.py"})
+    write(tmp_path / "linked", {"mine.py": TILL, "local.py": TILL})
+    assert lent(tmp_path / "linked") == {"till.py"}
+
+
 def test_few_files_are_brought_in_and_those_that_name_the_module_go_first(shop):
     write(shop, {f"a{n}.py": "total = 1\n" for n in range(50)} | {"far/away/pay.py": TILL})
     found = lent(shop)
@@ -331,3 +341,47 @@ def test_a_file_whose_change_was_unreadable_is_not_edited_from_its_disk_copy(tmp
     desk.notify("textDocument/didClose", {"textDocument": {"uri": till.as_uri()}})
     desk.replace(desk.here, "sum(items)", "max(items)")
     assert desk.target() == till.as_uri()
+
+
+BARRELS = {
+    "typescript": {
+        "lib/money/cart.ts": "export function total(n: number) {\n  return n;\n}\n",
+        "lib/money/index.ts": "export * from './cart';\n",
+        "lib/index.ts": "export * from './money';\n",
+        "till.ts": "import { total } from './lib';\n\ntotal(1);\n",
+    },
+    "python": {
+        "lib/money/cart.py": CART,
+        "lib/money/__init__.py": "from .cart import *\n",
+        "lib/__init__.py": "from .money import *\n",
+        "till.py": TILL.replace("cart", "lib"),
+    },
+    "rust": {
+        "src/money/cart.rs": "pub fn total(n: u32) -> u32 {\n    n\n}\n",
+        "src/money/mod.rs": "mod cart;\npub use cart::*;\n",
+        "src/lib.rs": "mod money;\nmod till;\npub use money::*;\n",
+        "src/till.rs": "use crate::total;\n\nfn pay() -> u32 {\n    total(1)\n}\n",
+    },
+}
+
+
+@pytest.mark.parametrize("language", BARRELS)
+def test_a_rename_is_followed_through_closed_barrel_files(tmp_path, language):
+    files = BARRELS[language]
+    cart, *_, till = files
+    write(tmp_path, files)
+    desk = Desk(tmp_path)
+    desk.here = (tmp_path / cart).as_uri()
+    desk.open(desk.here, files[cart], language)
+    desk.replace(desk.here, "total", "amount")
+    assert desk.target() == (tmp_path / till).as_uri()
+
+
+def test_barrels_take_no_importers_place_and_those_of_other_modules_stay_out(shop):
+    write(shop, {f"a{n}.py": "total = 1\n" for n in range(50)})
+    write(shop, {"api.py": "from cart import *\n", "far/away/pay.py": "from api import total\n"})
+    write(shop, {"other/__init__.py": "import cart\nfrom os import *\n"})
+    found = lent(shop)
+    assert len(found) == 13
+    assert {"api.py", "far/away/pay.py"} <= found
+    assert "other/__init__.py" not in found
