@@ -11,6 +11,7 @@ from msgspec import Struct
 MAX_BYTES = 1_000_000
 
 CONFLICTED = "conflicted"
+_TOO_LARGE = f"over {MAX_BYTES // 1_000_000} MB"
 _CONFLICT_MARKERS = [re.compile(rf"^{sign * 7}\s", re.MULTILINE) for sign in "<=>"]
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
@@ -56,7 +57,7 @@ def read_bytes(root: Path, path: str) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableError("not a regular file")
         if status.st_size > MAX_BYTES:
-            raise UnreadableError(f"over {MAX_BYTES // 1_000_000} MB")
+            raise UnreadableError(_TOO_LARGE)
         return location.read_bytes()
     except OSError as error:
         raise UnreadableError((error.strerror or "unreadable").lower()) from error
@@ -74,22 +75,31 @@ def decode(data: bytes) -> str:
     return text
 
 
-def read_file(root: Path, path: str, earlier: bytes | None) -> SourceFile | Skipped:
+def read_file(
+    root: Path, path: str, earlier: bytes | None, staged: bytes | None = None
+) -> SourceFile | Skipped:
+    """Reads a file from disk, unless `staged` gives its bytes."""
     try:
-        data = read_bytes(root, path)
+        data = read_bytes(root, path) if staged is None else staged
+        if len(data) > MAX_BYTES:
+            raise UnreadableError(_TOO_LARGE)
         text = decode(data)
     except UnreadableError as error:
         return Skipped(path, str(error), changed=earlier is not None)
     return SourceFile(path, text, data.startswith(codecs.BOM_UTF8), _edited_from(earlier, text))
 
 
+def text_of(data: bytes | None) -> str | None:
+    """Gives the text that these bytes hold, or None if a file of them would be skipped."""
+    try:
+        return None if data is None or len(data) > MAX_BYTES else decode(data)
+    except UnreadableError:
+        return None
+
+
 def _edited_from(data: bytes | None, text: str) -> str | None:
     """The earlier text with today's line ends, since converting them is nobody's edit."""
-    if data is None or len(data) > MAX_BYTES:
-        return None
-    try:
-        earlier = decode(data)
-    except UnreadableError:
+    if (earlier := text_of(data)) is None:
         return None
     plain = earlier.replace("\r\n", "\n")
     if plain == text.replace("\r\n", "\n"):

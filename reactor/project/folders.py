@@ -20,7 +20,12 @@ def list_folder(folder: Path, copy: Path) -> Listing:
         with suppress(UnreadableError):
             if (data := read_bytes(copy, path)) != read_bytes(root, path):
                 earlier[path] = data
-    return Listing(root, paths, earlier)
+    before = {file.relative_to(copy).as_posix() for file in _walk(copy, without=root)}
+    gone = {}
+    for path in sorted(before.difference(paths)):
+        with suppress(UnreadableError):
+            gone[path] = read_bytes(copy, path)
+    return Listing(root, paths, earlier, gone, new=[path for path in paths if path not in before])
 
 
 def _walk(root: Path, without: Path) -> Iterator[Path]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reactor.project.errors import ProjectError
 from reactor.project.files import UnreadableError, read_bytes
-from reactor.project.git import run_git
+from reactor.project.running_git import run_git
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

@@ -10,10 +10,24 @@ _TOOL_FOLDERS = {".git", ".hg", ".jj", ".svn", "__pycache__", "node_modules"}
 
 
 class Listing(Struct, frozen=True):
+    """Names a project's files, and says how they differ from an earlier state.
+
+    Attributes:
+        gone: What each file held that is no longer at its path, unless it is in `moved`.
+        new: The paths to which one that is gone may have been moved.
+        unreadable: Why a file is to be skipped, whatever is on disk.
+        staged: The bytes that count in place of those on disk.
+    """
+
     root: Path
     paths: Sequence[str]
     earlier: Mapping[str, bytes]
-    conflicted: frozenset[str] = frozenset()
+    gone: Mapping[str, bytes]
+    new: Sequence[str]
+    moved: Mapping[str, str] = {}
+    unreadable: Mapping[str, str] = {}
+    staged: Mapping[str, bytes] = {}
+    outside_checkout: int = 0
 
 
 def belongs_to_a_tool(folder: Path) -> bool:

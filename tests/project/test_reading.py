@@ -151,3 +151,47 @@ def test_places_with_nothing_to_compare(repository):
         read_project(repository.root.parent)
     with pytest.raises(ProjectError, match="no such file or folder"):
         read_project(repository.root / "missing")
+
+
+def test_moves_and_deletions_are_told_apart(repository):
+    twins = {"a/x": "same\n", "a/y": "same\n", "logo": b"\0logo", "empty": ""}
+    repository.commit(twins | {"poem": POEM, "gone": "g", "image": b"\0", "kept": "k"})
+    repository.git("mv", "poem", "verse")
+    repository.git("rm", "--cached", "kept")
+    (repository.root / "a").rename(repository.root / "b")
+    (repository.root / "logo").rename(repository.root / "icon")
+    for path in ("gone", "image", "empty"):
+        (repository.root / path).unlink()
+    repository.write({"blank": "", "b/y": "same\r\n"})
+
+    project = read_project(repository.root)
+
+    assert project.moved == {"verse": "poem", "b/x": "a/x", "b/y": "a/y", "icon": "logo"}
+    assert project.deleted == {"gone": "g", "empty": ""}
+    staged = read_project(repository.root, staged=True)
+    assert (staged.moved, staged.deleted) == ({"verse": "poem"}, {"kept": "k"})
+
+
+@pytest.mark.parametrize("command", [["mv", "a", "c"], ["rm", "a"]])
+def test_a_move_or_a_deletion_alone_is_a_change(repository, command):
+    repository.commit({"a": "a", "b": "b"})
+    assert not read_project(repository.root).has_changes
+    repository.git(*command)
+    project = read_project(repository.root)
+    assert (project.has_changes, project.edited) == (True, [])
+    assert "b" in earlier_texts(project)
+
+
+def test_a_folder_has_moves_and_deletions_too(tmp_path):
+    write(tmp_path, {"old/a": "a", "old/b": "b", "new/c": "a"})
+    project = read_project(tmp_path / "new", str(tmp_path / "old"))
+    assert (project.moved, project.deleted) == ({"c": "a"}, {"b": "b"})
+
+
+def test_staged_text_is_read_though_git_was_told_to_overlook_the_file(repository):
+    repository.commit({"a": "a", "b": "b"})
+    repository.git("update-index", "--assume-unchanged", "b")
+    repository.write({"a": "A", "b": "mine"})
+    repository.git("add", "a")
+    project = read_project(repository.root, staged=True)
+    assert {file.path: file.text for file in project.files} == {"a": "A", "b": "b"}

@@ -15,8 +15,10 @@ from reactor.cli.next.options import CERTAIN, LIKELY, Options
     "--since",
     default="HEAD",
     metavar="REV|FOLDER",
-    help="Learn from the changes since this revision, or this earlier copy of PATH. Default: HEAD.",
+    help="Learn from the changes since this revision, or this earlier copy of PATH. "
+    "REV... is the merge base with HEAD. Default: HEAD.",
 )
+@click.option("--staged", is_flag=True, help="Look at what is staged, and not at the work tree.")
 @click.option("--apply", is_flag=True, help="Write the certain edits, and name the rest.")
 @click.option("-i", "--interactive", is_flag=True, help="Ask about each edit, then write them.")
 @click.option("--check", is_flag=True, help="Exit with 1 if a certain edit is left to make.")
@@ -30,6 +32,7 @@ from reactor.cli.next.options import CERTAIN, LIKELY, Options
 def command(
     path: Path | None,
     since: str,
+    staged: bool,
     apply: bool,
     interactive: bool,
     check: bool,
@@ -43,6 +46,8 @@ def command(
     """
     if check and (apply or interactive):
         raise click.UsageError("--check never writes, so it cannot go with --apply or -i.")
+    if staged and (apply or interactive):
+        raise click.UsageError("--staged never writes, so it cannot go with --apply or -i.")
     if json and interactive:
         raise click.UsageError("--json cannot go with -i.")
     if min_confidence is not None and math.isnan(min_confidence):
@@ -52,4 +57,4 @@ def command(
 
     from reactor.cli.next.run import run
 
-    sys.exit(run(Options(path, since, apply, interactive, check, json, min_confidence)))
+    sys.exit(run(Options(path, since, apply, interactive, check, json, min_confidence, staged)))

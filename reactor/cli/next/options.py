@@ -14,6 +14,7 @@ class Options(Struct, frozen=True):
     check: bool
     json: bool
     min_confidence: float | None
+    staged: bool = False
 
     @property
     def confidence_to_show(self) -> float:

@@ -10,7 +10,7 @@ from reactor.cli.next import report
 from reactor.cli.next.findings import Finding, by_file, find, text_after
 from reactor.cli.next.options import Options
 from reactor.cli.next.progress import looking_through, reading
-from reactor.cli.output import Failure, say
+from reactor.cli.output import Failure, counted, say
 from reactor.project import NoCommitsError, Project, ProjectError, read_project, rewrite
 
 LEFT_OVER = 1
@@ -18,7 +18,7 @@ LEFT_OVER = 1
 
 def run(options: Options) -> int:
     project = _read(options)
-    findings = _search(project, options) if project.edited else []
+    findings = _search(project, options) if project.has_changes else []
     if options.interactive:
         from reactor.cli.next.review import review
 
@@ -28,6 +28,9 @@ def run(options: Options) -> int:
 
     applied = _write(project, taken) if options.apply or options.interactive else []
     _show(project, findings, taken, applied, options)
+    if project.outside_checkout:
+        left_out = counted(project.outside_checkout, "file")
+        say(f"Did not look at {left_out} outside the sparse checkout.")
     report.summarise(project, findings, applied, options)
 
     if options.apply or options.interactive:
@@ -37,7 +40,9 @@ def run(options: Options) -> int:
 
 def _read(options: Options) -> Project:
     try:
-        return read_project(options.path or Path(), options.since, track=reading)
+        return read_project(
+            options.path or Path(), options.since, track=reading, staged=options.staged
+        )
     except ProjectError as error:
         if options.check and isinstance(error, NoCommitsError):
             return Project(Path.cwd(), (), ())  # a hook must let the first commit through
@@ -45,6 +50,8 @@ def _read(options: Options) -> Project:
 
 
 def _search(project: Project, options: Options) -> list[Finding]:
+    if not project.edited:
+        return []  # `find` needs an edit to learn from.
     with looking_through(len(project.files)):
         findings = anyio.run(find, project, options.confidence_to_show)
     scope = options.path.resolve() if options.path else project.root
