@@ -64,6 +64,7 @@ class Analysis:
     def close(self) -> None:
         for uri in list(self._files):
             self.forget(uri)
+        self._line_indexes = Memo(_MOST_LINE_INDEXES)
 
     def lines_of(self, file: File) -> LineIndex:
         index = self._line_indexes.get(file.uri, LineIndex)

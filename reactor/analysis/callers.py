@@ -69,7 +69,7 @@ def _certainty(
         declared = (it for binding in resolver.bindings(name) for it in binding.declarations[1:])
         is_rebound = any(not it.token.closest("redeclared", "prototype") for it in declared)
         return min(
-            most, _INFERRED if is_rebound or name.is_garbled or resolver.is_inferred(name) else 1
+            most, _INFERRED if is_rebound or name.is_garbled or resolver.is_guessed(name) else 1
         )
     # It may be a method of something whose type is unknown. A long name is seldom another's.
     is_method = (function.owner or function.receiver) and not function.is_constructor

@@ -17,7 +17,7 @@ from reactor.workspace import MeantEdit, Step
 
 _LONGEST_STUDIED, _LONGEST_STEP = 4_000, 60_000
 _MOST_LINES_PROBED = 8
-_TIME_TO_MEND = 3
+_TIME_TO_MEND = 10
 _LONGEST_NAME = 200
 
 
@@ -71,6 +71,7 @@ class Change:
         age: How many edits were made after it.
         accepted: Whether it was a suggestion.
         file: Its file as that is now, if it is open.
+        edit: The whole edit that it is a part of.
     """
 
     def __init__(
@@ -83,16 +84,22 @@ class Change:
     ) -> None:
         self.uri, self.serial, self.accepted = meant.uri, meant.id, meant.status == "accepted"
         self.difference, self.old, self.new = difference, difference.old, difference.new
-        self.age, self.file, self.later = age, file, later
+        self.age, self.file, self.edit, self.later = age, file, meant.edit, later
 
     @cached_property
     def at(self) -> int | None:
         """The offset at which the new lines begin now."""
-        return self._now(self.difference.step.start)
+        return self.offset_now(self.difference.step.start)
+
+    @cached_property
+    def end(self) -> int | None:
+        """The offset at which the new lines end now."""
+        last = self.offset_now(self.difference.step.start + len(self.new) - 1)
+        return self.at if last is None or not self.new else last + 1
 
     def covers(self, offset: int) -> bool:
         """Tells whether an offset of today's text lies in the new lines."""
-        return self.at is not None and 0 <= offset - self.at < len(self.new)
+        return self.at is not None and self.at <= offset < (self.end or 0)
 
     @property
     def is_reverted(self) -> bool:
@@ -110,10 +117,10 @@ class Change:
 
     @cached_property
     def kinds(self) -> Kind:
-        """They are found once, unless it does not parse and the next edits may mend that."""
+        """The kinds of change that it is. They are kept once later edits cannot alter them."""
         if (kinds := self.difference.kinds) is None:
             kinds = Kind(sum(kind.value for kind in self._kinds()))
-            if self.at is not None and not (self.is_garbled and self.age < _TIME_TO_MEND):
+            if self.at is not None and (self.age > _TIME_TO_MEND or self._is_sound_code()):
                 self.difference.kinds = kinds
         return kinds
 
@@ -143,6 +150,18 @@ class Change:
                 if it.is_function:
                     break
         return list(found.values())
+
+    def _is_sound_code(self) -> bool:
+        """Tells whether it parses, and no unclosed quote or comment can have swallowed it."""
+        file, at = self.file, self.at or 0
+        if file is None or not re.search(r"[(:]", self.new):
+            return not self.is_garbled
+        return (
+            not self.is_garbled
+            and file.context_at(at + len(self.new.rstrip()) - 1)
+            == file.context_at(at - 1)
+            == "code"
+        )
 
     def _kinds(self) -> Iterator[Kind]:
         text, old, new = self.difference, self.old, self.new
@@ -181,7 +200,8 @@ class Change:
             start += len(line)
         return columns[:_MOST_LINES_PROBED]
 
-    def _now(self, offset: int) -> int | None:
+    def offset_now(self, offset: int) -> int | None:
+        """Maps an offset of the text just after its edit to today's text."""
         if self.later is None:
             return None
         for edit in self.later:
@@ -191,7 +211,7 @@ class Change:
     def _as_it_stands(self, old: str, new: str, column: int) -> Swap:
         """Follows a swap, since the user may have come back to finish the word or to change it."""
         start = self.difference.step.start + column
-        at = self._now(start)
+        at = self.offset_now(start)
         if self.file is None or at is None:
             return Swap(old, new, None)
         first = max(at - _LONGEST_NAME, self.file.lines.line_span(at)[0])
@@ -201,7 +221,7 @@ class Change:
         word = next((it for it in words if it.end() >= at), None)
         if word and word.start() <= at and word[0][:2] == new[:2]:
             return Swap(old, word[0], word.start())
-        ends = self._now(start - 1), self._now(start + len(new))
+        ends = self.offset_now(start - 1), self.offset_now(start + len(new))
         if word and ends == (word.start() - 1, word.end()):
             return Swap(old, word[0], word.start())
         return Swap(old, new, None)

@@ -68,8 +68,8 @@ class TextDifference:
         return parts_between(self.old.strip(), self.new.strip()) if fits else ()
 
     @cached_property
-    def gist(self) -> frozenset[tuple[str, str]]:
-        """What it comes to wherever it is made, so that `a` to `_a` and `b` to `_b` agree."""
+    def essence(self) -> frozenset[tuple[str, str]]:
+        """The change without its surroundings, so that `a` to `_a` and `b` to `_b` are equal."""
         if not self.parts:
             old, new = (
                 WORD.sub("w", " ".join(it[:200].split())[:40]) for it in (self.old, self.new)
@@ -99,6 +99,11 @@ class TextDifference:
         """The names whose declarations it seems to remove. The old text has no tree to ask."""
         had = frozenset(declared_in(self.old))
         return had.difference(declared_in(self.new)) if had else had
+
+    @cached_property
+    def touches_imports(self) -> bool:
+        lines = (*self.old_lines, *self.new_lines)
+        return any(_IMPORT.match(line.strip()[:_LONGEST_LINE]) for line in lines)
 
     @cached_property
     def only_swaps_words(self) -> bool:

@@ -26,7 +26,7 @@ class References:
         self.resolver, self.exhaustive = resolver, exhaustive
         self._last_edits = last_edits
 
-    def holding(self, word: str, files: Iterable[File]) -> Iterator[File]:
+    def containing(self, word: str, files: Iterable[File]) -> Iterator[File]:
         """Yields the first few files that hold a word. As it leaves them, the next come up."""
         count = uses = size = 0
         for index, file in enumerate(files):
@@ -44,7 +44,7 @@ class References:
 
         With words to stand `beside`, a place that has none of them near it is not parsed.
         """
-        for file in self.holding(word, self.resolver.project.relatives(origin)):
+        for file in self.containing(word, self.resolver.project.relatives(origin)):
             near, marks = file.offsets(word), sorted(at for it in beside for at in file.offsets(it))
             if beside:
                 near = [at for at in near if bisect(marks, at - _NEAR) < bisect(marks, at + _NEAR)]

@@ -2,24 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from reactor.analysis.project import Module
 from reactor.analysis.scopes import Binding, Bindings, Scopes
 from reactor.syntax import File, Name, Node
-from reactor.syntax.declarations import Declaration, declared_by, methods_of
+from reactor.syntax.calls import call_at
+from reactor.syntax.declarations import Declaration, declared_by, methods_of, spelling
 
 _MAX_ALIASES = 8
 
 
 class Foreign(NamedTuple):
-    """A built-in type. Of a collection, `element` gives the type of what it holds."""
+    """A type from the language or a library. `element` is the type that a collection holds."""
 
     element: Node | None = None
 
 
 Type = Node | Module | Foreign | None
-"""A class, a module, a built-in type, or None if it is not known.
+"""A class, a module, a foreign type, or None if it is not known.
 
 A file's root stands for the owner of members that lie outside any class. A class and its instances
 are not told apart, nor are a function and its result.
@@ -75,22 +77,19 @@ class Resolver(Scopes):
             return None
         return (name.scope or name.holder).closest("class") or name.file.root
 
-    def is_inferred(self, name: Name) -> bool:
-        """Tells whether a name is resolved by the type of some value, and not by scopes alone."""
-        owner = self.owner(name) if name.of and name.has("access", "implicit") else None
+    def is_guessed(self, name: Name) -> bool:
+        """Tells whether a member is resolved by a type that the code leaves open."""
+        owner = self.owner(name) if name.has("access", "implicit") else None
         if name.of is None or not isinstance(owner, Node):
             return False
-        if name.of.text.removeprefix(name.file.language.sigil) in name.file.language.selves:
-            return owner.parent is None
-        if name.of.holds(name.start):
-            return name.of.has("pattern")  # Anything else is a literal that names its type.
-        found = self.definition_at(name.of)
-        declared = declared_by(found.token) if found else None
-        return declared is None or not (
-            declared.node is owner
-            or declared.node.has("receiver")
-            or (self.is_in_module_value(name) and declared.node.holds(owner.start))
+        receiver = name_of(name.of.last_token)
+        assigned = (
+            (it for found in self.bindings(receiver)[:1] for it in found.declarations)
+            if receiver
+            else ()
         )
+        types = {self._declared_type(it) for it in assigned if not it.is_borrowed} - {None}
+        return owner.parent is None or len(types) > 1
 
     def is_in_module_value(self, name: Name) -> bool:
         """Tells whether a name is a member of the object that its file exports as a whole."""
@@ -115,8 +114,32 @@ class Resolver(Scopes):
         return self.once(owner, ("members", word, space), find, ())
 
     def bases(self, owner: Node) -> Iterator[Node]:
-        types = map(self.type_of, owner.parts("class.base"))
-        return (base for base in types if isinstance(base, Node))
+        return (base for base in self._base_types(owner) if isinstance(base, Node))
+
+    def has_unseen_base(self, owner: Node) -> bool:
+        """Tells whether a class may inherit from something that is not among the files."""
+
+        def find() -> bool:
+            bases = self._base_types(owner)
+            return any(not isinstance(it, Node) or self.has_unseen_base(it) for it in bases)
+
+        return self.once(owner, "unseen base", find, False)
+
+    def _base_types(self, owner: Node) -> list[Type]:
+        """Lists a class's bases. That of a literal in a call is the type of its parameter."""
+        around = owner.parent.parent if owner.has("literal") and owner.parent else None
+        if call := call_at(around) if around else None:
+            index = next((n for n, it in enumerate(call.arguments) if it.node is owner), None)
+            return [] if index is None else [self._type_of_parameter(call.callee, index)]
+        return list(map(self.type_of, owner.parts("class.base")))
+
+    def _type_of_parameter(self, callee: Node, index: int) -> Type:
+        function = self.declaration_at(callee)
+        if function and function.kind == "class":
+            function = self.constructor_of(function.node)
+        entries = function.entries[index : index + 1] if function else []
+        type = entries[0].declaration.type if entries else None
+        return self.type_of(type) if type else None
 
     def imported(self, source: Node, word: str) -> Bindings:
         found = self._source(source)
@@ -143,19 +166,31 @@ class Resolver(Scopes):
         first = local[0].declarations[0] if local else None
         for node in name.token.ancestors():
             owner = self._owner_of_body(node)
-            if owner and (found := self.members(owner, name.word, name.space)):
-                return found
+            found = self.members(owner, name.word, name.space) if owner else ()
+            if found and not (first and first.is_local and node.has("inside")):
+                return self._type_of_that_name(name, found[0].first) or found
             if first and first.scope is node:
                 return self._as_member(first) if first.has("member") else local
         return self.top_level(name)
 
+    def _type_of_that_name(self, name: Name, member: Name) -> Bindings:
+        """Resolves the `Color` of `Color.Red` as the type, though a member is named after it."""
+        declared, access = declared_by(member.token), name_of(name.holder.last_token)
+        is_namesake = declared and spelling(declared.type) in self.spellings(name.word)
+        if not (is_namesake and access and access.of is name.token):
+            return ()
+        type = self.top_level(name)
+        owner = self._declared_type(type[0].first) if type else None
+        found = self.members(owner, access.word) if isinstance(owner, Node) else ()
+        used = declared_by(found[0].first.token) if found else None
+        return () if used and not re.search(r"\b(static|const)\b", used.node.text) else type
+
     def _owner_of_body(self, node: Node) -> Node | None:
-        """Returns the class whose members a node sees: its own, or that of a method set apart."""
+        """Returns the class whose members a node sees: its own, or one that it is said to be in."""
         if node.parent and node.has("namespace_scope"):
             return node.closest("class") if node.has("class") or node.parent.has("class") else None
-        named = node.part("function.name") if node.has("function") else None
-        method = name_of(named.last_token) if named else None
-        owner = self.type_of(method.of) if method and method.of and method.has("member") else None
+        target = node.part("inside.class") if node.has("inside") else None
+        owner = self.type_of(target) if target else None
         return owner if isinstance(owner, Node) else None
 
     def _as_member(self, name: Name) -> Bindings:
@@ -228,6 +263,8 @@ class Resolver(Scopes):
     def _infer(self, node: Node) -> Type:
         if node.has("class"):
             return node
+        if node.has("function_scope"):
+            return self._self_at(node)
         if node.has("collection"):
             return Foreign(node.part("collection.element"))
         if node.has("typed") and (found := self._marked_type(node)):
@@ -235,7 +272,7 @@ class Resolver(Scopes):
         if callee := node.part("call.callee") if node.has("call") else None:
             return self.type_of(callee)
         if node.has("string"):
-            return None if node.closest("annotation") else Foreign()
+            return Foreign()
         language = node.file.language
         is_self = node.end - node.start < 8 and node.text in language.selves | language.supers
         if is_self or not node.raw.child_count:
@@ -267,23 +304,29 @@ class Resolver(Scopes):
             return _inside(self.owner(name), name.word)
         if token.has("path"):
             return Module(token.file, token.text)
-        return Foreign() if token.text in language.builtins else None
+        # A class that is not in sight is at least not the one whose member is being followed.
+        return Foreign() if token.text in language.builtins or token.text[:1].isupper() else None
 
     def _declared_type(self, name: Name) -> Type:
         if name.of and name.has("module"):
             return Module.named_by(name.of)
         if name.of and name.has("import"):
-            return _inside(self._source(name.of), name.word)
+            source = self._source(name.of)
+            is_library = isinstance(source, Module) and not source.specifier.startswith(".")
+            return _inside(source, name.word) or (Foreign() if is_library else None)
         declared = declared_by(name.token)
         if declared and declared.node.has("class") and declared.kind != "variable":
             return declared.node
         sources = filter(None, (declared.type, declared.value)) if declared else ()
-        return next(filter(None, map(self.type_of, sources)), None) or self._marked_type(name.token)
+        types = [*filter(None, map(self.type_of, sources)), self._marked_type(name.token)]
+        # What `var` or a library's interface is given may say more than the type that is written.
+        return next((it for it in types if isinstance(it, Node)), types[0])
 
     def _marked_type(self, node: Node) -> Type:
         same = map(self.type_of, node.parts("typed.as"))
         elements = (self._element_of(self.type_of(it)) for it in node.parts("typed.element"))
-        return next(filter(None, same), None) or next(filter(None, elements), None)
+        taken = (self._type_of_parameter(it, 0) for it in node.parts("typed.parameter"))
+        return next(filter(None, chain(same, elements, taken)), None)
 
     def _self_at(self, node: Node) -> Node:
         """Returns the class that `self` or `this` stands for at a node."""

@@ -73,10 +73,9 @@ class Scopes(ABC):
                 declared = [
                     it for it in self.declared_in(node, name.word) if it.space == name.space
                 ]
-                if any(it.has("outer") for it in declared):
-                    return self.variable(
-                        _use_in(name, node.file.root if node.has("isolated") else node.parent)
-                    )
+                if outer := next((it for it in declared if it.has("outer")), None):
+                    beyond = node.file.root if outer.is_isolated else node.parent
+                    return self.variable(_use_in(name, beyond))
                 if any(it.is_visible_to(name) for it in declared):
                     return self._in_scope(name, node, declared)
             if node.has("class_scope") or (node.has("function_scope") and node.body is child):
@@ -92,7 +91,11 @@ class Scopes(ABC):
         package = self.project.of_package(file)
         shared = [it for it in self._shared(package, word) if it.space == name.space]
         if declared := sorted({*own, *shared}, key=lambda it: (it.file.uri, it.start)):
-            return self._with_imports((package[0], "top", name.space), declared)
+            is_one_files = len(declared) == 1 and declared[0].has("private")
+            key = (
+                (declared[0].file, name.space) if is_one_files else (package[0], "top", name.space)
+            )
+            return self._with_imports(key, declared)
         # Where exports are spelled out, a wildcard passes names on without declaring them.
         return () if file.language.explicit_exports else self._through_wildcards(file, word)
 

@@ -18,17 +18,17 @@ _LONGEST_HEAD = 8_000
 class Version(NamedTuple):
     signature: Signature
     serial: int
-    """It is that of the edit which replaced this version."""
+    """The serial of the edit that replaced this version."""
 
 
 class SignatureChange(NamedTuple):
     declaration: Declaration
     versions: Sequence[Version]
-    """They are the earlier ones, newest first."""
+    """The earlier signatures, newest first."""
     is_new: bool
     """Whether it is an abstract method that the user added."""
     causes: Sequence[Change]
-    """They are the changes of its head, newest first."""
+    """The changes of its head, newest first."""
 
     @property
     def cause(self) -> Change:

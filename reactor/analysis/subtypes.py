@@ -7,8 +7,9 @@ from posixpath import dirname
 from typing import NamedTuple
 
 from reactor.analysis.references import References
+from reactor.analysis.resolver import Resolver
 from reactor.syntax import Node
-from reactor.syntax.declarations import Declaration, methods_of
+from reactor.syntax.declarations import Declaration, declared_by, methods_of
 
 _MOST_LEVELS = 4
 _HEADINGS = ("class", "struct", "interface", "trait", "impl", "extends", "implements", "object")
@@ -16,11 +17,11 @@ _HEADINGS = ("class", "struct", "interface", "trait", "impl", "extends", "implem
 
 class Subtype(NamedTuple):
     node: Node
-    """It is the class, or the last method of a type whose methods are declared apart."""
+    """The class, or the last method of a type whose methods are declared apart."""
     methods: Sequence[Declaration]
     is_certain: bool
     between: tuple["Subtype", ...] = ()
-    """They are the classes that it inherits through."""
+    """The classes that it inherits through."""
 
 
 def declared_subtypes(
@@ -54,6 +55,17 @@ def types_with(references: References, wanted: Sequence[Declaration]) -> Iterato
         if len(methods) == len(wanted):
             last = max(methods, key=lambda it: (it.file.uri, it.node.start))
             yield Subtype(last.node, methods, is_certain=False)
+
+
+def has_methods(type: Node, wanted: Sequence[Declaration], resolver: Resolver) -> bool:
+    """Tells whether a type has all of some methods, with as many parameters each."""
+
+    def has(method: Declaration) -> bool:
+        found = resolver.members(type, method.name.text)
+        own = declared_by(found[0].first.token) if found else None
+        return own is not None and own.is_function and len(own.entries) == len(method.entries)
+
+    return all(map(has, wanted))
 
 
 def receiver_type(method: Declaration) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """Decides which files' text may be offered in other files."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
@@ -9,16 +8,10 @@ from urllib.parse import urlsplit
 from reactor.project.ignores import Ignores, is_repository
 from reactor.project.listing import belongs_to_a_tool
 from reactor.project.uris import real_path
+from reactor.text.generated import is_generated
 
 _VENDORED = frozenset({"vendor", "vendored", "_vendor", "third_party", "third-party"})
-_GENERATED_NAME = re.compile(r"\.(?:lock|map|min\.\w+|pb\.\w+)$|-lock\.\w+$|_pb2\.pyi?$|^go\.sum$")
-_GENERATED_HEADER = re.compile(
-    r"^\W+(?:.*@generated\b|.*generated\b.*\bdo not (?:edit|modify)|<?auto-?generated\b"
-    r"|(?:this (?:file|code) (?:is|was|has been) )(?:auto-?|automatically )?generated\b)",
-    re.IGNORECASE | re.MULTILINE,
-)
 _MOST_REMEMBERED = 5_000
-_HEADER_LINES, _HEADER_LINE_LENGTH, _HEADER_LENGTH = 30, 200, 3_000
 
 
 class Sources:
@@ -68,7 +61,7 @@ class Sources:
 
 def is_own_work(path: PurePath, text: str, roots: Sequence[PurePath]) -> bool:
     """Tells whether a file is neither generated nor a copy of a dependency."""
-    return not (_is_vendored(path, roots) or _is_generated(path, text))
+    return not (_is_vendored(path, roots) or is_generated(path.name, text))
 
 
 def _file_of(uri: str) -> Path | None:
@@ -76,16 +69,6 @@ def _file_of(uri: str) -> Path | None:
     with suppress(ValueError):
         return real_path(uri) or real_path(f"file://{urlsplit(uri).path}")
     return None
-
-
-def _is_generated(path: PurePath, text: str) -> bool:
-    """Tells whether the name, or a comment near the top, says that a program wrote the file."""
-    lines = text[:_HEADER_LENGTH].splitlines()[:_HEADER_LINES]
-    return bool(_GENERATED_NAME.search(path.name)) or any(
-        _GENERATED_HEADER.match(line.strip()[:_HEADER_LINE_LENGTH])
-        for line in lines
-        if "generated" in line.lower()
-    )
 
 
 def _is_vendored(path: PurePath, roots: Sequence[PurePath]) -> bool:

@@ -74,6 +74,18 @@ class Language(Struct, frozen=True, kw_only=True, eq=False):
     has_prototypes: bool = False
     keyword_argument: str = ""
     """An argument that is given by name, with `{name}` and `{value}` to fill in."""
+    key_and_value: str = "{key}: {value}"
+    """What a `@shorthand` is short for."""
+    awaited: str = ""
+    """An awaited call, with `{}` for the call. It is for languages with `async` functions."""
+    async_result: str = ""
+    """The type of an async function's result, with `{}` for the plain type, if it differs."""
+    result_variants: Mapping[str, Sequence[str]] = {}
+    """The variants of each type that wraps a result, first the one that holds a value."""
+    null_result: str = ""
+    """What is returned for an added result that admits null, where there can be several."""
+    protocol_methods: frozenset[str] = frozenset()
+    """The methods that the standard library calls by name, on a type that never says so."""
     lenient_calls: bool = False
     """Whether a call may give fewer arguments than there are parameters."""
     stub: str = ""
@@ -95,6 +107,8 @@ class Language(Struct, frozen=True, kw_only=True, eq=False):
     """A regex that finds each `@module_value` likewise."""
     package: str = ""
     """A regex whose group names a file's package. Such files share their top level."""
+    platform_file: str = NEVER
+    """A regex for the path, a line end and the text of a file that only some builds use."""
     package_spans_folders: bool = False
     shares_only_types: bool = False
     """Whether the top level of a package holds nothing but classes and their like."""

@@ -1,4 +1,4 @@
-"""The paths of the files in sight, among which a language looks for an imported module."""
+"""The paths of the files in sight, patterns_for which a language looks for an imported module."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence

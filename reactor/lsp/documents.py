@@ -33,7 +33,7 @@ class Documents:
             self._held = document, both
             return
         self.catch_up()
-        if len(changes) == 1 == len(changes[0].text) and is_typing(changes[0]):
+        if len(changes) == 1 == len(changes[0].text) and _can_be_joined(changes[0], document.text):
             self._held = document, changes[0]
         elif edit := as_edit(changes, document.text):
             document.apply(edit)
@@ -84,6 +84,13 @@ class Documents:
         if source is None:
             raise LookupError(f"{uri} has just changed on disk")
         return source.text
+
+
+def _can_be_joined(key: protocol.ContentChange, text: Text) -> bool:
+    """Tells whether a key is typing, and not at a column past the end of its line."""
+    if key.range is None or not is_typing(key):
+        return False
+    return _position(text, _offset(text, key.range.start)) == key.range.start
 
 
 def _text_edit(text: Text, part: Replacement) -> protocol.TextEdit:

@@ -83,7 +83,7 @@ class Server:
             if self.exit_code is not None:
                 return
             if not (isinstance(message, Notification) and message.method == _DID_CHANGE):
-                self._documents.catch_up()
+                self._apply_held_keys()
             if isinstance(message, Request | Notification):
                 self._handle(message)
             elif isinstance(message, Malformed):
@@ -92,7 +92,7 @@ class Server:
             else:
                 self._apply_all.hear(message)
                 self._files.progress.hear(message)
-        self._documents.catch_up()
+        self._apply_held_keys()
         if not self._is_shut_down:
             self._apply_all.catch_up()
             self._hints.catch_up()
@@ -107,6 +107,12 @@ class Server:
         self._is_shut_down = True
         self._asks.cancel_all()
         self._hints.stop()
+
+    def _apply_held_keys(self) -> None:
+        try:
+            self._documents.catch_up()
+        except Exception:
+            _log.exception("%s failed", _DID_CHANGE)
 
     def _handle(self, message: Request | Notification) -> None:
         method = message.method

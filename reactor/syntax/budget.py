@@ -10,7 +10,7 @@ class _ExhaustedError(Exception):
 
 
 class Budget:
-    """Counts work in units of about a microsecond. A fact that is already known costs nothing."""
+    """Counts work in units of about a microsecond."""
 
     def __init__(self) -> None:
         self.spent = 0

@@ -17,7 +17,7 @@ class Parameter(NamedTuple):
     name: str
     type: str
     text: str
-    """It is written as it would be on its own."""
+    """The parameter as it would be written on its own."""
     is_optional: bool
     takes: Literal["one", "keyword", "rest", "keyword rest"]
 
@@ -51,7 +51,7 @@ class Declaration:
 
     @property
     def value(self) -> Node | None:
-        """What it starts as, if that can be told from the values of its fellows."""
+        """Its initial or default value, if it has one of its own."""
         values = self.node.parts(f"{self.kind}.value")
         later = [it for it in names_of(self.node, self.kind) if it.start > self.name.start]
         end = later[0].start if later else self.node.end
@@ -67,7 +67,7 @@ class Declaration:
 
     @cached_property
     def head(self) -> range:
-        """It runs from the name or the type, whichever is first, to the end of the signature."""
+        """The range from the name or the type, whichever is first, to the end of the signature."""
         parts = [part for part in (self.name, self.parameter_list, self.type) if part]
         return range(min(part.start for part in parts), max(part.end for part in parts))
 

@@ -15,10 +15,11 @@ from reactor.syntax.node import MAX_DEPTH, Node, Tree
 from reactor.syntax.parsing import Parsed, parse
 from reactor.syntax.words import Words
 from reactor.text import Text
+from reactor.text.generated import is_generated
 
 _NO_GRAMMAR = Language(ids={}, family="", grammar="", queries=())
 _TYPE_HEADING = re.compile(r"\b(?:class|struct|enum|union|interface|record|trait|object) +\Z")
-_DEAREST_PARSE = 4_000
+_MAX_PARSE_COST = 4_000
 
 
 class File:
@@ -59,6 +60,10 @@ class File:
     @cached_property
     def path(self) -> str:
         return path_of(self.uri)
+
+    @cached_property
+    def is_generated(self) -> bool:
+        return is_generated(self.path.rpartition("/")[2], self.text)
 
     @property
     def has_tree(self) -> bool:
@@ -207,7 +212,7 @@ class File:
         # A text that was too slow is tried again only once it has changed a good deal.
         if not self.language.grammar or (given_up_at and abs(length / given_up_at - 1) < 0.1):
             return None
-        self.budget.spend(1 + min(length // (300 if self._earlier else 30), _DEAREST_PARSE))
+        self.budget.spend(1 + min(length // (300 if self._earlier else 30), _MAX_PARSE_COST))
         self._earlier = parse(self.language, self.text, self._earlier)
         self._length_given_up_at = None if self._earlier else length
         self.parsed_at = self.budget.spent if self._earlier else 0

@@ -31,6 +31,7 @@ Mark = Literal[
     "class", "function", "parameter", "variable", "field", "abstract", "structural", "wrapped",
     "receiver", "separator", "optional", "rest", "keyword_rest", "before_keywords",
     "call", "unbound_call", "argument", "spread", "assignment", "result", "typed", "collection",
+    "inside", "literal", "arm",
 ]  # fmt: skip
 
 ROLES, MARKS = frozenset(get_args(Role)), frozenset(get_args(Mark))
@@ -45,7 +46,8 @@ _PARTS = {
     "call": "callee arguments",
     "argument": "name value",
     "assignment": "target value",
-    "typed": "as element",
+    "typed": "as element parameter",
+    "inside": "class",
     "collection": "element",
 }
 _CAPTURES = MARKS | {"of"} | {f"{mark}.{it}" for mark in _PARTS for it in _PARTS[mark].split()}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from reactor.syntax.marks import ROLES, Role
-from reactor.syntax.node import MAX_DEPTH, SCOPES, Match, Node
+from reactor.syntax.node import MAX_DEPTH, Match, Node
 
 if TYPE_CHECKING:
     from reactor.syntax.file import File
@@ -73,11 +73,8 @@ class Name(Struct, frozen=True, eq=False):
     @property
     def is_shorthand(self) -> bool:
         """Whether its token is both a key and a variable."""
-        return self.token.has("shorthand") and not (self.has("import") or self._is_listed_export)
-
-    @property
-    def _is_listed_export(self) -> bool:
-        return self.has("export") and not self.has("definition")
+        is_listed = self.has("import") or (self.has("export") and not self.has("definition"))
+        return self.token.has("shorthand") and not is_listed
 
     @property
     def is_parameter(self) -> bool:
@@ -110,7 +107,7 @@ def classify(token: Node, word: str, start: int) -> Iterator[Name]:
     spelling = f"{text[:column]}§{text[column + len(word) :]}"
     for match, roles, holder in _matches(token):
         settings = token.tree.query.pattern_settings(match.pattern)
-        if not _fits(token, spelling, settings):
+        if not _fits(token, word, spelling, settings):
             continue
         if "ignore" in roles:
             return
@@ -148,13 +145,13 @@ def _matches(token: Node) -> list[tuple[Match, set[str], Node]]:
     return [found[pattern] for pattern in sorted(found)]
 
 
-def _fits(token: Node, spelling: str, settings: _Settings) -> bool:
-    text, preceded = token.file.text, settings.get("preceded")
+def _fits(token: Node, word: str, spelling: str, settings: _Settings) -> bool:
+    text, preceded, followed = token.file.text, settings.get("preceded"), settings.get("followed")
     before = text[max(token.start - 60, 0) : token.start]
     return bool(
         re.fullmatch(settings.get("spelled") or "§", spelling, re.DOTALL)
         and (not preceded or re.search(rf"(?:{preceded})\Z", before))
-        and re.compile(settings.get("followed") or "").match(text, token.end)
+        and (not followed or re.compile(followed.replace("§", word)).match(text, token.end))
     )
 
 
@@ -173,7 +170,8 @@ def _name(
         return Name(word, start, frozenset(roles), token, holder, of, space=space)
     scope = scope_of(holder, skip_blocks=where == "function")
     if where == "around":
-        scope = scope_of(scope.parent or scope) if _is_named_by(scope, token) else scope
+        while scope.parent and _is_named_by(scope, token):
+            scope = scope_of(scope.parent)
     elif where == "block":
         scope = holder.closest("block_scope") or token.tree.root
     elif where == "file":
@@ -193,8 +191,9 @@ def _name(
 
 def _is_named_by(scope: Node, token: Node) -> bool:
     """Tells whether a token is in the head of a scope, and not in one of its statements."""
-    below = (node for node in token.ancestors() if node.depth >= scope.depth)
-    return not any(node.has("block") or (node.has(*SCOPES) and node is not scope) for node in below)
+    below = (node for node in token.ancestors() if node.depth > scope.depth)
+    has_members = scope.has("class_scope", "namespace_scope") and token.parent is not scope
+    return not (has_members or scope.has("block") or any(node.has("block") for node in below))
 
 
 def _hidden(visible: str, holder: Node, scope: Node, of: Node | None) -> range:

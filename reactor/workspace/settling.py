@@ -142,7 +142,9 @@ def _continues(typing: _Typing, change: Change) -> bool:
         line_start, next_line = text.line_span(end)
         line_end = line_start + len(text.value[line_start:next_line].rstrip("\r\n"))
         took_whole_lines = end == line_start and (start < end or _removed_line(typing.last_change))
-        reach.append((start, end) if took_whole_lines else (min(start, line_start), line_end))
+        # Of a pasted block only the last line counts, so that a change within it is an edit apart.
+        first = end if text.value[start:line_start].strip() else start
+        reach.append((first, end) if took_whole_lines else (min(first, line_start), line_end))
     keys = change.edit.replacements
     return any(
         key.start <= end and start <= key.end for key in (keys[0], keys[-1]) for start, end in reach

@@ -27,9 +27,15 @@ def tidy(source):
 def begun(example, **options):
     desk = Desk(**options)
     desk.open(example.path, tidy(example.before))
+    for path, text in example.beside.items():
+        desk.open(path, text)
     for old, new in example.typed:
-        desk.type(example.path, old, new)
+        desk.type(typed_in(example, old), old, new)
     return desk
+
+
+def typed_in(example, old):
+    return next((path for path, text in example.beside.items() if old in text), example.path)
 
 
 def section(rule):
@@ -39,12 +45,17 @@ def section(rule):
     for tag, i, j, k, m in SequenceMatcher(None, typed, after).get_opcodes():
         lines += [(" " if tag == "equal" else "-") + line for line in typed[i:j]]
         lines += ["+" + line for line in after[k:m] if tag != "equal"]
-    edits = " and ".join(described(old, new) for old, new in example.typed)
+    edits = " and ".join(
+        described(old, new) + (f" in `{typed_in(example, old)}`" if example.beside else "")
+        for old, new in example.typed
+    )
     patterns = ", ".join(f"`{pattern}`" for pattern in rule.patterns)
     first, _, rest = rule.propose.__doc__.partition("\n")
     text = f"{first}\n{dedent(rest)}".strip()
     diff = "\n".join(line.rstrip() for line in lines)
     where = f"In `{example.path}`, you {edits}:"
+    if example.beside:
+        where = f"You {edits}. Then, in `{example.path}`:"
     return f"## {rule.name} ({patterns})\n\n{text}\n\n{where}\n\n```diff\n{diff}\n```\n"
 
 
@@ -52,6 +63,8 @@ def described(old, new):
     old, new = (" ".join(text.split()) for text in (old, new))
     if not new:
         return f"delete `{old}`"
+    if new.startswith(old + " "):
+        return f"add `{new.removeprefix(old).strip()}`"
     if new.endswith(" " + old):
         return f"add `{new.removesuffix(old).strip()}`"
     return f"change `{old}` to `{new}`"

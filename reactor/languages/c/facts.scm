@@ -5,3 +5,4 @@
  (#set! space tag))
 ([(struct_specifier name: (_) @reference) (union_specifier name: (_) @reference) (enum_specifier name: (_) @reference)]
  (#set! space tag))
+(case_statement) @arm

@@ -19,12 +19,17 @@
  (declaration !type declarator: (_ declarator: (identifier) @reference))]
 (function_declarator declarator: (qualified_identifier scope: (_) @of name: (identifier) @member))
 (qualified_identifier scope: (_) @of name: (_) @access @reference)
-(field_initializer (field_identifier) @reference)
-[(class_specifier name: (_) @definition body: (_)) (struct_specifier name: (_) @definition body: (_))
- (union_specifier name: (_) @definition body: (_)) (enum_specifier name: (_) @definition body: (_))
- (alias_declaration name: (_) @definition) (optional_parameter_declaration declarator: (_) @definition)
+(function_definition (field_initializer_list (field_initializer (field_identifier) @access))) @of
+(function_definition declarator: [(_ declarator: (qualified_identifier scope: (_) @inside.class))
+                                  (_ (_ declarator: (qualified_identifier scope: (_) @inside.class)))]) @inside
+([(class_specifier name: (_) @definition body: (_)) (struct_specifier name: (_) @definition body: (_))
+  (union_specifier name: (_) @definition body: (_)) (enum_specifier name: (_) @definition body: (_))
+  (alias_declaration name: (_) @definition)]
+ (#set! scope around))
+[(optional_parameter_declaration declarator: (_) @definition)
  (for_range_loop declarator: (_) @definition) (namespace_definition name: (_) @definition @redeclared)]
-(type_parameter_declaration (_) @ignore)
+(template_declaration [(function_definition) (class_specifier) (struct_specifier) (alias_declaration)]) @block_scope
+(type_parameter_declaration (_) @definition)
 (namespace_identifier) @reference
 
 ; Declarations, calls and types

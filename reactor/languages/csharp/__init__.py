@@ -9,6 +9,7 @@ CSHARP = Language(
     family="csharp",
     grammar="tree_sitter_c_sharp:language",
     queries=[Path(__file__).with_name("facts.scm")],
+    key_and_value="{key} = {value}",
     builtins=words("Array Console Convert Dictionary Exception List Math Object String Task value"),
     plain_use=r"(?<=\.)§",
     private="private ",

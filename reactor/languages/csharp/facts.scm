@@ -46,6 +46,10 @@
 [(invocation_expression function: (_) @of arguments: (_ (argument name: (_) @keyword)))
  (object_creation_expression type: (_) @of arguments: (_ (argument name: (_) @keyword)))]
 (argument name: (_) @ignore)
+(implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @access))) @of
+(variable_declaration type: (_) @typed.as (variable_declarator (implicit_object_creation_expression) @typed))
+(anonymous_object_creation_expression (identifier) @ignore . "=")
+(anonymous_object_creation_expression ["{" ","] . (identifier) @shorthand . ["," "}"])
 [(variable_declarator name: (_) @definition) (parameter name: (_) @definition) (parameter_list name: (_) @definition)
  (implicit_parameter) @definition (foreach_statement left: (_) @definition) (catch_declaration name: (_) @definition)
  (declaration_pattern name: (_) @definition) (declaration_expression name: (_) @definition)
@@ -76,3 +80,4 @@
 [(nullable_type type: (_) @typed.as) (generic_name (identifier) @typed.as) (cast_expression type: (_) @typed.as)
  (parenthesized_expression (_) @typed.as) (await_expression (_) @typed.as)] @typed
 (foreach_statement type: (_) @typed.as left: (_) @typed)
+[(switch_section) (switch_expression_arm)] @arm

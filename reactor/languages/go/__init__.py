@@ -11,6 +11,13 @@ GO = Language(
     family="go",
     grammar="tree_sitter_go:language",
     queries=[Path(__file__).with_name("facts.scm")],
+    null_result="nil",
+    protocol_methods=words("""
+        As Close Error Flush Format GoString Is Len Less MarshalJSON MarshalText Pop Push Read Scan
+        Seek ServeHTTP String Swap UnmarshalJSON UnmarshalText Unwrap Value Write
+    """),
+    platform_file=r"_(aix|darwin|\w+bsd|js|linux|plan9|solaris|unix|wasm|windows|amd64|arm64)\.go\n"
+    r"|(?m:^)//go:build ",
     builtins=words("""
         any append bool byte cap clear close comparable complex complex64 complex128 copy delete
         error float32 float64 imag int int8 int16 int32 int64 len make max min new panic print

@@ -89,3 +89,5 @@
 (range_clause left: (_ (_) . (_) @typed) right: (_) @typed.element)
 (composite_literal type: (_) @typed.as body: (_) @typed)
 (literal_value [(literal_element (literal_value) @typed) (keyed_element value: (_ (literal_value) @typed))]) @typed.element
+(literal_value) @literal
+(expression_case) @arm

@@ -90,3 +90,11 @@
  (enhanced_for_statement name: (_) @typed value: (_) @typed.element)
  (instanceof_expression right: (_) @typed.as name: (_) @typed)
  (type_pattern . (_) @typed.as (identifier) @typed)]
+((generic_type . (_) @_it (type_arguments (_) @collection.element .)) @collection
+ (#match? @_it "(List|Set|Map|Deque|Queue|Collection|Iterable|Iterator|Optional|Stream)$"))
+((method_invocation object: (_) @typed.element name: (_) @_it) @typed (#any-of? @_it "get" "next" "peek" "poll" "pop" "remove"))
+((method_invocation object: (_) @typed.as name: (_) @_it) @typed (#any-of? @_it "filter" "iterator" "stream" "values"))
+((method_invocation object: (_) @typed.element name: (_) @_it arguments: (_ . (lambda_expression parameters: (identifier) @typed)))
+ (#any-of? @_it "forEach" "map" "filter" "anyMatch" "allMatch" "ifPresent"))
+(wildcard (type_identifier) @typed.as) @typed
+[(switch_rule) (switch_block_statement_group)] @arm

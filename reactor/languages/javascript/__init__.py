@@ -13,6 +13,8 @@ JAVASCRIPT = Language(
     family="javascript",
     grammar="tree_sitter_javascript:language",
     queries=[Path(__file__).with_name("facts.scm"), JSX, SHARED],
+    awaited="await {}",
+    protocol_methods=words("constructor next then toJSON toString valueOf"),
     word=r"#?[\w$]+",
     builtins=words("""
         AbortController AbortSignal Array ArrayBuffer BigInt Blob Boolean Buffer DataView Date

@@ -105,3 +105,13 @@
 ((call_expression function: (_) @_it arguments: (_ . (_) @typed.as)) @typed (#any-of? @_it "Object.freeze" "Object.seal"))
 (assignment_expression left: (member_expression object: (this) property: (_) @typed) right: (_) @typed.as)
 (variable_declarator name: (object_pattern) @typed value: (_) @typed.as)
+[(for_in_statement left: (_) @typed "of" right: (_) @typed.element) (subscript_expression object: (_) @typed.element) @typed]
+((call_expression function: (member_expression object: (_) @typed.element property: (_) @_it)
+   arguments: (_ . (arrow_function [parameter: (_) @typed parameters: (_ . [(identifier) @typed (_ . (identifier) @typed)])])))
+ (#any-of? @_it "forEach" "map" "flatMap" "filter" "find" "findIndex" "some" "every"))
+((call_expression function: (member_expression object: (_) @typed.element property: (_) @_it)) @typed
+ (#any-of? @_it "at" "find" "get" "pop" "shift"))
+((call_expression function: (member_expression object: (_) @typed.as property: (_) @_it)) @typed
+ (#any-of? @_it "filter" "slice" "sort" "values"))
+(object) @literal
+(switch_case) @arm

@@ -67,3 +67,8 @@
 (assignment left: (_) @assignment.target right: (_) @assignment.value) @assignment
 (return_expression (_) @result)
 [(nullable_type (_) @typed.as) (user_type (identifier) @typed.as . (type_arguments)) (parenthesized_expression (_) @typed.as)] @typed
+(function_declaration (user_type) @inside.class . name: (_)) @inside
+([(call_expression (navigation_expression . (_) @inside.class (identifier) @_it .) (annotated_lambda (_) @inside))
+  (call_expression (call_expression . (identifier) @_it (value_arguments (_ (_) @inside.class))) (annotated_lambda (_) @inside))]
+ (#any-of? @_it "apply" "run" "with"))
+(when_entry) @arm

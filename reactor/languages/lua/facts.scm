@@ -37,3 +37,4 @@
 (function_call name: (_) @call.callee arguments: (arguments "(")) @call
 (arguments (vararg_expression) @spread)
 (return_statement (_ (_) @result))
+(function_declaration name: (_ table: (_) @inside.class)) @inside

@@ -5,8 +5,8 @@
 [(program) (compound_statement) (declaration_list)] @block
 [(named_type) (optional_type) (primitive_type) (union_type)] @annotation
 
-[(function_definition) (method_declaration)] @function_scope @isolated
-[(anonymous_function) (arrow_function)] @block_scope
+[(function_definition) (method_declaration) (anonymous_function)] @function_scope @isolated
+(arrow_function) @block_scope
 
 ; Members
 
@@ -25,13 +25,16 @@
  (class_constant_access_expression . (_) @of (name) @access .)]
 [(function_call_expression function: (_) @of arguments: (_ (argument name: (_) @keyword)))
  (member_call_expression name: (_) @of arguments: (_ (argument name: (_) @keyword)))
+ (nullsafe_member_call_expression name: (_) @of arguments: (_ (argument name: (_) @keyword)))
  (scoped_call_expression name: (_) @of arguments: (_ (argument name: (_) @keyword)))
  (object_creation_expression . (_) @of (arguments (argument name: (_) @keyword)))]
 
 ; Variables
 
 [(list_literal) (pair) (by_ref)] @pattern
-(global_declaration (_) @outer)
+((global_declaration (_) @outer) (#set! visible locally))
+(anonymous_function_use_clause (_) @outer)
+(dynamic_variable_name (name) @reference)
 [(simple_parameter name: (_) @definition) (variadic_parameter name: (_) @definition)
  (property_promotion_parameter name: (_) @definition)]
 ([(assignment_expression left: [(variable_name) (list_literal)] @definition)
@@ -73,3 +76,4 @@
 (assignment_expression left: (_) @assignment.target right: (_) @assignment.value) @assignment
 (return_statement (_) @result)
 [(optional_type (_) @typed.as) (named_type (_) @typed.as) (parenthesized_expression (_) @typed.as)] @typed
+[(case_statement) (match_conditional_expression)] @arm

@@ -12,6 +12,7 @@ PYTHON = Language(
     family="python",
     grammar="tree_sitter_python:language",
     queries=[Path(__file__).with_name("facts.scm")],
+    awaited="await {}",
     builtins=frozenset(dir(builtins)) | words("__file__ __class__"),
     plain_use=r"(?<=\.)§(?!\s*[=:,])|§\([^()\n]*\)[ \t]*[\r\n,.)]",
     private=r"(?:\w+ )*_(?!_)",

@@ -70,6 +70,8 @@
 
 ; Names in strings
 
+((class_definition body: (_ (expression_statement (assignment left: (_) @_it right: (_ (string (string_content) @access)))))) @of
+ (#eq? @_it "__slots__"))
 ([(assignment left: (_) @_all right: (_ (string (string_content) @reference)))
   (augmented_assignment left: (_) @_all right: (_ (string (string_content) @reference)))]
  (#eq? @_all "__all__"))
@@ -136,3 +138,11 @@
 (generic_type (identifier) @typed.as) @typed
 (class_definition superclasses: (_ (subscript value: (_) @typed.as) @typed))
 (as_pattern (call) @typed.as alias: (_ (identifier) @typed))
+([(generic_type (identifier) @_it (type_parameter (_) @collection.element .))
+  (subscript value: (_) @_it subscript: (_) @collection.element .)] @collection
+ (#match? @_it "(^|\\.)([lL]ist|[sS]et|[fF]rozen[sS]et|[dD]eque|Sequence|Itera(ble|tor)|Collection)$"))
+[(for_statement left: (identifier) @typed right: (_) @typed.element)
+ (for_in_clause left: (identifier) @typed right: (_) @typed.element)
+ (subscript value: (_) @typed.element subscript: [(integer) (identifier) (unary_operator)]) @typed]
+(case_clause) @arm
+(argument_list) @literal

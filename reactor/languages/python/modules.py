@@ -1,6 +1,7 @@
 """Finds the file that a Python import means."""
 
 import re
+import sys
 from posixpath import dirname, join, normpath
 
 from reactor.languages.paths import Paths
@@ -14,6 +15,11 @@ def find_module(files: Paths, importer: str, specifier: str) -> list[str]:
     if dots := len(specifier) - len(specifier.lstrip(".")):
         stem = normpath(join(dirname(importer), "../" * (dots - 1), tail))
         return [stem + ending for ending in _ENDINGS if stem + ending in files][:1]
+    if tail.partition("/")[0] in sys.stdlib_module_names:
+        # Only a script's own folder comes before the standard library.
+        beside = [f"{dirname(importer)}/{tail}{ending}" for ending in _ENDINGS]
+        is_script = f"{dirname(importer)}/__init__.py" not in files
+        return [path for path in beside if path in files and is_script][:1]
     found = {
         path.removesuffix(tail + ending): path
         for ending in reversed(_ENDINGS)

@@ -14,7 +14,7 @@
 ((module name: (constant) @definition) @redeclared (#set! scope around))
 ((call method: (_) @_it arguments: (_ (simple_symbol) @member)) (#match? @_it "^attr_") (#set! spelled ":§"))
 ((call method: (_) @_it arguments: (_ (simple_symbol) @reference))
- (#match? @_it "^(private|protected|public|alias_method|module_function|method|send)$") (#set! spelled ":§"))
+ (#match? @_it "^(private|protected|public|alias_method|module_function|method|send|validate|(before|after|around)_\\w+)$") (#set! spelled ":§"))
 [(assignment left: [(instance_variable) (class_variable)] @member @redeclared)
  (operator_assignment left: [(instance_variable) (class_variable)] @member @redeclared)]
 ((assignment left: (global_variable) @definition @redeclared) (#set! scope file))
@@ -29,7 +29,9 @@
 [(optional_parameter name: (_) @nested) (keyword_parameter name: (_) @nested)]
 [(method_parameters (_) @definition) (block_parameters (_) @definition) (lambda_parameters (_) @definition)]
 ([(assignment left: [(identifier) (left_assignment_list)] @definition)
-  (for pattern: (_) @definition) (exception_variable (_) @definition)]
+  (for pattern: (_) @definition) (exception_variable (_) @definition)
+  (keyword_pattern key: (_) @definition @shorthand !value) (keyword_pattern value: (identifier) @definition)
+  (array_pattern (identifier) @definition) (as_pattern name: (_) @definition)]
  (#set! visible locally))
 [(identifier) (constant) (instance_variable) (class_variable) (global_variable)] @reference
 

@@ -47,7 +47,7 @@
   (struct_pattern type: (_) @of (field_pattern name: (_) @access pattern: (_)))]
  (#set! space field))
 ([(struct_expression name: (_) @of body: (_ (shorthand_field_initializer (identifier) @access @shorthand)))
-  (struct_pattern type: (_) @of (field_pattern name: (shorthand_field_identifier) @access @shorthand))]
+  (struct_pattern type: (_) @of (field_pattern name: (shorthand_field_identifier) @access @shorthand) @shorthand)]
  (#set! space field) (#set! shared))
 
 ; The arguments of a macro are bare tokens, so a name's neighbours tell its role.
@@ -58,19 +58,25 @@
 ((token_tree (_) @of . (identifier) @access) (#set! preceded "(?<!\\.)\\.\\s*") (#set! space field))
 ((token_tree (identifier) @of . (token_tree (identifier) @access))
  (#match? @of "^[A-Z]") (#set! followed "\\s*:(?!:)") (#set! space field))
+((token_tree (identifier) @of . (token_tree ["{" ","] . (identifier) @access @shorthand . ["," "}"]) @_it)
+ (#match? @of "^[A-Z]") (#match? @_it "^\\{") (#set! space field) (#set! shared))
 ((token_tree (identifier) @ignore . "=") (#set! preceded "[(,]\\s*") (#set! followed "\\s*=(?![=>])"))
-((token_tree "'" . (identifier) @ignore) (#set! preceded "'"))
+((token_tree "'" . (identifier) @reference) (#set! preceded "'") (#set! space lifetime))
 ([(macro_invocation macro: (_) @_format (token_tree [(string_literal (_) @reference) (raw_string_literal (_) @reference)]))
   (token_tree (identifier) @_format . (token_tree [(string_literal (_) @reference) (raw_string_literal (_) @reference)]))]
  (#match? @_format "\\b(e?print(ln)?|write(ln)?|format\\w*|panic|todo|unreachable|unimplemented|(debug_)?assert|trace|debug|info|warn|error|anyhow|bail|ensure)$")
- (#set! spelled "(.*[^{])?(\\{\\{)*\\{§(:[^{}]*)?\\}.*"))
+ (#set! spelled "(.*[^{])?(\\{\\{)*\\{(§(:[^{}]*)?|\\w*:[^{}]*§\\$[^{}]*)\\}.*")
+ ; An argument of that name takes the variable's place.
+ (#set! followed "(?![^;\"]*\"[^;\"]*,\\s*§\\s*=[^=])"))
 ; These compare strings too, but a message has several words.
 ((macro_invocation macro: (_) @_it (token_tree (string_literal (_) @reference)))
  (#match? @_it "assert_") (#set! spelled "(?=.* )(.*[^{])?(\\{\\{)*\\{§(:[^{}]*)?\\}.*"))
 
 ; Definitions
 
-[(lifetime (identifier) @ignore) (label (identifier) @ignore) (attribute . (identifier) @ignore)]
+((lifetime_parameter name: (lifetime (identifier) @definition)) (#set! space lifetime))
+((lifetime (identifier) @reference) (#set! space lifetime))
+[(label (identifier) @ignore) (attribute . (identifier) @ignore)]
 ([(function_item name: (_) @definition) (function_signature_item name: (_) @definition)
   (struct_item name: (_) @definition) (union_item name: (_) @definition) (enum_item name: (_) @definition)
   (trait_item name: (_) @definition) (type_item name: (_) @definition) (const_item name: (_) @definition)
@@ -129,3 +135,11 @@
 (type_item name: (_) @typed type: (_) @typed.as)
 (for_expression pattern: (identifier) @typed value: (_) @typed.element)
 (token_tree (identifier) @typed.as . (token_tree) @typed)
+([(let_condition pattern: (tuple_struct_pattern type: (_) @_it (identifier) @typed) value: (_) @typed.element)
+ (let_declaration pattern: (tuple_struct_pattern type: (_) @_it (identifier) @typed) value: (_) @typed.element)]
+ (#any-of? @_it "Some" "Ok"))
+((call_expression function: (field_expression value: (_) @typed.element field: (_) @_it) arguments: (_ . (closure_expression parameters: (_ . (identifier) @typed .))))
+ (#any-of? @_it "map" "filter" "find" "any" "all" "for_each" "and_then"))
+(field_initializer_list) @literal
+(base_field_initializer) @spread
+(match_arm) @arm

@@ -15,4 +15,4 @@
 ([(variable_assignment name: (_) @definition @reference) (for_statement variable: (_) @definition @reference)
   (command name: (_) @_it argument: (word) @definition @reference)]
  (#eq? @_it "read") (#set! scope file))
-(variable_name) @reference
+[(variable_name) @reference (subscript index: (word) @reference)]

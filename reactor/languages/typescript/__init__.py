@@ -37,6 +37,7 @@ TYPESCRIPT = replace(
         Omit Parameters Partial Pick PromiseLike Readonly ReadonlyArray ReadonlyMap ReadonlySet
         Record Required ReturnType
     """),
+    async_result="Promise<{}>",
     lenient_calls=False,
     stub_omits=r"\babstract ",
 )

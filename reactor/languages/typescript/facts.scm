@@ -79,3 +79,9 @@
 (generic_type name: (_) @typed.as) @typed
 (required_parameter pattern: (object_pattern) @typed type: (_ (_) @typed.as))
 (variable_declarator name: (object_pattern) @typed type: (_ (_) @typed.as))
+((generic_type name: (_) @_it type_arguments: (_ (_) @collection.element .)) @collection
+ (#any-of? @_it "Array" "ReadonlyArray" "Set" "Map" "WeakMap" "Record" "Iterable"))
+(array_type (_) @collection.element) @collection
+[(readonly_type (_) @typed.as) (parenthesized_type (_) @typed.as)] @typed
+(type_parameter name: (_) @typed constraint: (_ (_) @typed.as))
+(property_signature "?") @optional

@@ -1,9 +1,10 @@
 """The facts that all rules share during one request."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from reactor.analysis.changes import Change, Kind
+from reactor.analysis.copies import Copy, copy_around
 from reactor.analysis.project import Project
 from reactor.analysis.references import References
 from reactor.analysis.resolver import Resolver
@@ -38,32 +39,34 @@ class Context:
         self._histories: dict[tuple[File, str], list[Change]] = {}
 
     def may_edit(self, file: File) -> bool:
-        return self.request.may_edit(file.uri)
+        """Tells whether a file may be edited. A generated one may only if the user is in it."""
+        is_ours = file.uri == self.request.active and not self.exhaustive
+        return self.request.may_edit(file.uri) and (is_ours or not file.is_generated)
+
+    def copy_around(self, change: Change) -> Copy | None:
+        """Returns the pasted copy in which a change was made, if there is one."""
+        return copy_around(change, self.changes, self.files.values())
 
     def limit(self, usual: int) -> int | None:
         """Returns a bound for a slice, which is none when every edit is wanted."""
         return None if self.exhaustive else usual
 
-    def until_finished(
-        self, subject: Hashable, word: str, causes: Sequence[Change], found: Iterable[Candidate]
+    def unless_finished(
+        self, rule: str, words: Sequence[str], causes: Sequence[Change], search: Iterable[Candidate]
     ) -> Iterator[Candidate]:
-        """Yields what a search finds, unless it found nothing likely before and still could not.
+        """Runs a search, unless it ended with nothing likely before and its inputs are the same.
 
-        It could again with other `causes`, in other files, or where `word` was written or erased.
+        Those are its `causes`, the other files, and this file's imports and lines with `words`.
         """
-        active = self.files.get(self.request.active or "")
-        here = active and (len(active.offsets(word)), active.has_errors)
-        key = subject, tuple(cause.serial for cause in causes), here, self._other_texts
+        key = rule, *words, tuple(it.serial for it in causes), self._fingerprint(words)
         if key in self.analysis.finished and not self.exhaustive:
             return
         is_likely = min(cause.age for cause in causes) == 0
-        try:
-            for candidate in found:
-                is_likely = is_likely or candidate.estimate >= FLOOR
-                yield candidate
-        finally:
-            if not is_likely:
-                self.analysis.finished.get(key, bool)
+        for candidate in search:
+            is_likely = is_likely or candidate.estimate >= FLOOR
+            yield candidate
+        if not is_likely:
+            self.analysis.finished.get(key, bool)
 
     def changes_near(self, file: File, word: str) -> list[Change]:
         """Returns a file's changes near a word, newest first, from as far back as it remembers."""
@@ -78,10 +81,18 @@ class Context:
             self._histories[file, word] = sorted(changes, key=lambda change: -change.serial)
         return self._histories[file, word]
 
+    def _fingerprint(self, words: Sequence[str]) -> int:
+        if (file := self.files.get(self.request.active or "")) is None:
+            return self._surroundings
+        spans = (file.lines.line_span(at) for word in words for at in file.offsets(word))
+        return hash((self._surroundings, file.has_errors, *(file.text[a:b] for a, b in spans)))
+
     @cached_property
-    def _other_texts(self) -> int:
-        others = (it for uri, it in self.files.items() if uri != self.request.active)
-        return hash((self.request.cross_file, *((it.uri, it.text) for it in others)))
+    def _surroundings(self) -> int:
+        active = self.request.active
+        others = ((uri, it.text) for uri, it in self.files.items() if uri != active)
+        imports = (it.serial for it in self.changes if it.difference.touches_imports)
+        return hash((self.request.cross_file, next(imports, None), *others))
 
     @cached_property
     def references(self) -> References:

@@ -1,6 +1,6 @@
 """What a rule declares about itself, and what it proposes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -72,12 +72,14 @@ class Example(Struct, frozen=True):
         before: The file as it was opened. Its common indentation does not count.
         typed: What the user then replaced, and with what. Each is the first such text in the file.
         after: The file once the rule's suggestions are accepted.
+        beside: The text of other open files, by name. They are searched first for what is typed.
     """
 
     path: str
     before: str
     typed: Sequence[tuple[str, str]]
     after: str
+    beside: Mapping[str, str] = {}
 
 
 class Rule(Struct, frozen=True, kw_only=True, eq=False):
@@ -90,7 +92,9 @@ class Rule(Struct, frozen=True, kw_only=True, eq=False):
         propose: It gives candidates for those changes, which come newest first. Its docstring is
             the rule's text in the manual.
         max_age: It is given no change that more edits than this have followed.
+        persistence: Until it finds something, it may spend so many times the usual budget.
         by_likeness: Whether it goes by how text looks, and so yields to what the analysis knows.
+        is_complete: Whether it finds every place for a change, so that no likeness need try.
         is_expected: It says when silence would surprise the user, though past commits more often
             went another way. Such a candidate gets at least `FLOOR`.
     """
@@ -101,7 +105,9 @@ class Rule(Struct, frozen=True, kw_only=True, eq=False):
     propose: Callable[[Sequence[Change], "Context"], Iterable[Candidate]]
     example: Example
     max_age: int | None = None
+    persistence: int = 1
     by_likeness: bool = False
+    is_complete: bool = False
     is_expected: Callable[["Features"], bool] = lambda features: False
 
 

@@ -79,7 +79,7 @@ class Features(Resemblance, frozen=True, kw_only=True):
     is_exhaustive: float
 
 
-class Support(NamedTuple):
+class Agreement(NamedTuple):
     """The candidates that come to one and the same edit."""
 
     rule: Rule
@@ -88,11 +88,11 @@ class Support(NamedTuple):
     candidates: Sequence[Candidate]
 
     @staticmethod
-    def of(found: list[tuple[Rule, Candidate]]) -> "Support":
+    def of(found: list[tuple[Rule, Candidate]]) -> "Agreement":
         rule, best = max(found, key=lambda it: (it[1].estimate, -it[1].cause.age))
-        return Support(rule, best, [it for it, _ in found], [it for _, it in found])
+        return Agreement(rule, best, [it for it, _ in found], [it for _, it in found])
 
-    def promise(self) -> tuple[float, float]:
+    def quick_score(self) -> tuple[float, float]:
         """Scores it cheaply, by what tells most about a candidate and is known already."""
         likeness = max(0, *(it.resemblance.likeness for it in self.candidates))
         agreement = min(len(self.candidates), 4) / 2
@@ -100,15 +100,15 @@ class Support(NamedTuple):
 
 
 def describe(
-    chosen: Sequence[Support], all: Sequence[Support], context: Context
+    chosen: Sequence[Agreement], all: Sequence[Agreement], context: Context
 ) -> Iterator[Features]:
     """Yields the features of the chosen results."""
     if not chosen:
         return
     situation = Situation(context)
     groups: dict[str, list[Candidate]] = defaultdict(list)
-    for support in all:
-        groups[support.best.group].append(support.best)
+    for each in all:
+        groups[each.best.group].append(each.best)
     firsts = {group: situation.next_of(groups[group]) for group in {it.best.group for it in chosen}}
     made = Counter((it.old.strip(), it.new.strip()) for it in context.changes)
     for _, best, _, candidates in chosen:

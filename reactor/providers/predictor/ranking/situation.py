@@ -32,7 +32,7 @@ class Situation:
             self._written |= text.added_words
             self._erased.update(text.removed_words)
             self._undeclared = self._undeclared - text.added_words | text.undeclared
-            for gist in text.gist:
+            for gist in text.essence:
                 self._kin[gist].add(change)
         for change in changes:
             if change.file and change.at is not None:
@@ -85,7 +85,7 @@ class Situation:
     def _of_cause(self, cause: Change) -> _Values:
         if cause not in self._causes:
             text, earlier, last = cause.difference, self._by_age.get(cause.age + 1), self._last
-            kin = {cause}.union(*(self._kin.get(gist, ()) for gist in text.gist))
+            kin = {cause}.union(*(self._kin.get(gist, ()) for gist in text.essence))
             ages = {change.age for change in kin}
             echo = earlier and likeness(f"{earlier.old}\0{earlier.new}", f"{last.old}\0{last.new}")
             self._causes[cause] = {

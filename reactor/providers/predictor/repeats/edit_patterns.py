@@ -21,7 +21,7 @@ BASE_RATE = 0.1
 _MOST_PATTERNS, _MOST_PATTERNS_IN_ALL = 4, 40
 _OLDEST_SINGLE = 2
 """The last edit gives most of the useful repeats, so an older one must have recurred."""
-_MOST_PER_GIST = 3
+_MOST_PER_FAMILY = 3
 _LARGE_CHANGE = 10
 _MOST_LINES = 30
 _LONGEST_COMPARED = 2_000
@@ -31,7 +31,7 @@ class EditPattern(NamedTuple):
     """One change, which the user may have made several times."""
 
     change: Change
-    """It is the newest of them."""
+    """The newest of them."""
     kin: int
     """How many changes come to the same as it does."""
     is_current: bool
@@ -54,17 +54,17 @@ def edit_patterns(changes: Sequence[Change], *, exhaustive: bool) -> list[EditPa
     for change in _with_revisions_joined(changes):
         if (change.old and change.new) or any(map(str.isalnum, change.old + change.new)):
             distinct.setdefault((squeezed(change.old), squeezed(change.new)), change)
-            kin[change.difference.gist].append(change)
+            kin[change.difference.essence].append(change)
     written = "\n".join(new for _, new in distinct)
     is_large = exhaustive and len(distinct) > _LARGE_CHANGE
     chosen: dict[object, int] = defaultdict(int)
     patterns = []
     for (old, new), change in distinct.items():
-        family = kin[key := change.difference.gist]
+        family = kin[key := change.difference.essence]
         is_recent = not is_large and (exhaustive or change.age <= _OLDEST_SINGLE)
         is_current = exhaustive or family[0].age == 0
         is_hopeless = not is_current and all(it.difference.was_promising is False for it in family)
-        if (is_recent or len(family) > 1) and chosen[key] < _MOST_PER_GIST and not is_hopeless:
+        if (is_recent or len(family) > 1) and chosen[key] < _MOST_PER_FAMILY and not is_hopeless:
             chosen[key] += 1
             is_moved = not new and old in written
             patterns.append(EditPattern(change, len(family), is_current, is_moved, is_large))
@@ -75,7 +75,9 @@ def edit_patterns(changes: Sequence[Change], *, exhaustive: bool) -> list[EditPa
     ]
 
 
-def among(changes: Sequence[Change], patterns: Sequence[EditPattern]) -> Iterator[EditPattern]:
+def patterns_for(
+    changes: Sequence[Change], patterns: Sequence[EditPattern]
+) -> Iterator[EditPattern]:
     """Yields the patterns of some changes."""
     steps = {(change.serial, change.difference.step.start, change.new) for change in changes}
     for pattern in patterns:
@@ -126,7 +128,7 @@ def quoted(text: str) -> str:
 
 
 def _with_revisions_joined(changes: Sequence[Change]) -> Iterator[Change]:
-    """Whoever comes back to a line means both changes elsewhere, and no longer the first alone."""
+    """Yields the changes, and a line's successive changes as one, in place of the earlier ones."""
     by_result = defaultdict(list)
     for change in changes:
         if change.old and change.new:

@@ -12,8 +12,8 @@ from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.repeats.edit_patterns import (
     BASE_RATE,
     EditPattern,
-    among,
     likeness,
+    patterns_for,
     quoted,
 )
 from reactor.providers.predictor.repeats.line_search import Line
@@ -29,7 +29,7 @@ Way = Callable[[Sequence[Part], str], Edit]
 
 
 def rewrites_among(changes: Sequence[Change], context: Context) -> Iterator[EditPattern]:
-    patterns = among(changes, context.edit_patterns)
+    patterns = patterns_for(changes, context.edit_patterns)
     return (it for it in patterns if 0 < len(it.change.difference.parts) <= _MOST_PARTS)
 
 

@@ -21,14 +21,14 @@ _FILES_COMPARED = 4
 """Beyond these, only a file that has the very line is searched for like ones."""
 _MOST_AT_HOME, _MOST_ELSEWHERE, _ENOUGH = 20, 4, 8
 _PLACES_PER_EXAMPLE = 20
-"""What a large change did in fewer than one in so many places, it did not mean to do everywhere."""
+"""The most like places for each one that a large change edited, or else it left them on purpose."""
 
 
 class Line(NamedTuple):
     file: File
     number: int
     start: int
-    """It is the offset of the content."""
+    """The offset of the content."""
     indent: str
     content: str
 
@@ -72,10 +72,10 @@ class LineSearch:
             lines, key=lambda it: -round(Indel.normalized_similarity(content, it.content), 1)
         )
 
-    def holding(self, text: str, pattern: EditPattern) -> list[Line]:
+    def containing(self, text: str, pattern: EditPattern) -> list[Line]:
         files = self._files if self._exhaustive else self._near(pattern)
         return self._gathered(
-            ((it, self._holding(it, text)) for it in files if text in it.text), pattern
+            ((it, self._containing(it, text)) for it in files if text in it.text), pattern
         )
 
     def _near(self, pattern: EditPattern) -> list[File]:
@@ -87,7 +87,7 @@ class LineSearch:
         turn = bisect_left(numbers, here)
         return numbers[turn:] + numbers[:turn]
 
-    def _holding(self, file: File, text: str) -> Iterator[int]:
+    def _containing(self, file: File, text: str) -> Iterator[int]:
         here = file.lines.line_span(min(self._starts.get(file.uri, 0), len(file.text)))[0]
         for at, end in ((here, len(file.text)), (0, here)):
             while (at := file.text.find(text, at, end)) >= 0:

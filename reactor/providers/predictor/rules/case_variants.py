@@ -21,7 +21,7 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
             stem = max(gone, key=len)
             for needle in (stem, stem.capitalize(), stem.upper()) if len(stem) > 2 else ():
                 yield from rewritten(
-                    pattern, _respell, context.lines.holding(needle, pattern), context
+                    pattern, _respell, context.lines.containing(needle, pattern), context
                 )
 
 

@@ -8,9 +8,9 @@ from reactor.providers.predictor.repeats.analogy import carried_over, names_betw
 from reactor.providers.predictor.repeats.edit_patterns import (
     BASE_RATE,
     EditPattern,
-    among,
     likeness,
     made_twice,
+    patterns_for,
     quoted,
 )
 from reactor.providers.predictor.repeats.line_search import Line
@@ -25,7 +25,7 @@ _ALIKE_ENOUGH = 0.66
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     """Deletes or replaces lines like those that you deleted or replaced, unless you moved them."""
-    for pattern in among(changes, context.edit_patterns):
+    for pattern in patterns_for(changes, context.edit_patterns):
         if not pattern.is_short or pattern.is_moved:
             continue
         change, text = pattern.change, pattern.change.difference

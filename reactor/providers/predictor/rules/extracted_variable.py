@@ -6,7 +6,7 @@ from itertools import islice
 
 from reactor.analysis.changes import Change, Kind
 from reactor.providers.predictor.context import Context
-from reactor.providers.predictor.repeats.edit_patterns import BASE_RATE, among, quoted
+from reactor.providers.predictor.repeats.edit_patterns import BASE_RATE, patterns_for, quoted
 from reactor.providers.predictor.repeats.line_search import Line
 from reactor.providers.predictor.rule import Candidate, Example, Resemblance, Rule
 from reactor.text import Edit, Replacement
@@ -23,7 +23,7 @@ _MOST_ASSIGNMENTS, _MOST_PLACES, _MOST_LINES = 3, 3, 300
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     """Puts a new variable in place of its expression, in the rest of its block."""
-    for change in (it.change for it in among(changes, context.edit_patterns) if it.is_short):
+    for change in (it.change for it in patterns_for(changes, context.edit_patterns) if it.is_short):
         old, new = change.difference.old_lines, change.difference.new_lines
         before, after = dict(_assignments(old)), dict(_assignments(new))
         for name in islice((name for name in after if name not in before), _MOST_ASSIGNMENTS):

@@ -9,9 +9,9 @@ from reactor.providers.predictor.repeats.analogy import Names, carried_over, nam
 from reactor.providers.predictor.repeats.edit_patterns import (
     BASE_RATE,
     EditPattern,
-    among,
     likeness,
     made_twice,
+    patterns_for,
     quoted,
     surroundings,
 )
@@ -27,7 +27,7 @@ _LEAST_ANCHOR_LIKENESS, _LEAST_LIKENESS_IN_ALL, _ALIKE_ENOUGH = 0.66, 1.2, 0.5
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     """Inserts the same lines beside lines like their neighbours, with the names of that place."""
-    for pattern in among(changes, context.edit_patterns):
+    for pattern in patterns_for(changes, context.edit_patterns):
         if pattern.is_short and (pattern.kin > 1 or pattern.change.age <= 1):
             for anchor, offset in _anchors(pattern.change):
                 found = _beside(pattern, anchor, offset, context)

@@ -6,7 +6,12 @@ from collections.abc import Iterator, Sequence
 from reactor.analysis.changes import Change, Kind
 from reactor.analysis.differences import WORD
 from reactor.providers.predictor.context import Context
-from reactor.providers.predictor.repeats.edit_patterns import BASE_RATE, among, likeness, quoted
+from reactor.providers.predictor.repeats.edit_patterns import (
+    BASE_RATE,
+    likeness,
+    patterns_for,
+    quoted,
+)
 from reactor.providers.predictor.repeats.line_search import Line
 from reactor.providers.predictor.repeats.whole_lines import replacing, statement_at
 from reactor.providers.predictor.rule import Candidate, Example, Resemblance, Rule
@@ -21,14 +26,14 @@ _ITEM = re.compile(r"""(?<![\w.'"])[\w.'"]++(?:(?:: | ?= ?)[\w.'"]++)*+(?=,|$| ?
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     """Removes the statements and list items that mention a rare name which you deleted."""
-    for pattern in among(changes, context.edit_patterns):
+    for pattern in patterns_for(changes, context.edit_patterns):
         change, text = pattern.change, pattern.change.difference
         gone = (it for it in WORD.findall(change.old) if it in text.removed_words)
         others = (it for it in gone if len(it) >= _SHORTEST_WORD and change.age == 0)
         words = list(dict.fromkeys([*sorted(text.undeclared), *others]))
         for word in [] if pattern.is_moved else words[:_MOST_WORDS]:
             lines = [
-                it for it in context.lines.holding(word, pattern) if mentions(it.content, word)
+                it for it in context.lines.containing(word, pattern) if mentions(it.content, word)
             ]
             if len(lines) > _MOST_MENTIONS and word not in text.undeclared:
                 continue

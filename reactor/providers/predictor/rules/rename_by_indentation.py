@@ -2,20 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from reactor.analysis.changes import Change, Kind
 from reactor.providers.predictor.context import Context
-from reactor.providers.predictor.repeats.line_search import Line
+from reactor.providers.predictor.indentation import block_of
 from reactor.providers.predictor.rule import Candidate, Example, Rule, soon_after_a_small_edit
-from reactor.syntax import File
 from reactor.text import Edit, Replacement
-from reactor.text.tokens import imbalance, is_code_after, offsets_of
+from reactor.text.tokens import is_code_after, offsets_of
 
 _ESTIMATE = 0.7
-_MOST_LINES = 2_000
-_ASSIGNS = re.compile(r"\s*(?::[^=]*)?(?:=(?![=>])|<-)")
-_DECLARES = re.compile(r"\b(?:let|var|val|local|my|const|for|mut) +[$@]?\Z")
 
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
@@ -25,29 +20,20 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
         for old, new, at in change.swaps if file and not (change.accepted or file.has_tree) else ():
             if file and at is not None and old.isidentifier() and new.isidentifier():
                 why = f"rename {old} to {new}"
-                for line in _block_of(file, at, new):
+                for line in block_of(file, at, new):
                     uses = (
-                        it for it in offsets_of(old, line.content) if _is_use(line.content[:it])
+                        it for it in offsets_of(old, line.content) if _is_use(line.content, it, old)
                     )
                     edit = Edit.of(Replacement(it, it + len(old), new) for it in uses)
                     yield Candidate(file, edit.shifted(line.start), why, change, _ESTIMATE)
 
 
-def _block_of(file: File, at: int, word: str) -> Iterator[Line]:
-    """Yields the lines that can see a word, if it seems to declare a local or a parameter."""
-    first = Line.at(file, file.lines.line_at(at))
-    before, after = file.text[first.start : at], first.content[at + len(word) - first.start :]
-    numbers = range(first.number + 1, min(first.number + _MOST_LINES, file.lines.line_count))
-    below = (line for n in numbers if (line := Line.at(file, n)).content)
-    is_parameter = imbalance(before) > 0 and re.search(r"[(,] *\Z", before) and after[:1] in ":,)"
-    is_local = first.indent and (_DECLARES.search(before) or (not before and _ASSIGNS.match(after)))
-    if is_local or is_parameter:
-        depth = len(first.indent) + (not is_local or before.startswith("for"))
-        yield from takewhile(lambda line: len(line.indent) >= depth, below)
-
-
-def _is_use(before: str) -> bool:
-    return is_code_after(before) and not before.endswith((".", "->"))
+def _is_use(line: str, at: int, word: str) -> bool:
+    before = line[:at]
+    is_label = re.search(r"[(,{] *\Z", before) and re.match(
+        r" *(:(?!:)|=(?!=))", line[at + len(word) :]
+    )
+    return is_code_after(before) and not (is_label or before.endswith((".", "->")))
 
 
 RULE = Rule(

@@ -21,7 +21,7 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     for pattern in rewrites_among(changes, context):
         if call := _call_around(pattern.change.difference.parts):
             yield from rewritten(
-                pattern, _in_calls, context.lines.holding(call[0], pattern), context
+                pattern, _in_calls, context.lines.containing(call[0], pattern), context
             )
 
 

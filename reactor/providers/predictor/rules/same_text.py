@@ -19,7 +19,7 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     for pattern in rewrites_among(changes, context):
         parts = pattern.change.difference.parts
         for needle in dict.fromkeys(needle for part in parts for needle, _ in _needles(part)):
-            lines = context.lines.holding(needle, pattern)
+            lines = context.lines.containing(needle, pattern)
             yield from rewritten(pattern, _to_the_letter, lines, context)
 
 

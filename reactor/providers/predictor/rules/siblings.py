@@ -9,8 +9,8 @@ from reactor.providers.predictor.repeats.analogy import carried_over, names_betw
 from reactor.providers.predictor.repeats.edit_patterns import (
     BASE_RATE,
     EditPattern,
-    among,
     likeness,
+    patterns_for,
     quoted,
 )
 from reactor.providers.predictor.repeats.whole_lines import is_near, replacing, statement_at
@@ -23,7 +23,7 @@ _ALIKE_ENOUGH = 0.7
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     """Lists a name that you put beside an old one in the other lists that have the old one."""
-    for pattern in among(changes, context.edit_patterns):
+    for pattern in patterns_for(changes, context.edit_patterns):
         change, step = pattern.change, pattern.change.difference.step
         added = _first_code(change.difference.new_lines)
         if added and pattern.is_short and not (imbalance(change.new) or pattern.is_in_large_change):
@@ -37,7 +37,7 @@ def _beside(
     pairs = [it for it in names_between(sibling, added) if all(map(WORD.fullmatch, it))][:1]
     alike = likeness(carried_over(sibling, pairs), added)
     for old, new in pairs if alike >= _ALIKE_ENOUGH else ():
-        lines = [it for it in context.lines.holding(old, pattern) if mentions(it.content, old)]
+        lines = [it for it in context.lines.containing(old, pattern) if mentions(it.content, old)]
         others = [it for it in lines if it.content != sibling and len(lines) <= _MOST_MENTIONS]
         resemblance = Resemblance(
             likeness=alike, old_and_new_likeness=likeness(old, new), places=len(lines)

@@ -17,6 +17,7 @@ from reactor.text import Edit, Replacement
 
 _WORTH_SHOWING = 0.25
 _NOT_PLAIN = 0.8
+_IN_A_STRING = 0.85
 _INTERLEAVED = 4
 _UPWARDS = 4
 """People work downwards, so a line above counts as this many times further away."""
@@ -30,14 +31,15 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
 
     It follows scopes, imports and types, so it spares namesakes, longer names and strings. What
     these establish is proven, unless the old name is written again or the code is being rewritten.
+    A string that names it, as in `patch("mailer.send")`, is a likely edit.
     """
     proven_at = math.inf
-    for (old, _), made in swaps_in(changes).items():
+    for (old, new), made in swaps_in(changes).items():
         causes = [change for change, _ in made]
         if causes[0].age - proven_at > _INTERLEAVED and not context.exhaustive:
             return  # While one rename has a proven edit to show, much older ones wait their turn.
         found = (it for names in renamed_sites(made, context) for it in _finish(*names, context))
-        for candidate in context.until_finished(old, old, causes, found):
+        for candidate in context.unless_finished("rename", [old, new], causes, found):
             proven_at = min(proven_at, causes[0].age) if candidate.is_proven else proven_at
             yield candidate
 
@@ -61,6 +63,9 @@ def _by_line(rename: Rename, file: File, context: Context) -> Iterator[list[_Par
         if site.file is file
         for at, estimate in in_documentation(site, old)
     }
+    for at in rename.remaining(file):
+        if rename.is_named_by_string(file, at):
+            mentioned[at] = _IN_A_STRING, Replacement(at, at + len(old), new)
     cursor = context.request.documents[file.uri].selection.start
     for line in _most_urgent_first({*rename.remaining(file), *mentioned}, file, cursor):
         parts = {at: mentioned[at] for at in line if at in mentioned}
@@ -77,10 +82,12 @@ def _by_line(rename: Rename, file: File, context: Context) -> Iterator[list[_Par
 
 def _spelled_out(shorthand: Name, new: str) -> Replacement:
     """Writes `{a}` in full, since of its key and its variable only one is renamed."""
-    is_key = shorthand.has("member", "access")
-    text = f"{new}: {shorthand.word}" if is_key else f"{shorthand.word}: {new}"
-    has_colon = shorthand.file.text.startswith(":", shorthand.end)
-    return Replacement(shorthand.start, shorthand.end + has_colon, text)
+    file, token, old = shorthand.file, shorthand.token, shorthand.word
+    start = token.parent.start if token.parent and token.parent.has("shorthand") else token.start
+    modifiers = file.text[start : token.start]  # Rust has `ref` and `mut`.
+    key, value = (new, old) if shorthand.has("member", "access") else (old, new)
+    text = file.language.key_and_value.format(key=key, value=modifiers + value)
+    return Replacement(start, token.end + file.text.startswith(":", token.end), text)
 
 
 def _most_urgent_first(offsets: set[int], file: File, cursor: int) -> list[list[int]]:
@@ -103,6 +110,7 @@ RULE = Rule(
     patterns=["rename"],
     triggers=Kind.NAME_REPLACED,
     propose=propose,
+    persistence=8,
     example=Example(
         "cart.py",
         before="""

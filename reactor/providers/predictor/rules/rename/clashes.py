@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 
+from reactor.analysis.overloads import parameter_types
 from reactor.analysis.resolver import Resolver
 from reactor.analysis.scopes import Binding
 from reactor.providers.predictor.context import Context
@@ -17,6 +18,8 @@ def is_taken(site: Name, old: str, edited: Container[Node], context: Context) ->
     if not (bindings := context.resolver.bindings(site)):
         return False
     rivals = [*bindings[0].declarations]
+    if site.file.language.overloads:
+        rivals = [it for it in rivals if parameter_types(it) == parameter_types(site)]
     rivals += _captured(site, bindings[0], context.resolver)
     if not (rivals := [it for it in rivals if it.token not in edited]):
         return False

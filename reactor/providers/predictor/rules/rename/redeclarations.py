@@ -1,7 +1,9 @@
 """Says what it means that one scope declares both the old name and the new."""
 
+import re
+
 from reactor.syntax import Name, Node
-from reactor.syntax.declarations import declared_by, spelling
+from reactor.syntax.declarations import declared_by
 from reactor.syntax.names import scope_of
 
 
@@ -21,11 +23,29 @@ def is_redeclared(*names: Name) -> bool:
     )
 
 
+def is_twin(a: Name, b: Name) -> bool:
+    """Tells whether two declarations are of one thing: with a prototype, or for two platforms."""
+    if a.holder.has("prototype") != b.holder.has("prototype"):
+        return True
+    texts = (f"{it.file.path}\n{it.file.text[:2000]}" for it in (a, b))
+    return a.file is not b.file and all(
+        re.search(a.file.language.platform_file, it) for it in texts
+    )
+
+
+def must_override(member: Name, inherited: Name) -> bool:
+    """Tells whether the code is broken unless a member keeps the name of one that it inherits."""
+    own, base = declared_by(member.token), declared_by(inherited.token)
+    if not (own and base and own.is_function):
+        return False
+    is_for_trait = own.owner and own.owner.part("class.target")
+    says_so = re.search(r"(?i)\boverride\b", own.file.text[own.node.start : own.head.start])
+    return bool(base.is_abstract or is_for_trait or says_so)
+
+
 def is_copy(a: Name, b: Name) -> bool:
     """Tells whether two declarations stand side by side, as when one was pasted and renamed."""
     if is_redeclared(a, b):
-        return False
-    if a.file.language.overloads and _parameters(a) != _parameters(b):
         return False
     if a.has("implicit") and b.has("implicit") and _function_of(a) is not _function_of(b):
         return False
@@ -39,11 +59,6 @@ def reads_first(use: Name, first: Name, second: Name) -> bool:
         and not second.holder.has("function", "class")
         and _function_of(use) is _function_of(second)
     )
-
-
-def _parameters(name: Name) -> str:
-    declared = declared_by(name.token)
-    return spelling(declared.parameter_list) if declared else ""
 
 
 def _function_of(name: Name) -> Node:

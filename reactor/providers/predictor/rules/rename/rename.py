@@ -7,8 +7,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from reactor.analysis.changes import Change
-from reactor.analysis.resolver import Resolver
+from reactor.analysis.overloads import overloads_for, parameter_types
+from reactor.analysis.quoted_names import named_by_string
+from reactor.analysis.resolver import Resolver, name_of
 from reactor.analysis.scopes import Binding, Bindings
+from reactor.analysis.subtypes import has_methods
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.rule import PROVEN
 from reactor.providers.predictor.rules.rename.clashes import is_taken
@@ -21,13 +24,16 @@ from reactor.providers.predictor.rules.rename.reach import (
 from reactor.providers.predictor.rules.rename.redeclarations import (
     is_copy,
     is_redeclared,
+    is_twin,
     lives_on,
+    must_override,
     reads_first,
 )
 from reactor.providers.predictor.rules.rename.sites import Sites
-from reactor.syntax import File, Name
+from reactor.syntax import File, Name, Node
+from reactor.syntax.declarations import methods_of
 
-_INFERRED = 0.93
+_GUESSED = 0.93
 _LIKELY = 0.85
 _BEGUN_LOCALLY = 0.7
 _BEGUN_ELSEWHERE = 0.55
@@ -76,7 +82,7 @@ class Rename:
         ordered = sorted(
             dict.fromkeys(files), key=lambda it: it.uri != self._context.request.active
         )
-        return list(self._context.references.holding(self.old, ordered))
+        return list(self._context.references.containing(self.old, ordered))
 
     @property
     def declarations(self) -> list[Name]:
@@ -95,6 +101,11 @@ class Rename:
         """Tells whether a name refers to what is renamed, and is not just spelled like it."""
         return not _keys(self.as_meant.bindings(name)).isdisjoint(self._found)
 
+    def is_named_by_string(self, file: File, at: int) -> bool:
+        """Tells whether the old word, in a string, names a declaration that was renamed."""
+        found = _keys(named_by_string(file, at, self.old, self.as_meant)) & self._found.keys()
+        return any(self._renamed[key].estimate == PROVEN for key in found)
+
     def is_edited(self, binding: Binding) -> bool:
         return any(name.token in self._edited for name in binding.declarations)
 
@@ -111,11 +122,16 @@ class Rename:
                 guesses.append(_GARBLED if len(self.old) > 2 else 0.0)
             return max(guesses, default=0.0)
         renamed = max(found, key=lambda it: it.estimate)
-        is_first = renamed.is_begun_elsewhere and renamed.binding.first.token is name.token
-        return (
-            min([renamed.estimate, *self._bounds(name, bindings, renamed)])
-            + _DECLARATION_FIRST * is_first
+        is_first = (
+            renamed.is_begun_elsewhere
+            and renamed.estimate < PROVEN
+            and renamed.binding.first.token is name.token
         )
+        bounds = (
+            *self._bounds(name, bindings, renamed),
+            *self._bounds_by_capture(name, bindings, renamed),
+        )
+        return min([renamed.estimate, *bounds]) + _DECLARATION_FIRST * is_first
 
     @cached_property
     def _renamed(self) -> dict[Hashable, _Renamed]:
@@ -141,24 +157,44 @@ class Rename:
         first = bindings[0].first
         if not _defines(site):
             if not self._is_captured(site, bindings):
-                yield from self._beyond(site, bindings, is_declared=False)
-        elif first.token in self._edited or is_redeclared(site, first):
+                yield from self._referred_to(site, bindings, is_declared=False)
+        elif (
+            first.token in self._edited
+            or is_redeclared(site, first)
+            or is_twin(site, first)
+            or _is_apart(site, first)
+        ):
             if estimate := self._after_declaration(site, bindings[0]):
                 yield _Renamed(estimate, bindings[0], site)
-                yield from self._beyond(site, bindings[1:], is_declared=True)
+                yield from self._referred_to(site, bindings[1:], is_declared=True)
+                for method in self._implicit_implementations(site):
+                    yield _Renamed(estimate, self.as_meant.bindings(method)[0], site)
         elif not is_copy(site, first):
-            yield from self._beyond(site, bindings, is_declared=False)
+            yield from self._referred_to(site, bindings, is_declared=False)
+
+    def _implicit_implementations(self, site: Name) -> Iterator[Name]:
+        """Yields the old methods of the types that satisfy a renamed method's interface."""
+        owner = self.as_meant.owner(site)
+        if isinstance(owner, Node) and owner.has("structural") and site.file.language.extension:
+            wanted = methods_of(owner)
+            for found in self._context.references.declarations(self.old, site.file):
+                method = name_of(found.name) if found.receiver else None
+                type = self.as_meant.owner(method) if method else None
+                if method and isinstance(type, Node) and has_methods(type, wanted, self.as_meant):
+                    yield method
 
     def _after_declaration(self, site: Name, binding: Binding) -> float:
         """Weighs a renamed declaration against those in its scope that still have the old name."""
-        left = [found for found in binding.declarations if found.word == self.old]
+        olds = (found for found in binding.declarations if found.word == self.old)
+        left = [found for found in olds if not _is_apart(site, found)]
         if not left:
             return (
                 _DOUBTFUL if site.is_key and not self.as_meant.is_in_module_value(site) else PROVEN
             )
+        if all(is_twin(site, it) for it in left):
+            return PROVEN
         if all(is_redeclared(site, it) for it in left):
-            is_one = all(site.holder.has("prototype") != it.holder.has("prototype") for it in left)
-            return PROVEN if is_one else _LIKELY
+            return _LIKELY
         if any(it.file is not site.file or lives_on(it, self.new) for it in left):
             return 0.0
         uses = [
@@ -175,7 +211,9 @@ class Rename:
             return PROVEN
         return _DOUBTFUL if any(use.word == self.new for use in uses) else _LIKELY
 
-    def _beyond(self, site: Name, bindings: Bindings, *, is_declared: bool) -> Iterator[_Renamed]:
+    def _referred_to(
+        self, site: Name, bindings: Bindings, *, is_declared: bool
+    ) -> Iterator[_Renamed]:
         """Yields the bindings that a site refers to without having renamed them."""
         others = (
             name for it in bindings for name in it.declarations if name.token not in self._edited
@@ -187,7 +225,7 @@ class Rename:
             if binding.spellings == {self.new}:
                 yield _Renamed(_BEGUN_LOCALLY, binding, site)
             elif first.word == self.old and not first.has("module"):
-                yield _Renamed(_begun(first, site, is_declared), binding, site, True)
+                yield _Renamed(_chance_of_following(first, site, is_declared), binding, site, True)
 
     def _bounds(self, name: Name, bindings: Bindings, renamed: _Renamed) -> Iterator[float]:
         """Yields upper bounds on the estimate for a name that refers to a renamed binding."""
@@ -195,14 +233,25 @@ class Rename:
             yield 0.0
         if name.is_garbled or renamed.site.is_garbled:
             yield _GARBLED
-        if self.as_meant.is_inferred(name):
-            yield _INFERRED
+        if self.as_meant.is_guessed(name):
+            yield _GUESSED
         on_the_way = takewhile(lambda binding: binding.key != renamed.binding.key, bindings)
         if any(len(binding.spellings) > 1 for binding in on_the_way):
             yield _DOUBTFUL  # The new name is taken here.
-        others = (binding for binding in bindings if binding.key != renamed.binding.key)
-        if any(other.first.has("member") and self.old in other.spellings for other in others):
-            yield _INFERRED  # It still has an override or a base method to go to.
+        others = (it for it in bindings[1:] if it.first.has("member") and self.old in it.spellings)
+        if any(it.key not in self._found or self._found[it.key].estimate < PROVEN for it in others):
+            yield _GUESSED  # It still has a base method to go to.
+        if name.has("import") and name.of and not self.as_meant.imported(name.of, name.word):
+            yield PROVEN if self.is_edited(bindings[0]) else 0.0  # Its module did not change.
+        if name.file.language.overloads:
+            yield _by_overload(name, bindings, renamed.site, self.as_meant)
+
+    def _bounds_by_capture(
+        self, name: Name, bindings: Bindings, renamed: _Renamed
+    ) -> Iterator[float]:
+        """Yields upper bounds on the estimate where the old or new name means something else."""
+        if self._hides_something(name, bindings[0]):
+            yield _DOUBTFUL
         if not self.is_edited(renamed.binding) and not renamed.is_begun_elsewhere:
             if self._is_captured(name, bindings):
                 yield 0.0
@@ -212,6 +261,22 @@ class Rename:
                 it.file is n.file and it.covers(n.start) for n in names for it in self._rewritten
             ):
                 yield _DOUBTFUL  # It was meant to refer to what it refers to now.
+
+    def _hides_something(self, name: Name, binding: Binding) -> bool:
+        """Tells whether importing the new name would change what a file means by it already."""
+        if not (binding.spellings == {self.old} and binding.first.has("import")):
+            return False
+        is_shared = any(
+            not self.as_meant.imported(it.of, it.word) for it in binding.declarations if it.of
+        )
+        uses = (it for it in name.file.names(self.new) if it.is_plain_reference)
+        is_builtin = self.new in name.file.language.builtins
+        return (is_shared and len(binding.declarations) > 1) or (
+            is_builtin
+            and any(
+                it.token not in self._edited and not self.as_written.bindings(it) for it in uses
+            )
+        )
 
     @cached_property
     def _rewritten(self) -> list[Change]:
@@ -248,9 +313,27 @@ def _defines(name: Name) -> bool:
     return name.has("definition", "member", "export")
 
 
-def _begun(declaration: Name, site: Name, is_declared: bool) -> float:
+def _is_apart(a: Name, b: Name) -> bool:
+    """Tells whether two declarations of one name are different overloads."""
+    return a.file.language.overloads and parameter_types(a) != parameter_types(b)
+
+
+def _by_overload(name: Name, bindings: Bindings, site: Name, resolver: Resolver) -> float:
+    """Weighs whether a name means the renamed overload, and not another."""
+    wanted = parameter_types(site)
+    if name.has("import"):
+        return PROVEN
+    if wanted is None or name.declares:
+        return PROVEN if wanted is None or parameter_types(name) == wanted else 0.0
+    meant = overloads_for(name, bindings, resolver)
+    return 0.0 if wanted not in meant else PROVEN if len(meant) == 1 else _DOUBTFUL
+
+
+def _chance_of_following(declaration: Name, site: Name, is_declared: bool) -> float:
     """Returns the chance that a declaration follows a rename which began somewhere else."""
     if declaration.has("import") or (site.has("definition") and not is_declared):
         return _DOUBTFUL
     is_override = is_declared and declaration.has("member")
+    if is_override and must_override(site, declaration):
+        return PROVEN
     return _BEGUN_LOCALLY if declaration.is_local or is_override else _BEGUN_ELSEWHERE

@@ -8,7 +8,7 @@ from reactor.analysis.changes import Change, Kind
 from reactor.analysis.signatures import SignatureChange, origins
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.rule import Candidate, Example, Rule, soon_after_a_small_edit
-from reactor.providers.predictor.rules.call_sites.values import Given, Value, value_for
+from reactor.providers.predictor.values import Given, Value, value_for
 from reactor.syntax.calls import Call
 from reactor.syntax.declarations import Declaration, Parameter
 from reactor.syntax.lists import relisted
@@ -33,7 +33,7 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
             causes = [
                 it for it in context.changes if it in change.causes or _may_be_in_call(it, word)
             ]
-            yield from context.until_finished("calls", word, causes, _calls(change, context))
+            yield from context.unless_finished("calls", [word], causes, _calls(change, context))
 
 
 def _calls(change: SignatureChange, context: Context) -> Iterator[Candidate]:

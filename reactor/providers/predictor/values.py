@@ -1,4 +1,4 @@
-"""Finds what a call should give for a new parameter."""
+"""Finds what a call should give for a new parameter, or a literal for a new field."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -42,8 +42,8 @@ def value_for(
     if parameter.takes.endswith("rest") or (parameter.is_optional and not given):
         return None
     options = [
-        *_as_elsewhere(call.node, [it.argument.value for it in given], resolver),
-        *_by_name(call.node, parameter, resolver),
+        *as_elsewhere(call.node, [it.argument.value for it in given], resolver),
+        *by_name(call.node, parameter, resolver),
         *_by_type(call, parameter),
     ]
     if not options:
@@ -53,7 +53,8 @@ def value_for(
     return Value(text, is_keyword, estimate * (_OPTIONAL if parameter.is_optional else 1))
 
 
-def _as_elsewhere(call: Node, values: Sequence[Node], resolver: Resolver) -> _Options:
+def as_elsewhere(call: Node, values: Sequence[Node], resolver: Resolver) -> _Options:
+    """Yields the value that is most often given elsewhere, if it can be written here too."""
     texts = [value.text for value in values]
     if usable := [value.text for value in values if _means_as_much(value, call, resolver)]:
         text = max(usable, key=texts.count)
@@ -70,7 +71,8 @@ def _means_as_much(value: Node, call: Node, resolver: Resolver) -> bool:
     return True
 
 
-def _by_name(call: Node, parameter: Parameter, resolver: Resolver) -> _Options:
+def by_name(call: Node, parameter: Parameter, resolver: Resolver) -> _Options:
+    """Yields the variable in scope, and the field of the class, that have a parameter's name."""
     language, word = call.file.language, parameter.name
     if not word.isidentifier():
         return
