@@ -142,7 +142,7 @@ class Resolver(Scopes):
         return self.type_of(type) if type else None
 
     def imported(self, source: Node, word: str) -> Bindings:
-        found = self._source(source)
+        found = self.source_of(source)
         if isinstance(found, Node):
             return self.members(found, word) or self.members(found, word, "method")
         return self.exported(found, word) if isinstance(found, Module) else ()
@@ -157,7 +157,8 @@ class Resolver(Scopes):
         is_object = isinstance(value, Node) and value.parent and not value.has("block_scope")
         return value if isinstance(value, Node) and is_object else None
 
-    def _source(self, specifier: Node) -> Type:
+    def source_of(self, specifier: Node) -> Type:
+        """Returns the module or the class that an import takes from."""
         return self.type_of(specifier) if specifier.has("path") else Module.named_by(specifier)
 
     def _bare(self, name: Name) -> Bindings:
@@ -293,6 +294,8 @@ class Resolver(Scopes):
 
     def _type_of_token(self, token: Node) -> Type:
         language, name = token.file.language, name_of(token)
+        if token.text in language.selves and token.has("path"):
+            return token.closest("namespace_scope") or Module(token.file, token.text)
         if token.text in language.supers:
             return next(self.bases(self._self_at(token)), None)
         found = self.definition(name) if name else None
@@ -311,7 +314,7 @@ class Resolver(Scopes):
         if name.of and name.has("module"):
             return Module.named_by(name.of)
         if name.of and name.has("import"):
-            source = self._source(name.of)
+            source = self.source_of(name.of)
             is_library = isinstance(source, Module) and not source.specifier.startswith(".")
             return _inside(source, name.word) or (Foreign() if is_library else None)
         declared = declared_by(name.token)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reactor.analysis.references import References
 from reactor.analysis.resolver import Resolver
-from reactor.syntax import Node
+from reactor.syntax import Name, Node
 from reactor.syntax.declarations import Declaration, declared_by, methods_of
 
 _MOST_LEVELS = 4
@@ -66,6 +66,16 @@ def has_methods(type: Node, wanted: Sequence[Declaration], resolver: Resolver) -
         return own is not None and own.is_function and len(own.entries) == len(method.entries)
 
     return all(map(has, wanted))
+
+
+def must_override(member: Name, inherited: Name) -> bool:
+    """Tells whether the code is broken unless a member keeps the name of one that it inherits."""
+    own, base = declared_by(member.token), declared_by(inherited.token)
+    if not (own and base and own.is_function):
+        return False
+    is_for_trait = own.owner and own.owner.part("class.target")
+    says_so = re.search(r"(?i)\boverride\b", own.file.text[own.node.start : own.head.start])
+    return bool(base.is_abstract or is_for_trait or says_so)
 
 
 def receiver_type(method: Declaration) -> tuple[str, str]:

@@ -50,6 +50,8 @@ class Language(Struct, frozen=True, kw_only=True, eq=False):
     sigil: str = ""
     """What is written in front of a variable's name."""
     builtins: frozenset[str] = frozenset()
+    declares_every_name: bool = False
+    """Whether the queries find every way to declare a name, so that one with none is an error."""
     rebinds: bool = False
     """Whether a second declaration in a local scope makes a new variable."""
     plain_use: str = NEVER
@@ -63,6 +65,7 @@ class Language(Struct, frozen=True, kw_only=True, eq=False):
     supers: frozenset[str] = frozenset()
     implicit_self: bool = False
     """Whether a bare name can be a member of the classes around it."""
+    assignment_adds_members: bool = False
     constructor: str = ""
     """The name of a constructor, unless that is the name of its class."""
     field_prefix: str = ""
@@ -99,6 +102,8 @@ class Language(Struct, frozen=True, kw_only=True, eq=False):
     """It gives the files of the module that a file means by a specifier."""
     submodule: Callable[[str, str], str] | None = None
     """It gives the specifier for a name inside a module, where that can be a module too."""
+    specifier: str = NEVER
+    """A regex whose last group is a specifier, where these have to follow a file that moves."""
     explicit_exports: bool = False
     """Whether only what stands in an `@export_statement` is exported."""
     wildcard_import: str = NEVER

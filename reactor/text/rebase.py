@@ -11,6 +11,8 @@ def rebase(proposed: Edit, typed: Edit, base: str) -> Edit | None:
     Both apply to `base`. Typing elsewhere shifts the proposal; typing the start of it leaves the
     rest; typing all of it leaves an empty edit.
     """
+    if any(_makes(key, proposed, base) for key in typed.replacements):
+        return Edit()
     in_base = ((part, part.start, part.end) for part in proposed.replacements)
     left: list[Replacement] = []
     shift = 0
@@ -28,6 +30,12 @@ def rebase(proposed: Edit, typed: Edit, base: str) -> Edit | None:
             return None
         shift += sum(key.growth for key in keys)
     return Edit(tuple(left))
+
+
+def _makes(key: Replacement, edit: Edit, base: str) -> bool:
+    """Tells whether one replacement makes all parts of an edit, as most editors apply them."""
+    is_around = len(edit.replacements) > 1 and key.start <= edit.start and edit.end <= key.end
+    return is_around and edit.shifted(-key.start).apply(base[key.start : key.end]) == key.text
 
 
 def _rest(parts: list[Replacement], keys: list[Replacement], at: int, old: str) -> Edit | None:

@@ -27,7 +27,7 @@ STORIES = {
             struct cup { int size; };
             int f(Box *b, struct box box, struct cup c) {
                 Box d = {.!size = 1};
-                return b->?size + box.?size + c.size;
+                return b->!size + box.!size + c.size;
             }
         """
     },
@@ -37,7 +37,7 @@ STORIES = {
             int Cart::«total→amount»(int n) { return n; }
             int Cart::g() { return !total(1) + this->!total(2); }
             struct Bill { int total(); };
-            int h(Cart &c, Bill b) { return c.?total(1) + b.total(); }
+            int h(Cart &c, Bill b) { return c.!total(1) + b.total(); }
         """,
     },
     "c++: a class and its constructors": {
@@ -63,7 +63,7 @@ STORIES = {
         "A.cs": "class Pen { Color «Color→Ink» { get; set; } bool F() => !Color == null; }\n",
         "B.cs": """
             class Color { }
-            class B { void G(Pen p) { var q = new Pen { ?Color = p?.?Color }; Color c; } }
+            class B { void G(Pen p) { var q = new Pen { !Color = p?.!Color }; Color c; } }
         """,
     },
     "c#: a class": {
@@ -84,7 +84,7 @@ STORIES = {
             class Box(val «size→width»: Int) {
                 fun area() = !size * 2
             }
-            fun f() = Box(?size = 1).?size
+            fun f() = Box(!size = 1).!size
         """
     },
     "kotlin: packages and imports": {
@@ -147,7 +147,7 @@ STORIES = {
               def f; !empty? && self.!empty? && "".empty?; end
             end
         """,
-        "b.rb": "cart = Cart.new\ncart.?empty?\n",
+        "b.rb": "cart = Cart.new\ncart.!empty?\n",
     },
     "ruby: an instance variable": {
         "a.rb": """

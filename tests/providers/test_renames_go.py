@@ -36,8 +36,8 @@ IN_ONE_FILE = {
         func f(name string, p Pet) {
             u := &User{!name: name}
             use([]User{{!name: ""}}, Pet{name: ""}, p.name)
-            use(u.?name)
-            for _, each := range make([]*User, 1) { use(each.?name) }
+            use(u.!name)
+            for _, each := range make([]*User, 1) { use(each.!name) }
         }
     """,
     "a field that hides an embedded one is another field": """
@@ -51,22 +51,22 @@ IN_ONE_FILE = {
         package a
         type User struct{ «FullName→Label» string }
         type Named interface{ FullName() string }
-        func f(n Named, u User) { use(n.FullName(), u.?FullName) }
+        func f(n Named, u User) { use(n.FullName(), u.!FullName) }
     """,
     "the second of two variables does not have the type of the first": """
         package a
         type User struct{ «name→label» string }
         type Pet struct{ name string }
         var u, p = User{}, Pet{}
-        var a = u.?name
+        var a = u.!name
         var b = p.name
     """,
     "a method of an interface": """
         package a
         type Store interface{ «LoadAll→List»() }
-        func (d disk) ?LoadAll() {}
+        func (d disk) !LoadAll() {}
         type disk struct{}
-        func f(s Store) { s.?LoadAll() }
+        func f(s Store) { s.!LoadAll() }
     """,
     "a collection is not its elements": """
         package a

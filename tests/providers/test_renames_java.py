@@ -14,17 +14,17 @@ IN_ONE_FILE = {
         class A {
             int «size→count»;
             int size() { f(!size); int size = this.!size; return size; }
-            class B { int g(A a) { return ?size + a.?size + a.size() + A.this.?size; } }
+            class B { int g(A a) { return !size + a.!size + a.size() + A.this.!size; } }
         }
     """,
     "a method and its overrides": """
         interface Store { void «load→read»(); }
-        class Disk implements Store { public void ?load() { } }
+        class Disk implements Store { public void !load() { } }
         class Gun { void load() { load(); } }
         class Use {
             void f(Store s, Gun g) {
-                s.?load(); g.load(); run(Store::?load);
-                run(new Store() { public void ?load() { } });
+                s.!load(); g.load(); run(Store::!load);
+                run(new Store() { public void !load() { } });
             }
         }
     """,
@@ -33,10 +33,10 @@ IN_ONE_FILE = {
     """,
     "a constant of an enum": """
         enum Shape { «ROUND→CIRCLE», FLAT }
-        class A { void f(Shape s) { switch (s) { case ?ROUND: g(Shape.?ROUND); } } }
+        class A { void f(Shape s) { switch (s) { case !ROUND: g(Shape.!ROUND); } } }
     """,
     "a component of a record": """
-        record Point(int «x→left») { int f(Point p) { return ?x + p.?x(); } }
+        record Point(int «x→left») { int f(Point p) { return !x + p.!x(); } }
     """,
     "a pasted method is no rename": """
         class A { void «one→two»() { } void one() { } void f() { one(); } }

@@ -46,13 +46,13 @@ IN_EVERY_DIALECT = {
           «total→amount» = 0
           add(total) {
             this.!total += total
-            const { ?total→«amount: total» } = this
+            const { !total→«amount: total» } = this
             rows.map(() => ({ n: this.!total }))
           }
         }
         class Bill { total = 1; get() { return this.total } }
         const cart = new Cart()
-        cart.?total
+        cart.!total
     """,
     "a private name": """
         class Cart {
@@ -141,14 +141,14 @@ STORIES = {
     "a property of an interface": {
         "a.ts": """
             export interface Box { «size→width»: number }
-            class Crate implements Box { ?size = 1 }
+            class Crate implements Box { !size = 1 }
             class Shoe { ~size = 9 }
         """,
         "b.ts": """
             import type { Box } from './a'
             function f(box: Box | null, size: number) {
-              const other: Box = { ?size→«width: size» }
-              return box!.?size
+              const other: Box = { !size→«width: size» }
+              return box!.!size
             }
         """,
     },
@@ -176,7 +176,7 @@ STORIES = {
         "a.ts": "enum Level { «Low→Least», Next = !Low + 1 }\nuse(Level.!Low, Low)\n",
     },
     "overloads": {
-        "a.ts": "function «f→g»(a: string): void\nfunction ?f(a: any) {}\n?f(1)\n",
+        "a.ts": "function «f→g»(a: string): void\nfunction !f(a: any) {}\n!f(1)\n",
     },
     "a prototype": {
         "a.js": """

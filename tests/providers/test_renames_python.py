@@ -228,7 +228,7 @@ IN_ONE_FILE = {
         class Shelf:
             def __init__(self): self.items = []
         def count(cart: Cart, shelf: Shelf, thing):
-            cart.?items
+            cart.!items
             shelf.items
             thing.items
     """,
@@ -237,8 +237,8 @@ IN_ONE_FILE = {
         class Shape:
             def «get_size→measure»(self): ...
         class Square(Shape):
-            def ?get_size(self):
-                return super().?get_size()
+            def !get_size(self):
+                return super().!get_size()
         def f(thing):
             os.get_size()
             "".get_size(), dict.get_size()

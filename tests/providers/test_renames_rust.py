@@ -18,7 +18,7 @@ IN_ONE_FILE = {
     """,
     "macros and format strings": """
         fn f(«name→label»: &str, p: Pet) {
-            println!("{!name} {!name:?} {{name}} name {}", !name.len(), p.name, name = 1);
+            println!("{!name} {!name:?} {{name}} name {}", !name.len(), p.name, other = 1);
             assert_eq!(format!("{!name}"), "{name}", "not {!name}");
             route("/{name}");
         }
@@ -35,7 +35,7 @@ IN_ONE_FILE = {
             fn name(&self) -> &str { println!("{}", self.!name); &self.!name }
         }
         fn f(u: &User, p: Pet) {
-            g(u.?name, u.name(), p.name, vec![User { ?name: h() }]);
+            g(u.!name, u.name(), p.name, vec![User { !name: h() }]);
             let User { !name→«label: name» } = u;
         }
     """,
@@ -43,9 +43,9 @@ IN_ONE_FILE = {
         trait Store { fn «load→read»(&self); fn all(&self) { self.!load() } }
         struct Disk;
         struct Gun;
-        impl Store for Disk { fn ?load(&self) {} }
+        impl Store for Disk { fn !load(&self) {} }
         impl Gun { fn load(&self) {} }
-        fn f(s: Box<dyn Store>, d: Disk, g: Gun) { s.?load(); d.?load(); g.load(); }
+        fn f(s: Box<dyn Store>, d: Disk, g: Gun) { s.!load(); d.!load(); g.load(); }
     """,
     "a variant": """
         enum Shape { «Round→Circle»(u8), Flat }

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.strategies import edited, edits, strings
 
-from reactor.text import Edit, rebase
+from reactor.text import Edit, Replacement, rebase
 
 replace = Edit.replace
 
@@ -59,3 +59,8 @@ def test_edits_in_different_places_commute(case, other, data):
     whole = f"{other}|{base}"
     result = rebase(moved, typed, whole).apply(typed.apply(whole))
     assert result == f"{typed.apply(other)}|{proposed.apply(base)}"
+
+
+def test_brackets_around_a_call_are_made_by_one_replacement_of_it():
+    around = Edit.of([Replacement(0, 0, "(await "), Replacement(4, 4, ")")])
+    assert rebase(around, Edit.replace(0, 4, "(await f(x))"), "f(x).y") == Edit()

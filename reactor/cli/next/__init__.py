@@ -21,7 +21,9 @@ from reactor.cli.next.options import CERTAIN, LIKELY, Options
 @click.option("--staged", is_flag=True, help="Look at what is staged, and not at the work tree.")
 @click.option("--apply", is_flag=True, help="Write the certain edits, and name the rest.")
 @click.option("-i", "--interactive", is_flag=True, help="Ask about each edit, then write them.")
-@click.option("--check", is_flag=True, help="Exit with 1 if a certain edit is left to make.")
+@click.option(
+    "--check", is_flag=True, help="Exit with 1 if a certain edit is left, or code is broken."
+)
 @click.option("--json", is_flag=True, help="Print JSON, for scripts.")
 @click.option(
     "--min-confidence",

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from reactor.cli.output import Failure
-from reactor.configuration import SettingsError, load_settings
 from reactor.project import Project, SourceFile
 from reactor.session import open_session
 from reactor.settings import Settings
@@ -20,13 +19,9 @@ class Finding(Struct, frozen=True):
     explanation: str
 
 
-async def find(project: Project, min_confidence: float) -> list[Finding]:
-    """Findings by explanation, the surest kind first, and then in the order of the files."""
+async def find(project: Project, min_confidence: float, secrets: tuple[str, ...]) -> list[Finding]:
+    """Returns findings by explanation, the surest kind first, then in the order of the files."""
     files = {(project.root / file.path).as_uri(): file for file in project.files}
-    try:
-        secrets = load_settings(project.root).secrets
-    except SettingsError as error:
-        raise Failure(str(error)) from None
     # The other settings are about typing, or name providers that are not local.
     settings = Settings(
         workspace_history=len(project.edited),
@@ -71,5 +66,9 @@ def by_file(findings: Iterable[Finding]) -> dict[SourceFile, list[Finding]]:
     return groups
 
 
+def edit_of(findings: Iterable[Finding]) -> Edit:
+    return Edit.of(part for each in findings for part in each.edit.replacements)
+
+
 def text_after(file: SourceFile, findings: Iterable[Finding]) -> str:
-    return Edit.of(part for each in findings for part in each.edit.replacements).apply(file.text)
+    return edit_of(findings).apply(file.text)

@@ -11,13 +11,14 @@ import click
 
 from reactor.cli.next.findings import Finding, by_explanation, by_file, text_after
 from reactor.cli.next.options import Options
+from reactor.cli.next.places import PlaceToLook
 from reactor.cli.output import counted, say
 from reactor.languages import language_of
 from reactor.project import Project, patch_base, unified_patch
 from reactor.text import Text
 
 JSON_VERSION = 1
-_MOST_NAMES = 5
+_MOST_NAMES, _MOST_PLACES = 5, 10
 _WORTH_TAKING_UNSEEN = 0.75
 _NOT_SOURCE = ("plaintext", "json")
 
@@ -35,7 +36,12 @@ def print_patch(project: Project, findings: Sequence[Finding]) -> None:
         say(f"The patch reaches outside this folder, so apply it with: git -C {folder} apply")
 
 
-def print_json(project: Project, findings: Sequence[Finding], applied: Sequence[Finding]) -> None:
+def print_json(
+    project: Project,
+    findings: Sequence[Finding],
+    applied: Sequence[Finding],
+    places: Sequence[PlaceToLook],
+) -> None:
     written = set(applied)
     edits = [
         {
@@ -55,10 +61,20 @@ def print_json(project: Project, findings: Sequence[Finding], applied: Sequence[
         }
         for each in findings
     ]
+    to_look = [
+        {
+            "path": each.file.path,
+            "start": _position(each.text, each.start),
+            "end": _position(each.text, each.end),
+            "reason": each.reason,
+            "broken": each.is_broken,
+        }
+        for each in places
+    ]
     skipped = [{"path": file.path, "reason": file.reason} for file in project.skipped]
     result = {"version": JSON_VERSION, "root": str(project.root), "edits": edits}
     # Not msgspec, which refuses the surrogates of a file name that is not UTF-8.
-    click.echo(json.dumps(result | {"skipped": skipped}, indent=2))
+    click.echo(json.dumps(result | {"places": to_look, "skipped": skipped}, indent=2))
 
 
 def _position(text: Text, offset: int) -> dict[str, int]:
@@ -67,10 +83,28 @@ def _position(text: Text, offset: int) -> dict[str, int]:
 
 
 def summarise(
-    project: Project, findings: Sequence[Finding], applied: Sequence[Finding], options: Options
+    project: Project,
+    findings: Sequence[Finding],
+    applied: Sequence[Finding],
+    places: Sequence[PlaceToLook],
+    options: Options,
 ) -> None:
-    for line in [*_skipped(project), *_outcome(project, findings, applied, options)]:
+    outcome = _outcome(project, findings, applied, options) if findings or not places else ()
+    for line in [*_skipped(project), *outcome, *_to_look_at(project, places)]:
         say(line)
+
+
+def _to_look_at(project: Project, places: Sequence[PlaceToLook]) -> Iterator[str]:
+    broken = [each for each in places if each.is_broken]
+    doubtful = [each for each in places if not each.is_broken]
+    for kind, heading in ((broken, "broken, with no certain edit"), (doubtful, "to look at")):
+        if kind:
+            yield f"{counted(len(kind), 'place')} {heading}:"
+        for each in kind[:_MOST_PLACES]:
+            path = os.path.relpath(project.root / each.file.path)
+            yield f"  {path}:{each.text.line_at(each.start) + 1}  {each.reason}"
+        if more := len(kind[_MOST_PLACES:]):
+            yield f"  and {more:,} more (--json lists them)"
 
 
 def _outcome(
@@ -78,11 +112,14 @@ def _outcome(
 ) -> Iterator[str]:
     sure = [each for each in findings if options.takes_unseen(each.confidence)]
     likely = [each for each in findings if not options.takes_unseen(each.confidence)]
-    if not project.edited:
+    if not project.has_changes:
         yield f"No changes to follow since {options.since}."
     elif not findings:
         where = f" in {options.path}" if options.path else ""
-        changes = counted(len(project.edited), "changed file")
+        changes = counted(
+            len({*project.moved, *project.deleted, *(it.path for it in project.edited)}),
+            "changed file",
+        )
         yield f"Found nothing{where} that follows from {changes}."
     elif options.interactive:
         left = len(findings) - len(applied)
@@ -91,7 +128,8 @@ def _outcome(
         if options.apply:
             yield f"Applied {_tally(applied)}."
         elif sure:
-            yield f"{_tally(sure)} left to make; --apply writes {'them' if sure[1:] else 'it'}."
+            how = "the patch holds" if options.staged else "--apply writes"
+            yield f"{_tally(sure)} left to make; {how} {'them' if sure[1:] else 'it'}."
         if likely:
             yield from _left_to_review(likely)
 

@@ -9,16 +9,20 @@ import anyio
 from reactor.cli.next import report
 from reactor.cli.next.findings import Finding, by_file, find, text_after
 from reactor.cli.next.options import Options
+from reactor.cli.next.places import PlaceToLook, after_moves, places_left
 from reactor.cli.next.progress import looking_through, reading
 from reactor.cli.output import Failure, counted, say
-from reactor.project import NoCommitsError, Project, ProjectError, read_project, rewrite
+from reactor.configuration import SettingsError, load_settings
+from reactor.project import NoCommitsError, Project, ProjectError, SourceFile, read_project, rewrite
+from reactor.workspace.secrets import secret_test
 
 LEFT_OVER = 1
 
 
 def run(options: Options) -> int:
     project = _read(options)
-    findings = _search(project, options) if project.has_changes else []
+    secrets = _secrets(project) if project.has_changes else ()
+    findings = _search(project, secrets, options) if project.has_changes else []
     if options.interactive:
         from reactor.cli.next.review import review
 
@@ -27,15 +31,18 @@ def run(options: Options) -> int:
         taken = [each for each in findings if options.takes_unseen(each.confidence)]
 
     applied = _write(project, taken) if options.apply or options.interactive else []
-    _show(project, findings, taken, applied, options)
+    made = applied if options.apply or options.interactive else taken
+    left = places_left(project, made, secret_test(secrets)) if project.has_changes else []
+    places = [each for each in left if _is_wanted(each.file, project, options)]
+    _show(project, findings, taken, applied, places, options)
     if project.outside_checkout:
         left_out = counted(project.outside_checkout, "file")
         say(f"Did not look at {left_out} outside the sparse checkout.")
-    report.summarise(project, findings, applied, options)
+    report.summarise(project, findings, applied, places, options)
 
     if options.apply or options.interactive:
         return Failure.exit_code if len(applied) < len(taken) else 0
-    return LEFT_OVER if options.check and taken else 0
+    return LEFT_OVER if options.check and (taken or any(it.is_broken for it in places)) else 0
 
 
 def _read(options: Options) -> Project:
@@ -49,13 +56,33 @@ def _read(options: Options) -> Project:
         raise Failure(str(error)) from error
 
 
-def _search(project: Project, options: Options) -> list[Finding]:
-    if not project.edited:
-        return []  # `find` needs an edit to learn from.
+def _secrets(project: Project) -> tuple[str, ...]:
+    try:
+        return load_settings(project.root).secrets
+    except SettingsError as error:
+        raise Failure(str(error)) from None
+
+
+def _search(project: Project, secrets: tuple[str, ...], options: Options) -> list[Finding]:
     with looking_through(len(project.files)):
-        findings = anyio.run(find, project, options.confidence_to_show)
-    scope = options.path.resolve() if options.path else project.root
-    return [each for each in findings if (project.root / each.file.path).is_relative_to(scope)]
+        moves = list(after_moves(project, secret_test(secrets)))
+        found = (
+            anyio.run(find, project, options.confidence_to_show, secrets) if project.edited else []
+        )
+    taken = [(each.file, part) for each in moves for part in each.edit.replacements]
+    apart = (
+        each
+        for each in found
+        if not any(
+            file is each.file and part.start <= each.edit.end and each.edit.start <= part.end
+            for file, part in taken
+        )
+    )
+    return [each for each in (*moves, *apart) if _is_wanted(each.file, project, options)]
+
+
+def _is_wanted(file: SourceFile, project: Project, options: Options) -> bool:
+    return not options.path or (project.root / file.path).is_relative_to(options.path.resolve())
 
 
 def _write(project: Project, findings: Sequence[Finding]) -> list[Finding]:
@@ -76,10 +103,11 @@ def _show(
     findings: Sequence[Finding],
     taken: Sequence[Finding],
     applied: Sequence[Finding],
+    places: Sequence[PlaceToLook],
     options: Options,
 ) -> None:
     if options.json:
-        report.print_json(project, taken if options.check else findings, applied)
+        report.print_json(project, taken if options.check else findings, applied, places)
     elif options.interactive or not findings:
         return
     elif sys.stdout.isatty():

@@ -18,6 +18,7 @@ GO = Language(
     """),
     platform_file=r"_(aix|darwin|\w+bsd|js|linux|plan9|solaris|unix|wasm|windows|amd64|arm64)\.go\n"
     r"|(?m:^)//go:build ",
+    declares_every_name=True,
     builtins=words("""
         any append bool byte cap clear close comparable complex complex64 complex128 copy delete
         error float32 float64 imag int int8 int16 int32 int64 len make max min new panic print

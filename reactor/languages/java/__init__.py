@@ -11,6 +11,7 @@ JAVA = Language(
     grammar="tree_sitter_java:language",
     queries=[Path(__file__).with_name("facts.scm")],
     word=r"[\w$]+",
+    declares_every_name=True,
     builtins=words("""
         Appendable AssertionError AutoCloseable Boolean Byte CharSequence Character Class Cloneable
         Comparable Deprecated Double Enum Error Exception Float FunctionalInterface

@@ -16,6 +16,7 @@ JAVASCRIPT = Language(
     awaited="await {}",
     protocol_methods=words("constructor next then toJSON toString valueOf"),
     word=r"#?[\w$]+",
+    declares_every_name=True,
     builtins=words("""
         AbortController AbortSignal Array ArrayBuffer BigInt Blob Boolean Buffer DataView Date
         Element Error Event File FormData Function HTMLElement Headers Infinity Intl JSON Map Math
@@ -32,11 +33,13 @@ JAVASCRIPT = Language(
     private=r"(?!export)",
     selves=words("this"),
     supers=words("super"),
+    assignment_adds_members=True,
     constructor="constructor",
     field_prefix="this.",
     lenient_calls=True,
     stub='{head} {{\n\tthrow new Error("Not implemented");\n}}',
     find_module=find_module,
+    specifier=r"""\b(?:from|import|require|mock)\s*\(?\s*["'](\.[^"'\n]*)["']""",
     explicit_exports=True,
     wildcard_import=r"export\s*(?:type\s*)?\*\s*from",
     module_value=r"module\.exports\s*=",

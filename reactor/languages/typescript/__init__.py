@@ -38,6 +38,7 @@ TYPESCRIPT = replace(
         Record Required ReturnType
     """),
     async_result="Promise<{}>",
+    assignment_adds_members=False,
     lenient_calls=False,
     stub_omits=r"\babstract ",
 )

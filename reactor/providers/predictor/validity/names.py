@@ -63,7 +63,9 @@ def _may_switch(name: Name, new: str, cause: Change, context: Context) -> bool:
     """Tells whether a name may follow a change that renamed no declaration of that name."""
     if not any(swap[:2] == (name.word, new) for swap in cause.swaps):
         is_rename = any(swap[:2] in context.renamed for swap in cause.swaps)
-        return not (is_rename and name.has("member") and not name.is_key) or len(context.renamed) > 1
+        return (
+            not (is_rename and name.has("member") and not name.is_key) or len(context.renamed) > 1
+        )
     if name.declares and not name.is_key:
         made = (
             it

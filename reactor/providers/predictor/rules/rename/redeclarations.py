@@ -3,7 +3,6 @@
 import re
 
 from reactor.syntax import Name, Node
-from reactor.syntax.declarations import declared_by
 from reactor.syntax.names import scope_of
 
 
@@ -24,8 +23,12 @@ def is_redeclared(*names: Name) -> bool:
 
 
 def is_twin(a: Name, b: Name) -> bool:
-    """Tells whether two declarations are of one thing: with a prototype, or for two platforms."""
+    """Tells whether two declarations are of one thing, as with a prototype or on two platforms."""
     if a.holder.has("prototype") != b.holder.has("prototype"):
+        return True
+    if any(
+        it.holder.has("redeclared") and not it.holder.body for it in (a, b)
+    ) and not _in_interface(a):
         return True
     texts = (f"{it.file.path}\n{it.file.text[:2000]}" for it in (a, b))
     return a.file is not b.file and all(
@@ -33,14 +36,10 @@ def is_twin(a: Name, b: Name) -> bool:
     )
 
 
-def must_override(member: Name, inherited: Name) -> bool:
-    """Tells whether the code is broken unless a member keeps the name of one that it inherits."""
-    own, base = declared_by(member.token), declared_by(inherited.token)
-    if not (own and base and own.is_function):
-        return False
-    is_for_trait = own.owner and own.owner.part("class.target")
-    says_so = re.search(r"(?i)\boverride\b", own.file.text[own.node.start : own.head.start])
-    return bool(base.is_abstract or is_for_trait or says_so)
+def _in_interface(name: Name) -> bool:
+    """Tells whether a signature has no implementation to share with its overloads."""
+    owner = name.holder.closest("class")
+    return bool(owner and owner.has("structural"))
 
 
 def is_copy(a: Name, b: Name) -> bool:

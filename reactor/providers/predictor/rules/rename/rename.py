@@ -11,7 +11,7 @@ from reactor.analysis.overloads import overloads_for, parameter_types
 from reactor.analysis.quoted_names import named_by_string
 from reactor.analysis.resolver import Resolver, name_of
 from reactor.analysis.scopes import Binding, Bindings
-from reactor.analysis.subtypes import has_methods
+from reactor.analysis.subtypes import has_methods, must_override
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.rule import PROVEN
 from reactor.providers.predictor.rules.rename.clashes import is_taken
@@ -26,7 +26,6 @@ from reactor.providers.predictor.rules.rename.redeclarations import (
     is_redeclared,
     is_twin,
     lives_on,
-    must_override,
     reads_first,
 )
 from reactor.providers.predictor.rules.rename.sites import Sites

@@ -1,0 +1,68 @@
+"""Compares a project with its earlier state, for what no edit of the session covers."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from reactor.analysis.breakage import Versions, places_to_look, redirected_imports
+from reactor.cli.next.findings import Finding, by_file, edit_of
+from reactor.languages import language_of
+from reactor.project import Project, SourceFile
+from reactor.providers.predictor.rule import PROVEN
+from reactor.syntax import File
+from reactor.text import Edit, Text
+
+
+class PlaceToLook(Struct, frozen=True):
+    """A range of a file as it was read, which is broken or in doubt and has no sure edit."""
+
+    file: SourceFile
+    text: Text
+    start: int
+    end: int
+    reason: str
+    is_broken: bool
+
+
+def after_moves(project: Project, is_secret: Callable[[str], bool]) -> Iterator[Finding]:
+    """Yields the edits that make imports follow the files that were moved."""
+    if project.moved:
+        versions, sources = _versions(project, {}, is_secret)
+        for file, edit, explanation in redirected_imports(versions):
+            if not file.is_generated:
+                yield Finding(sources[file], file.lines, edit, PROVEN, explanation)
+
+
+def places_left(
+    project: Project, taken: Sequence[Finding], is_secret: Callable[[str], bool]
+) -> list[PlaceToLook]:
+    """Returns the places that would still deserve a look once some edits were made."""
+    edits = {file: edit_of(findings) for file, findings in by_file(taken).items()}
+    versions, sources = _versions(project, edits, is_secret)
+    places = []
+    for file, start, end, reason, is_broken in places_to_look(versions):
+        source = sources[file]
+        undo = edits[source].invert(source.text) if source in edits else Edit()
+        text = Text(source.text) if undo else file.lines
+        span = undo.map_offset(start), undo.map_offset(end)
+        places.append(PlaceToLook(source, text, *span, reason, is_broken))
+    return places
+
+
+def _versions(
+    project: Project, edits: Mapping[SourceFile, Edit], is_secret: Callable[[str], bool]
+) -> tuple[Versions, dict[File, SourceFile]]:
+    def read(path: str, text: str) -> File | None:
+        uri = (project.root / path).as_uri()
+        return None if is_secret(uri) else File(uri, language_of(path), Text(text))
+
+    pairs: list[tuple[File | None, File | None]] = []
+    sources = {}
+    for source in project.files:
+        text = edits.get(source, Edit()).apply(source.text)
+        was = project.moved.get(source.path, source.path), source.earlier or source.text
+        if now := read(source.path, text):
+            sources[now] = source
+            pairs.append((now if was == (source.path, text) else read(*was), now))
+    pairs += ((read(path, text), None) for path, text in project.deleted.items())
+    return Versions(pairs), sources
