@@ -87,7 +87,10 @@ class Name(Struct, frozen=True, eq=False):
         """Whether it stands in code that did not parse, so that its role is a guess."""
         if self.scope and self.scope.parent and self.scope.raw.has_error:
             return True
-        return any(node.raw.is_error for node in self.token.ancestors())
+        # When the parser gives up near the end, the root is an error with sound statements in it.
+        above = [*self.token.ancestors()]
+        is_loose = above[-1].raw.is_error and (len(above) < 4 or above[-2].raw.has_error)
+        return is_loose or any(node.raw.is_error for node in above[:-1])
 
     def is_visible_to(self, use: "Name") -> bool:
         """Tells whether a use within its scope can refer to it."""
@@ -101,7 +104,7 @@ class Name(Struct, frozen=True, eq=False):
 def classify(token: Node, word: str, start: int) -> Iterator[Name]:
     """Yields the names that `word` is in a token. The first pattern that fits wins."""
     is_too_big = token.depth >= MAX_DEPTH or token.end - token.start > _LONGEST_TOKEN
-    if token.parent is None or token.raw.is_extra or is_too_big:
+    if token.parent is None or token.raw.is_extra or not token.raw.is_named or is_too_big:
         return
     text, column = token.text, start - token.start
     spelling = f"{text[:column]}§{text[column + len(word) :]}"

@@ -207,6 +207,17 @@ def test_a_move_with_no_sure_edit_is_broken(repository):
             "size",
             "count",
         ),
+        ({"a.py": "@overload\ndef f(size: int): ...\ndef f(size): return size\n"}, "size", "n"),
+        (
+            {"a.go": GO + "type T struct{ size int }\nfunc f(c chan T) { t := <-c; t.size++ }\n"},
+            "size",
+            "n",
+        ),
+        (
+            {"src/lib.rs": "pub enum E { Size }\nmacro_rules! m { () => { $crate::E::Size } }\n"},
+            "Size",
+            "N",
+        ),
         ({"a.rs": "struct P<'a> { x: &'a str }\n"}, "'a", "'text"),
         (
             {

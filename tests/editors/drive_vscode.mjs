@@ -166,7 +166,6 @@ async function story() {
     await press("Control+Alt+n");
     await page.locator('.monaco-editor.focused[data-uri^="untitled:"]').waitFor();
     await page.keyboard.insertText("count = 1\nprint(count)\n");
-    await run("Reactor: Restart"); // A name in text that was only just written is not renamed.
     await pause();
     await (await status("Reactor")).locator(".codicon-sparkle").waitFor();
     await retype(1, 1, "count", "size");

@@ -114,6 +114,13 @@ FIELDS = {
         \treturn &Job{id: id<<|, retries: retries>>}
         }
     """,
+    "neighbours.rs": """
+        struct Hits { get: u32, put: u32[[|, post: u32]] }
+
+        fn twice(a: Hits) -> Hits {
+            Hits { get: a.get * 2, put: a.put * 2<<|, post: a.post * 2>> }
+        }
+    """,
     "optional.ts": """
         interface Job {
           id: number;[[|
@@ -232,6 +239,7 @@ AWAITS = {
             let size = fetch("a")<<|.await>>;
         }
     """,
+    "block.rs": "fn spawn() { run(async move { get()[[|.await]]; }) }",
     "futures.py": """
         [[|async ]]def load(id):
             return id

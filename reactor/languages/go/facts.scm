@@ -78,11 +78,14 @@
 
 [(composite_literal type: (_) @typed.as) (generic_type type: (_) @typed.as)
  (type_assertion_expression type: (_) @typed.as) (pointer_type (_) @typed.as)
- (parenthesized_expression (_) @typed.as) (unary_expression operand: (_) @typed.as)
+ (parenthesized_expression (_) @typed.as) (unary_expression ["*" "&"] operand: (_) @typed.as)
  (parameter_list . (_ type: (_) @typed.as)) (index_expression operand: (_) @typed.element)] @typed
 ((call_expression function: (_) @_it arguments: (_ . (_) @typed.as)) @typed (#any-of? @_it "new" "make"))
 [(slice_type element: (_) @collection.element) (map_type value: (_) @collection.element)
  (array_type element: (_) @collection.element) (implicit_length_array_type element: (_) @collection.element)] @collection
+(channel_type value: (_) @collection.element) @collection
+(unary_expression "<-" operand: (_) @typed.element) @typed
+(receive_statement left: (_ . (_) @typed) right: (_) @typed.as)
 (type_alias name: (_) @typed type: (_) @typed.as)
 (short_var_declaration left: (_ . (_) @typed) right: (_ . (_) @typed.as))
 (var_spec . name: (_) @typed !type value: (_ . (_) @typed.as))

@@ -52,7 +52,7 @@
 
 ; The arguments of a macro are bare tokens, so a name's neighbours tell its role.
 
-((token_tree (_) @of @path . (identifier) @access) (#set! preceded "::\\s*") (#match? @path "^(crate|super)$"))
+((token_tree (_) @of @path . (identifier) @access) (#set! preceded "::\\s*") (#match? @path "^(\\$?crate|super)$"))
 ((token_tree (_) @of . (identifier) @access) (#set! preceded "::\\s*"))
 ((token_tree (_) @of . (identifier) @access) (#set! preceded "(?<!\\.)\\.\\s*") (#set! followed "\\s*(\\(|::)"))
 ((token_tree (_) @of . (identifier) @access) (#set! preceded "(?<!\\.)\\.\\s*") (#set! space field))
@@ -76,7 +76,7 @@
 
 ((lifetime_parameter name: (lifetime (identifier) @definition)) (#set! space lifetime))
 ((lifetime (identifier) @reference) (#set! space lifetime))
-[(label (identifier) @ignore) (attribute . (identifier) @ignore)]
+[(mutable_specifier) @ignore (label (identifier) @ignore) (attribute . (identifier) @ignore)]
 ([(function_item name: (_) @definition) (function_signature_item name: (_) @definition)
   (struct_item name: (_) @definition) (union_item name: (_) @definition) (enum_item name: (_) @definition)
   (trait_item name: (_) @definition) (type_item name: (_) @definition) (const_item name: (_) @definition)

@@ -12,7 +12,7 @@ def find_module(files: Paths, importer: str, specifier: str) -> list[str]:
     is_index = basename(importer) in ("mod.rs", "build.rs", *_CRATE_ROOTS)
     folder = dirname(importer) if is_index else importer.removesuffix(".rs")
     segments = specifier.split("::")
-    if segments[0] == "crate":
+    if segments[0] in ("crate", "$crate"):
         folder, segments = _crate_of(files, importer), segments[1:]
     elif not _files_of(files, f"{folder}/{segments[0]}"):
         if crates := nearest(_crates_named(files, segments[0]), importer):

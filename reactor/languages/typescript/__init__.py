@@ -10,7 +10,7 @@ from reactor.languages.language import words
 
 _FACTS = Path(__file__).with_name("facts.scm")
 _REFERENCES = Path(__file__).with_name("references.scm")
-_GENERIC_SIGNATURE = re.compile(rb"\n[ \t]+<\s*(?:const )?\w+(?: extends |, | = )")
+_GENERIC_SIGNATURE = re.compile(rb"\n[ \t]+<\s*(?:const )?\w+(?: extends |, | = |>\()")
 
 
 def _separate_signatures(source: bytes) -> bytes:

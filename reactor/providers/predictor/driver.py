@@ -18,7 +18,7 @@ from reactor.providers.predictor.rules import RULES
 from reactor.providers.predictor.validity import is_valid
 
 _WORK_AFTER_AN_ACCEPT, _WORK_FOR_THE_LAST_EDIT, _WORK_FOR_OLDER_EDITS = 80_000, 30_000, 8_000
-_MOST_RANKED = 6
+_MOST_RANKED = 8
 _LIKELY = 0.45
 _HOPELESS = 0.15
 _BY_FACTS = {pattern for rule in RULES if not rule.by_likeness for pattern in rule.patterns}
@@ -51,7 +51,9 @@ def rate(context: Context, rules: Sequence[Rule], ranker: Ranker) -> list[Rated]
             has_proven = has_proven or (candidate.is_proven and candidate.group not in rejected)
             if edit := candidate.edit.trimmed(candidate.file.text):
                 agreeing.setdefault((candidate.file, edit), []).append((rule, candidate))
-    results = sorted(map(Agreement.of, agreeing.values()), key=Agreement.quick_score, reverse=True)
+    recurrences = Counter[object](it.difference.essence for it in context.changes)
+    results = [*map(Agreement.of, agreeing.values())]
+    results.sort(key=lambda it: it.quick_score(recurrences), reverse=True)
     rated = [Rated(PROVEN, it.rule, it.best, None) for it in results if it.best.is_proven]
     chosen = results[len(rated) :][: context.limit(_MOST_RANKED)]
     for it, features in zip(chosen, describe(chosen, results, context), strict=True):

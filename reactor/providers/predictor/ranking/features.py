@@ -92,11 +92,14 @@ class Agreement(NamedTuple):
         rule, best = max(found, key=lambda it: (it[1].estimate, -it[1].cause.age))
         return Agreement(rule, best, [it for it, _ in found], [it for _, it in found])
 
-    def quick_score(self) -> tuple[float, float]:
+    def quick_score(self, recurrences: Counter[object]) -> tuple[float, float]:
         """Scores it cheaply, by what tells most about a candidate and is known already."""
         likeness = max(0, *(it.resemblance.likeness for it in self.candidates))
         agreement = min(len(self.candidates), 4) / 2
-        return self.best.estimate, agreement + likeness - min(self.best.cause.age, 2) / 2
+        is_literal = any(it.resemblance.is_literal > 0 for it in self.candidates)
+        recurs = recurrences[self.best.cause.difference.essence] > 1
+        delay = 0 if recurs else min(self.best.cause.age, 2) / 2
+        return self.best.estimate, agreement + likeness + recurs + is_literal / 2 - delay
 
 
 def describe(

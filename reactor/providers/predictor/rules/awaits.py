@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from reactor.analysis.callers import callers_of
 from reactor.analysis.changes import Change, Kind
@@ -25,7 +26,10 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     """
     for change in changes:
         for token in _added(change, "await"):
-            if (function := token.closest("function_scope")) and (edit := _made_async(function)):
+            function = token.closest("function_scope")
+            inner = takewhile(lambda it: not it.has("function_scope"), token.ancestors())
+            is_in_block = any(re.match(r"async (move )?\{", it.text[:12]) for it in inner)
+            if function and not is_in_block and (edit := _made_async(function)):
                 yield Candidate(token.file, edit, "make it async", change, _NEEDED)
         for token in (
             _added(change, "async") if "Promise" not in change.old or change.accepted else ()

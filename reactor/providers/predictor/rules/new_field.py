@@ -6,6 +6,7 @@ from itertools import islice
 
 from reactor.analysis.changes import Change, Kind
 from reactor.providers.predictor.context import Context
+from reactor.providers.predictor.repeats.analogy import carried_over
 from reactor.providers.predictor.rule import Candidate, Example, Rule
 from reactor.providers.predictor.values import as_elsewhere, by_name
 from reactor.syntax import Node
@@ -14,12 +15,14 @@ from reactor.syntax.lists import relisted
 from reactor.text.tokens import offsets_of
 
 _DEEPEST_KEY = 3
+_LIKE_ITS_NEIGHBOURS, _LEAST_BY_NAME = 0.75, 0.6
 
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     """Adds a new required field to the literals of its type, and to the calls that name each field.
 
-    It gets a variable of its name, or the value that you gave in the first literal.
+    It gets a variable of its name, the value that you gave in the first literal, or what the other
+    fields of its type get.
     """
     for change in changes:
         for field in _added_fields(change):
@@ -72,7 +75,11 @@ def _completed(
     given = [it.children[-1] for it in items.values() if it and len(it.children) > 1]
     wanted = Parameter(word, spelling(field.type), word, False, "one")
     for literal, beside in literals:
-        options = [*as_elsewhere(literal, given, resolver), *by_name(literal, wanted, resolver)]
+        options = [
+            *as_elsewhere(literal, given, resolver),
+            *(it for it in by_name(literal, wanted, resolver) if it[0] >= _LEAST_BY_NAME),
+            *_like_its_neighbours(field, literal),
+        ]
         if options and not items[literal]:
             (estimate, value), file = max(options), literal.file
             texts = [it.text for it in literal.children]
@@ -81,6 +88,20 @@ def _completed(
             spans = [(it.start, it.end) for it in literal.children]
             edit = relisted(file.text, literal, spans, texts)
             yield Candidate(file, edit, f"give {word} a value", cause, estimate)
+
+
+def _like_its_neighbours(field: Declaration, literal: Node) -> Iterator[tuple[float, str]]:
+    """Yields the value that all fields of the same type get, each with its own name in it."""
+    fields = _fields_of(field.owner) if field.owner else []
+    alike = (it.name.text for it in fields if spelling(it.type) == spelling(field.type))
+    items = ((word, _item_for(word, literal)) for word in alike)
+    values = [
+        carried_over(item.children[-1].text, [(word, field.name.text)])
+        for word, item in items
+        if item and len(item.children) > 1 and item.children[-1].text != word
+    ]
+    if len(values) >= 2 and len(set(values)) == 1:
+        yield _LIKE_ITS_NEIGHBOURS, values[0]
 
 
 def _literals(field: Declaration, context: Context) -> Iterator[tuple[Node, Node]]:

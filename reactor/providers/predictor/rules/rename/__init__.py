@@ -55,7 +55,7 @@ def _finish(old: str, new: str, sites: Sites, context: Context) -> Iterator[Cand
 
 
 def _by_line(rename: Rename, file: File, context: Context) -> Iterator[list[_Part]]:
-    """Yields each line's changes together, though a doubtful one holds back no likely one."""
+    """Yields each line's changes together, though a doubtful one holds back no surer one."""
     old, new = rename.old, rename.new
     mentioned = {
         at: (estimate, Replacement(at, at + len(old), new))
@@ -76,8 +76,9 @@ def _by_line(rename: Rename, file: File, context: Context) -> Iterator[list[_Par
                 is_partial = name.is_shorthand and (len(rated) == 1 or least < FLOOR)
                 part = _spelled_out(name, new) if is_partial else Replacement(at, name.end, new)
                 parts[at] = estimate, part
-        if parts:
-            yield [it for it in parts.values() if it[0] >= FLOOR] or [*parts.values()]
+        proven = [it for it in parts.values() if it[0] == PROVEN]
+        likely = [it for it in parts.values() if FLOOR <= it[0] < PROVEN]
+        yield from filter(None, [proven, likely] if proven or likely else [[*parts.values()]])
 
 
 def _spelled_out(shorthand: Name, new: str) -> Replacement:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from reactor.analysis.changes import Change
 from reactor.analysis.overloads import overloads_for, parameter_types
 from reactor.analysis.quoted_names import named_by_string
-from reactor.analysis.resolver import Resolver, name_of
+from reactor.analysis.resolver import Resolver
 from reactor.analysis.scopes import Binding, Bindings
-from reactor.analysis.subtypes import has_methods, must_override
+from reactor.analysis.subtypes import must_override
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.rule import PROVEN
 from reactor.providers.predictor.rules.rename.clashes import is_taken
+from reactor.providers.predictor.rules.rename.counterparts import bound_to_follow
 from reactor.providers.predictor.rules.rename.lookalikes import Lookalikes
 from reactor.providers.predictor.rules.rename.reach import (
     files_in_reach,
@@ -29,8 +30,7 @@ from reactor.providers.predictor.rules.rename.redeclarations import (
     reads_first,
 )
 from reactor.providers.predictor.rules.rename.sites import Sites
-from reactor.syntax import File, Name, Node
-from reactor.syntax.declarations import methods_of
+from reactor.syntax import File, Name
 
 _GUESSED = 0.93
 _LIKELY = 0.85
@@ -166,21 +166,12 @@ class Rename:
             if estimate := self._after_declaration(site, bindings[0]):
                 yield _Renamed(estimate, bindings[0], site)
                 yield from self._referred_to(site, bindings[1:], is_declared=True)
-                for method in self._implicit_implementations(site):
-                    yield _Renamed(estimate, self.as_meant.bindings(method)[0], site)
+                for name in bound_to_follow(
+                    site, self.old, self.as_meant, self._context.references
+                ):
+                    yield _Renamed(estimate, self.as_meant.bindings(name)[0], site)
         elif not is_copy(site, first):
             yield from self._referred_to(site, bindings, is_declared=False)
-
-    def _implicit_implementations(self, site: Name) -> Iterator[Name]:
-        """Yields the old methods of the types that satisfy a renamed method's interface."""
-        owner = self.as_meant.owner(site)
-        if isinstance(owner, Node) and owner.has("structural") and site.file.language.extension:
-            wanted = methods_of(owner)
-            for found in self._context.references.declarations(self.old, site.file):
-                method = name_of(found.name) if found.receiver else None
-                type = self.as_meant.owner(method) if method else None
-                if method and isinstance(type, Node) and has_methods(type, wanted, self.as_meant):
-                    yield method
 
     def _after_declaration(self, site: Name, binding: Binding) -> float:
         """Weighs a renamed declaration against those in its scope that still have the old name."""

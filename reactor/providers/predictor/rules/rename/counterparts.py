@@ -1,0 +1,45 @@
+"""Finds the declarations that must keep the same name as another, though no code links them."""
+
+from collections.abc import Iterator
+
+from reactor.analysis.references import References
+from reactor.analysis.resolver import Resolver, name_of
+from reactor.analysis.subtypes import has_methods
+from reactor.syntax import Name, Node
+from reactor.syntax.declarations import methods_of
+
+
+def bound_to_follow(
+    site: Name, old: str, resolver: Resolver, references: References
+) -> Iterator[Name]:
+    """Yields the declarations of the old name that go with a renamed one."""
+    if site.is_parameter and site.file.language.keyword_argument:
+        yield from _in_other_signatures(site, old, resolver)
+    elif isinstance(owner := resolver.owner(site), Node) and site.file.language.extension:
+        yield from _in_implementations(owner, old, resolver, references)
+
+
+def _in_other_signatures(parameter: Name, old: str, resolver: Resolver) -> Iterator[Name]:
+    """Yields a parameter's namesakes in the other signatures of its function."""
+    title = parameter.scope.part("function.name") if parameter.scope else None
+    name = name_of(title) if title else None
+    names = (
+        [it for found in resolver.bindings(name)[:1] for it in found.declarations] if name else []
+    )
+    for other in names if any(it.holder.has("redeclared") for it in names) else ():
+        yield from (
+            it
+            for it in other.file.names(old, other.file.offsets(old, other.holder))
+            if it.is_parameter and it.scope is other.holder
+        )
+
+
+def _in_implementations(
+    owner: Node, old: str, resolver: Resolver, references: References
+) -> Iterator[Name]:
+    """Yields the old methods of the types that satisfy an interface without saying so."""
+    for found in references.declarations(old, owner.file) if owner.has("structural") else ():
+        method = name_of(found.name) if found.receiver else None
+        type = resolver.owner(method) if method else None
+        if method and isinstance(type, Node) and has_methods(type, methods_of(owner), resolver):
+            yield method
