@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reactor.analysis.changes import Change
 from reactor.syntax import File
 
-_MOST_FILES = 12
+_MOST_FILES, _LONGEST_COPY = 12, 12_000
 
 
 class Copy(NamedTuple):
@@ -29,7 +29,8 @@ def copy_around(change: Change, changes: Sequence[Change], files: Iterable[File]
         # The changed lines will not do: beside its original, a copy could be either of the two.
         part, start, end = next(paste.edit.placed())
         span = range(paste.offset_now(start) or 0, (paste.offset_now(end - 1) or 0) + 1)
-        if "\n" in part.text.strip() and span.start < at + len(change.new) and at < span.stop:
+        is_block = len(part.text) <= _LONGEST_COPY and "\n" in part.text.strip()
+        if is_block and span.start < at + len(change.new) and at < span.stop:
             pattern = _pattern(part.text)
             for source in islice(dict.fromkeys((file, *files)), _MOST_FILES):
                 for found in pattern.finditer(source.text):

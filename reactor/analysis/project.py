@@ -36,6 +36,9 @@ class Project:
         others = (it for it in self.files.values() if it.language.family == family)
         return [file, *(other for other in others if other is not file)]
 
+    def at(self, path: str) -> File | None:
+        return self._by_path.get(path)
+
     def of_module(self, module: Module) -> list[File]:
         if module not in self._modules:
             importer = module.importer

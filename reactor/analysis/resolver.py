@@ -15,9 +15,18 @@ _MAX_ALIASES = 8
 
 
 class Foreign(NamedTuple):
-    """A type from the language or a library. `element` is the type that a collection holds."""
+    """A type from the language or a library."""
 
     element: Node | None = None
+    """The type that it holds, if it is a collection."""
+    is_sure: bool = True
+    """False for what a library gives, which is now and then one of the project's own things."""
+
+
+_FROM_A_LIBRARY = Foreign(is_sure=False)
+_ANY_TYPE = re.compile(
+    r"(?i)\b(?:any|auto|dynamic|interface|object|self|this|unknown|va[lr])\b|^\W*\w\W*$"
+)
 
 
 Type = Node | Module | Foreign | None
@@ -139,6 +148,8 @@ class Resolver(Scopes):
             function = self.constructor_of(function.node)
         entries = function.entries[index : index + 1] if function else []
         type = entries[0].declaration.type if entries else None
+        if function is None and isinstance(self.type_of(callee), Foreign):
+            return _FROM_A_LIBRARY
         return self.type_of(type) if type else None
 
     def imported(self, source: Node, word: str) -> Bindings:
@@ -199,7 +210,7 @@ class Resolver(Scopes):
         if isinstance(owner, Module):
             return self.exported(owner, name.word)
         found = self.members(owner, name.word, name.space) if isinstance(owner, Node) else ()
-        return found or (self.variable(name) if owner and name.has("reference") else ())
+        return found or (self.variable(name) if _may_be_a_variable(name, owner) else ())
 
     def _own_members(self, owner: Node, word: str) -> list[Name]:
         language, title = owner.file.language, owner.part("class.name")
@@ -287,6 +298,8 @@ class Resolver(Scopes):
         return self.type_of(name.token) if name and is_path else None
 
     def _element_of(self, collection: Type) -> Type:
+        if isinstance(collection, Module) or collection == _FROM_A_LIBRARY:
+            return _FROM_A_LIBRARY
         if isinstance(collection, Node):
             collection = Foreign(collection.part("collection.element"))
         is_known = isinstance(collection, Foreign) and collection.element
@@ -304,11 +317,21 @@ class Resolver(Scopes):
         if found:
             return self._declared_type(found)
         if name and name.of:
-            return _inside(self.owner(name), name.word)
+            return self._type_of_unseen_member(name)
         if token.has("path"):
             return Module(token.file, token.text)
         # A class that is not in sight is at least not the one whose member is being followed.
-        return Foreign() if token.text in language.builtins or token.text[:1].isupper() else None
+        if token.text in language.builtins or token.text[:1].isupper():
+            return Foreign()
+        return _FROM_A_LIBRARY if name and name.space and language.implicit_self else None
+
+    def _type_of_unseen_member(self, name: Name) -> Type:
+        owner = self.owner(name)
+        if isinstance(owner, Module):
+            return _inside(owner, name.word) or (
+                None if self.project.of_module(owner) else _FROM_A_LIBRARY
+            )
+        return _FROM_A_LIBRARY if isinstance(owner, Foreign) and not owner.element else None
 
     def _declared_type(self, name: Name) -> Type:
         if name.of and name.has("module"):
@@ -318,12 +341,40 @@ class Resolver(Scopes):
             is_library = isinstance(source, Module) and not source.specifier.startswith(".")
             return _inside(source, name.word) or (Foreign() if is_library else None)
         declared = declared_by(name.token)
+        if (
+            not declared
+            and name.is_parameter
+            and name.scope
+            and self._is_given_to_a_library(name.scope)
+        ):
+            return self._marked_type(name.token) or _FROM_A_LIBRARY
         if declared and declared.node.has("class") and declared.kind != "variable":
             return declared.node
         sources = filter(None, (declared.type, declared.value)) if declared else ()
         types = [*filter(None, map(self.type_of, sources)), self._marked_type(name.token)]
         # What `var` or a library's interface is given may say more than the type that is written.
-        return next((it for it in types if isinstance(it, Node)), types[0])
+        found = next((it for it in types if isinstance(it, Node)), types[0])
+        return found or (
+            _FROM_A_LIBRARY if declared and self._is_from_a_library(declared) else None
+        )
+
+    def _is_from_a_library(self, declared: Declaration) -> bool:
+        """Tells whether its type names nothing in sight, or a library passes it as an argument."""
+        if (type := declared.type) is None:
+            function = (
+                declared.node.closest("function_scope") if declared.kind == "parameter" else None
+            )
+            return function is not None and self._is_given_to_a_library(function)
+        tokens = (
+            type.file.node_at(type.start + it.start()) for it in re.finditer(r"\w+", type.text)
+        )
+        found = (self.definition(name) for name in map(name_of, tokens) if name)
+        return not (_ANY_TYPE.search(type.text) or any(it and not it.is_borrowed for it in found))
+
+    def _is_given_to_a_library(self, function: Node) -> bool:
+        around = function.parent.parent if function.parent else None
+        call = call_at(around) if around else None
+        return call is not None and self.type_of(call.callee) == _FROM_A_LIBRARY
 
     def _marked_type(self, node: Node) -> Type:
         same = map(self.type_of, node.parts("typed.as"))
@@ -347,6 +398,14 @@ class Resolver(Scopes):
 def name_of(token: Node) -> Name | None:
     """Returns the name that a token is. Of a key that is a variable too, it is the variable."""
     return next(reversed([*token.file.names(token.text, [token.start])]), None)
+
+
+def _may_be_a_variable(key: Name, owner: Type) -> bool:
+    """Tells whether a key that is no member stands in a map. An unseen type may be a struct."""
+    if not (owner and key.has("reference")):
+        return False
+    is_map = not isinstance(owner, Foreign) or owner.element is not None
+    return is_map or (owner == _FROM_A_LIBRARY and key.word[0].islower())
 
 
 def _has_own(file: File, title: str) -> bool:

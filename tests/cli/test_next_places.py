@@ -27,6 +27,11 @@ BROKEN = {
         ("m.py", "def calc(): ...\n", ""),
         ("main.py", 2),
     ),
+    "an import of a name that is left in a comment": (
+        {"m.py": "def calc(): ...\n", "main.py": "from m import calc\n"},
+        ("m.py", "def calc(): ...", "# calc was here"),
+        ("main.py", 1),
+    ),
     "a call with an argument too many": (
         {"a.py": "def send(to, cc): ...\n\nsend(1, 2)\n"},
         ("a.py", "to, cc", "to"),
@@ -74,6 +79,16 @@ DOUBTFUL = {
         {"a.js": "class A {\n  flush() {}\n}\nexport const f = (it) => it.flush();\n"},
         ("a.js", "flush", "drain"),
         ("a.js", 4),
+    ),
+    "a keyword that is passed on": (
+        {"a.py": "def f(tries): ...\ndef g(**more): f(**more)\ng(tries=1)\n"},
+        ("a.py", "tries", "attempts"),
+        ("a.py", 3),
+    ),
+    "a key that is unpacked by another name": (
+        {"a.js": "function f({ size }) {}\nf({ size: 1 });\n"},
+        ("a.js", "size", "width"),
+        ("a.js", 1),
     ),
     "a method that a library may call": (
         {"a.py": "from threading import Thread\n\nclass A(Thread):\n    def run(self): ...\n"},
@@ -185,17 +200,42 @@ def test_imports_follow_a_moved_file(repository, old, new, before, after):
     assert (repository.read(main), check()) == (after + "\n", 0)
 
 
-def test_a_moved_file_keeps_its_own_imports(repository):
-    repository.commit({"a.ts": "import { b } from './b';\n", "b.ts": "export const b = 1;\n"})
-    (repository.root / "src").mkdir()
-    repository.git("mv", "a.ts", "src/a.ts")
+def test_a_variable_that_holds_a_moved_module_keeps_its_name(repository):
+    main = "import util\nclass A:\n  def f(self):\n    self.util = util\n"
+    repository.commit({"util.py": "x = 1\n", "main.py": main})
+    repository.git("mv", "util.py", "money.py")
     piped("next", "--apply")
-    assert repository.read("src/a.ts") == "import { b } from '../b';\n"
+    assert repository.read("main.py") == main.replace(" util", " money")
 
 
-def test_a_move_with_no_sure_edit_is_broken(repository):
+@pytest.mark.parametrize(
+    ("main", "exit_code"),
+    [
+        ("def f():\n    import util\n", 1),
+        ("try:\n    import util\nexcept ImportError: ...\n", 0),
+        ('"""\nimport util\n"""\n', 0),
+    ],
+)
+def test_only_a_real_import_of_a_deleted_module_fails_the_check(repository, main, exit_code):
+    repository.commit({"util.py": "x = 1\n", "main.py": main})
+    repository.git("rm", "util.py")
+    assert check() == exit_code
+
+
+def test_a_moved_file_keeps_its_own_imports(repository):
+    imports = "import { b } from './b';\nimport './a.css';\n"
+    others = {"b.ts": "export const b = 1;\n", "a.css": "", "c.ts": "import '@/a';\n"}
+    repository.commit({"a.ts": imports} | others)
+    (repository.root / "src").mkdir()
+    repository.git("mv", "a.ts", "src/d.ts")
+    assert places("--apply") == [("c.ts", 1, True)]
+    assert repository.read("src/d.ts") == imports.replace("./", "../")
+
+
+@pytest.mark.parametrize("new", ["lib/money.py", "my-util.py"])
+def test_a_move_with_no_sure_edit_is_broken(repository, new):
     repository.commit({"util.py": "x = 1\n", "main.py": "import util\n", "lib/a.py": ""})
-    repository.git("mv", "util.py", "lib/money.py")
+    repository.git("mv", "util.py", new)
     assert (places("--apply"), check()) == ([("main.py", 1, True)], 1)
 
 

@@ -62,6 +62,13 @@ STORED = {
             }
         }
     """,
+    "property.ts": """
+        class Job {
+          constructor(name: string[[|, private retries: number]]) {
+            this.name = name;
+          }
+        }
+    """,
     "used_otherwise.py": """
         class Job:
             def __init__(self, name, owner[[|, retries]]):
@@ -359,6 +366,19 @@ def test_a_changed_tag_reaches_its_partner_alone(path, text, old, new, after):
     assert desk.text(path) == after
 
 
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.js", 'open("<[[b|i]]>");\ns.replace("</b>", "");'),
+        ("a.html", '<[[li|dd]]>one\n<script>write("</li>")</script>'),
+        ("a.html", "<[[button|input]]>\n</button>"),
+        ("a.py", "class A:\n  def __init__(self, name[[|, age]]):\n    self.first_name = name"),
+    ],
+)
+def test_what_only_looks_like_a_partner_or_a_model_is_left(path, source):
+    follows({path: source})
+
+
 def test_a_configuration_key_reaches_its_lookups_and_no_namesake():
     code = """
         port = settings["server"]["<<port|listen>>"]
@@ -414,6 +434,25 @@ def test_a_pasted_copy_is_adapted_and_its_original_spared(where):
     desk.accept_all()
     wanted = adapted + original if where == "above" else original + adapted
     assert desk.text("a.js") + desk.text("b.js") == wanted
+
+
+@pytest.mark.parametrize(
+    ("path", "original", "old", "new"),
+    [
+        ("a.py", "def test_add():\n    assert add(1, 2) == 3\n", "test_add", "test_add_negative"),
+        ("a.py", 'def get_user(d):\n    return d.get("User-Agent")\n', "get_user", "post_team"),
+        ("a.js", "function byDate() {\n  return Date.now();\n}\n", "byDate", "byPrice"),
+        ("a.jsx", 'function Title() {\n  return <a title="x" />;\n}\n', "Title", "Author"),
+        ("a.js", "function loadFile() {\n  return fs.readFile();\n}\n", "loadFile", "loadTeam"),
+    ],
+)
+def test_a_copy_keeps_the_names_that_are_not_its_own(path, original, old, new):
+    desk = Desk()
+    text = desk.open(path, "const fs = require('fs');\n" * (path == "a.js") + original)
+    desk[path].replace(len(text), len(text), original)
+    at = len(text) + original.index(old)
+    desk[path].replace(at, at + len(old), new)
+    assert desk.accept_all() == []
 
 
 def test_a_generated_file_is_left_alone():

@@ -47,6 +47,104 @@ def test_a_repeat_neither_follows_a_keyword_nor_doubles_one():
     assert offered({"a.py": named}) == ['get("e", tries=1)']
 
 
+def test_a_repeat_drops_no_other_comparison_than_its_model():
+    source = """
+        if [[len(a) == 0|not a]]: f()
+        if [[len(b) == 0|not b]]: f()
+        if len(c) == 0: f()
+        if len(d) != 0: f()
+        if len(e) == 1: f()
+    """
+    assert offered({"a.py": source}) == ["if not c: f()"]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        (
+            "a.go",
+            """
+            package p
+            import "net/http"
+            type Req struct{ [[URL|Link]] string }
+            func f(r *http.Request, q Req) {
+                use(q.<<URL|Link>>)
+                use(r.URL)
+                use(&http.Request{URL: nil})
+            }
+            """,
+        ),
+        ("b.go", "package p\nfunc f() Req {\n\t[[url|u]] := g()\n\treturn Req{url: <<url|u>>}\n}"),
+        (
+            "a.cpp",
+            """
+            struct B { int [[size|count]]() { return 1; } };
+            int f(B b, std::vector<int> v) {
+                g(b.<<size|count>>());
+                g(v.size());
+            }
+            """,
+        ),
+        (
+            "A.java",
+            """
+            class A {
+                String [[getName|getLabel]]() { return ""; }
+                void f(A a) {
+                    g(a.<<getName|getLabel>>());
+                    g(getClass().getName());
+                }
+            }
+            """,
+        ),
+        (
+            "a.tsx",
+            """
+            import { Card } from "antd";
+            function Box(props: { [[title|label]]: string }) { return props.<<title|label>>; }
+            const a = <Box <<title|label>>="a" />;
+            const b = <Card title="a" />;
+            """,
+        ),
+        (
+            "a.py",
+            """
+            from pathlib import Path
+            class Doc:
+                [[name|title]]: str
+            def f(doc: Doc, folder: Path):
+                print(doc.<<name|title>>)
+                for file in folder.iterdir():
+                    print(file.name)
+            """,
+        ),
+        (
+            "a.js",
+            """
+            const express = require("express");
+            const server = express();
+            class Cache { [[get|lookup]]() {} }
+            new Cache().<<get|lookup>>();
+            server.get("/", (req) => req.get("a"));
+            """,
+        ),
+        (
+            "a.rs",
+            """
+            struct Q;
+            impl Q { fn [[len|size]](&self) -> usize { 0 } }
+            fn f(q: Q, s: &str) {
+                g(q.<<len|size>>());
+                g(s.len());
+            }
+            """,
+        ),
+    ],
+)
+def test_a_rename_spares_what_comes_from_a_library(path, source):
+    follows({path: source})
+
+
 def test_a_repeat_invents_no_variable():
     source = """
         MIN_WIDTH = MIN_HEIGHT = 1

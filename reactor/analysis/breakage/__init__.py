@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from reactor.analysis.breakage.calls import unfit_calls
 from reactor.analysis.breakage.lost import lost_declarations
-from reactor.analysis.breakage.modules import lost_modules, redirected_imports
+from reactor.analysis.breakage.modules import lost_modules
 from reactor.analysis.breakage.obligations import unmet_obligations
+from reactor.analysis.breakage.redirects import redirected_imports
 from reactor.analysis.breakage.uses import stale_uses
 from reactor.analysis.breakage.versions import Place, Versions
 

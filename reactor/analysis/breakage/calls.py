@@ -62,5 +62,6 @@ def _changed_functions(versions: Versions) -> Iterator[tuple[Declaration, Declar
 def _shape(function: Declaration) -> list[object]:
     has_keywords = bool(function.file.language.keyword_argument)
     return [
-        (it.name * has_keywords, it.is_optional, it.takes) for it in function.signature.parameters
+        (it.name if has_keywords else "", it.is_optional, it.takes)
+        for it in function.signature.parameters
     ]

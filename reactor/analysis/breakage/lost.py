@@ -30,12 +30,19 @@ def lost_declarations(versions: Versions) -> Iterator[Lost]:
             [(0, len(old.text))] if has_left else [(it.start, it.end) for it in edit.replacements]
         )
         for word, at in sorted(_words(old, spans)):
-            if has_left or (new and len(new.offsets(word)) < len(old.offsets(word))):
-                for name in old.names(word, [at]):
-                    if (name.declares or name.has("export")) and not (has_left and name.is_local):
-                        later = None if has_left else versions.name_after(name)
-                        if not (later and later.word == word):
-                            yield Lost(name, later if later and _is_renamed(name, later) else None)
+            for name in old.names(word, [at]):
+                if (name.declares or name.has("export")) and not (has_left and name.is_local):
+                    later = None if has_left else versions.name_after(name)
+                    if has_left or not (
+                        (later and later.word == word) or (new and _is_kept(name, new))
+                    ):
+                        yield Lost(name, later if later and _is_renamed(name, later) else None)
+
+
+def _is_kept(name: Name, later: File) -> bool:
+    """Tells cheaply that a declaration only moved in its file, since its line stands as often."""
+    line = name.file.text[slice(*name.file.lines.line_span(name.start))]
+    return later.text.count(line) >= name.file.text.count(line)
 
 
 def _home(file: File) -> tuple[str, str | None]:

@@ -31,6 +31,10 @@ def unmet_obligations(lost: Lost, versions: Versions) -> Iterator[Place]:
             and not after.has_unseen_base(owner)
         )
         yield Place.of(new, f"{new.word} has nothing to {what}", is_broken=is_broken)
+    elif new.is_shorthand and new.has("definition"):
+        yield Place.of(
+            new, f"this now takes the key {new.word}, and not {old.word}", is_broken=False
+        )
     elif new.has("member") and isinstance(owner, Node):
         is_inherited = after.has_unseen_base(owner) and (
             new.is_key or (declared and declared.is_function)

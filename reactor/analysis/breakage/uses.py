@@ -20,12 +20,19 @@ def stale_uses(word: str, lost: Sequence[Lost], versions: Versions) -> Iterator[
     """Yields the places that name one of the lost declarations of a word, or may."""
     by_token = {it.name.token: it for it in lost}
     files = [*filter(None, dict.fromkeys(versions.later[it.name.file] for it in lost))]
-    if shared := [it for it in lost if not it.name.is_local]:
+    if shared := [it for it in lost if not it.name.is_local or _is_keyword(it.name)]:
         families = {it.name.file.language.family for it in shared}
         files = [it for it in versions.earlier if it.language.family in families]
     renamed = next((it for it in shared if it.successor and not it.name.is_borrowed), None)
+    homes, only_keywords = (
+        {versions.later[it.name.file] for it in lost},
+        all(it.name.is_local for it in lost),
+    )
     for file in (it for it in files if it.offsets(word)):
-        for name in file.names(word):
+        offsets = file.offsets(word)
+        if only_keywords and file not in homes:
+            offsets = [at for at in offsets if file.text.startswith("=", at + len(word))]
+        for name in file.names(word, offsets):
             earlier = versions.name_before(name)
             was = versions.before.bindings(earlier) if earlier else ()
             meant = (by_token.get(it.token) for found in was for it in found.declarations)
@@ -33,11 +40,14 @@ def stale_uses(word: str, lost: Sequence[Lost], versions: Versions) -> Iterator[
                 yield from _dangling(name, target, versions.after)
             elif renamed and _may_have_meant(name, renamed.name, versions):
                 yield Place.of(name, f"{renamed.fate}, and this may mean it", is_broken=False)
-        for at in file.offsets(word) if renamed else ():
-            if renamed and _is_looked_up(file, at, word, versions):
-                yield Place(
-                    file, at, at + len(word), f"{renamed.fate}, and a string names it", False
-                )
+        if renamed and not only_keywords:
+            reason = f"{renamed.fate}, and a string names it"
+            quoted = (at for at in file.offsets(word) if _is_looked_up(file, at, word, versions))
+            yield from (Place(file, at, at + len(word), reason, False) for at in quoted)
+
+
+def _is_keyword(name: Name) -> bool:
+    return name.is_parameter and bool(name.file.language.keyword_argument)
 
 
 def _dangling(name: Name, lost: Lost, resolver: Resolver) -> Iterator[Place]:
@@ -98,7 +108,7 @@ def _lacks(owner: object, name: Name, resolver: Resolver) -> bool:
         is_open = (
             it.has_errors
             or it.wildcard_imports
-            or it.offsets(name.word)
+            or (it.offsets(name.word) and _may_declare(it, name.word))
             or _ANSWERS_ANY_NAME.search(it.text)
             for it in files
         )
@@ -115,11 +125,19 @@ def _lacks(owner: object, name: Name, resolver: Resolver) -> bool:
         )
     others = (it for it in resolver.project.relatives(name.file) if it.offsets(name.word))
     is_given = re.compile(
-        rf"(?:\.|\bdef |^\s*){re.escape(name.word)}\s*(?:=(?!=)|:|\(self)", re.MULTILINE
+        rf"(?:\.|\bdef |^[ \t]*){re.escape(name.word)}\s*(?:=(?!=)|:|\(self)", re.MULTILINE
     )
     return not (
         _ANSWERS_ANY_NAME.search(owner.file.text) or any(is_given.search(it.text) for it in others)
     )
+
+
+def _may_declare(file: File, word: str) -> bool:
+    """Tells whether a file says a word other than as a plain use, or in a comment."""
+    offsets = (at for at in file.offsets(word) if file.context_at(at) != "comment")
+    return not all(
+        any(it.is_plain_reference for it in file.names(word, [at])) for at in offsets
+    ) or bool(file.language.extension)
 
 
 def _may_have_meant(name: Name, lost: Name, versions: Versions) -> bool:
@@ -132,14 +150,17 @@ def _may_have_meant(name: Name, lost: Name, versions: Versions) -> bool:
         return (
             lost.has("member") and len(now) == 1 and (name.is_key or is_structural or is_interface)
         )
-    if now or name.has("keyword") or name.declares:
+    if name.has("keyword"):
+        callee = versions.after.declaration_at(name.of) if name.of else None
+        passes_on = callee and any(it.takes == "keyword rest" for it in callee.signature.parameters)
+        return not now and bool(passes_on or (lost.has("member") and not callee))
+    if now or name.declares or lost.is_local:
         return False
     owner_now = versions.after.owner(name)
     if isinstance(owner_now, Module):
         return bool(versions.after.project.of_module(owner_now))
-    return not isinstance(owner_now, Foreign) and name.word not in name.file.language.builtins - {
-        name.word if name.of else ""
-    }
+    is_builtin = not name.of and name.word in name.file.language.builtins
+    return not (is_builtin or (isinstance(owner_now, Foreign) and owner_now.is_sure))
 
 
 def _is_looked_up(file: File, at: int, word: str, versions: Versions) -> bool:

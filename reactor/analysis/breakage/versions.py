@@ -1,12 +1,13 @@
 """A project before and after a change, and the way from a name in one to the same in the other."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from reactor.analysis.project import Project
 from reactor.analysis.resolver import Resolver
 from reactor.syntax import File, Name
-from reactor.text import Edit
+from reactor.text import Edit, Replacement
 from reactor.text.diff import diff
 
 
@@ -45,14 +46,16 @@ class Versions:
             for old, new in self.later.items()
             if old is not new and old.language.grammar
         }
-        self._undos = {old: edit.invert(old.text) for old, edit in self.edits.items()}
+        self._forwards = {old: [*edit.placed()] for old, edit in self.edits.items()}
+        self._backwards = {old: [*it.invert(old.text).placed()] for old, it in self.edits.items()}
 
     def name_before(self, name: Name) -> Name | None:
         """Returns what a name was before, if it was there and had the same word."""
         old = self.earlier[name.file]
-        if old is None or old is name.file:
-            return name if old else None
-        found = _in_place_of(name, old, self._undos[old])
+        if old not in self.edits:
+            return name if old is name.file else None
+        assert old
+        found = _in_place_of(name, old, self._backwards[old])
         return found if found and found.word == name.word else None
 
     def name_after(self, name: Name) -> Name | None:
@@ -60,17 +63,20 @@ class Versions:
         new = self.later[name.file]
         if new is None or new is name.file:
             return name if new else None
-        return _in_place_of(name, new, self.edits[name.file])
+        return _in_place_of(name, new, self._forwards[name.file])
 
 
-def _in_place_of(name: Name, other: File, edit: Edit) -> Name | None:
+def _in_place_of(
+    name: Name, other: File, placed: Sequence[tuple[Replacement, int, int]]
+) -> Name | None:
     at = name.start
-    for part, start, end in edit.placed():
-        if part.start > name.start:
-            break
-        is_inside = name.start < part.end
-        if is_inside and "\n" in name.file.text[part.start : name.start]:
+    if count := bisect(placed, at, key=lambda it: it[0].start):
+        part, start, end = placed[count - 1]
+        if at >= part.end:
+            at += end - part.end
+        elif "\n" in name.file.text[part.start : at]:
             return None
-        at = min(start + name.start - part.start, end) if is_inside else end + name.start - part.end
+        else:
+            at = min(start + at - part.start, end)
     found = [*other.names(name.word, [at])] if other.text.startswith(name.word, at) else []
     return next((it for it in found or other.names_at(at) if it.roles == name.roles), None)

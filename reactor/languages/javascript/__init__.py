@@ -39,7 +39,7 @@ JAVASCRIPT = Language(
     lenient_calls=True,
     stub='{head} {{\n\tthrow new Error("Not implemented");\n}}',
     find_module=find_module,
-    specifier=r"""\b(?:from|import|require|mock)\s*\(?\s*["'](\.[^"'\n]*)["']""",
+    specifier=r"""\b(?:from|import|require|mock)\s*\(?\s*["']((?:\.|[@~#]/)[^"'\n]*)["']""",
     explicit_exports=True,
     wildcard_import=r"export\s*(?:type\s*)?\*\s*from",
     module_value=r"module\.exports\s*=",

@@ -36,6 +36,7 @@ class Context:
         self.files = self.analysis.files(request.documents, request.active)
         self.changes = self.analysis.changes(request.history, request.documents)
         self.resolver = Resolver(Project(self.files))
+        self._copies: dict[Change, Copy | None] = {}
         self._histories: dict[tuple[File, str], list[Change]] = {}
 
     def may_edit(self, file: File) -> bool:
@@ -45,7 +46,9 @@ class Context:
 
     def copy_around(self, change: Change) -> Copy | None:
         """Returns the pasted copy in which a change was made, if there is one."""
-        return copy_around(change, self.changes, self.files.values())
+        if change not in self._copies:
+            self._copies[change] = copy_around(change, self.changes, self.files.values())
+        return self._copies[change]
 
     def limit(self, usual: int) -> int | None:
         """Returns a bound for a slice, which is none when every edit is wanted."""

@@ -65,7 +65,8 @@ def rate(context: Context, rules: Sequence[Rule], ranker: Ranker) -> list[Rated]
             it.best.cause for it in chosen
         }
         for change in (it for it in context.changes if it not in passed_over):
-            change.difference.was_promising = bool(change.difference.was_promising)
+            if change.difference.was_promising is None:
+                change.difference.was_promising = False
     return rated
 
 

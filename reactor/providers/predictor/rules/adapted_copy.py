@@ -1,18 +1,22 @@
 """The rule that carries a changed name through a pasted copy."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from reactor.analysis.changes import Change, Kind
 from reactor.analysis.differences import WORD
+from reactor.analysis.project import Module
 from reactor.analysis.resolver import Foreign, Resolver
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.rule import Candidate, Example, Rule
-from reactor.syntax import File
+from reactor.syntax import File, Name
+from reactor.syntax.calls import call_of
 from reactor.text import Edit, Replacement
-from reactor.text.names import changed_alike, parts_of
+from reactor.text.names import changed_alike, is_compound, parts_of
 
 _ESTIMATE = 0.85
+_HEADER = re.compile(r"[A-Z][a-z]*(?:-[A-Z][a-z]+)+")
 
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
@@ -36,22 +40,36 @@ def _respellings(
     file: File, span: range, old: str, new: str, resolver: Resolver
 ) -> Iterator[Replacement]:
     added = set(parts_of(new)).difference(parts_of(old))
+    is_replaced = not set(parts_of(old)) <= set(parts_of(new))
     for word in WORD.finditer(file.text, span.start, span.stop):
         file.budget.spend(2)
         is_done = word[0] == new or (added and added.issubset(parts_of(word[0])))
-        text = None if is_done else new if word[0] == old else changed_alike(word[0], old, new)
+        variant = changed_alike(word[0], old, new) if is_replaced else None
+        text = None if is_done else new if word[0] == old else variant
         if text and not _is_fixed(file, word.start(), resolver):
             yield Replacement(*word.span(), text)
 
 
 def _is_fixed(file: File, at: int, resolver: Resolver) -> bool:
-    """Tells whether a word is a keyword, or the member of a type from a library."""
+    """Tells whether a word belongs to the language, a library or a protocol."""
     if not file.has_tree or file.context_at(at) != "code":
+        return any(
+            it.start() <= at < it.end()
+            for it in _HEADER.finditer(file.text, max(at - 30, 0), at + 40)
+        )
+    names = file.names_at(at)
+    return not names or any(_is_foreign(name, resolver) for name in names)
+
+
+def _is_foreign(name: Name, resolver: Resolver) -> bool:
+    if resolver.bindings(name):
         return False
-    accesses = (name for name in file.names_at(at) if name.has("access"))
-    return not file.node_at(at).raw.is_named or any(
-        isinstance(resolver.owner(name), Foreign) for name in accesses
-    )
+    if not name.has("access"):
+        return name.word in name.file.language.builtins
+    owner = resolver.owner(name)
+    is_library = isinstance(owner, Module) and not resolver.project.of_module(owner)
+    is_everyday_method = call_of(name.token) is not None and not is_compound(name.word)
+    return owner == Foreign() or is_library or is_everyday_method
 
 
 RULE = Rule(

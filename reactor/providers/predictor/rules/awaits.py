@@ -15,6 +15,7 @@ from reactor.text import Edit, Replacement
 from reactor.text.tokens import mentions
 
 _NEEDED, _IN_ASYNC, _IN_PLAIN = 0.9, 0.85, 0.6
+_AROUND_A_CALLBACK = 0.3
 _KEYWORD = re.compile(r"\b(?:unsafe +)?(?:def|function|fn)\b")
 _TAKES_A_FUTURE = re.compile(r"\s*\.\s*(?:then|catch|finally|await|boxed)\b")
 
@@ -30,7 +31,8 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
             inner = takewhile(lambda it: not it.has("function_scope"), token.ancestors())
             is_in_block = any(re.match(r"async (move )?\{", it.text[:12]) for it in inner)
             if function and not is_in_block and (edit := _made_async(function)):
-                yield Candidate(token.file, edit, "make it async", change, _NEEDED)
+                estimate = _AROUND_A_CALLBACK if _is_callback(function) else _NEEDED
+                yield Candidate(token.file, edit, "make it async", change, estimate)
         for token in (
             _added(change, "async") if "Promise" not in change.old or change.accepted else ()
         ):
@@ -41,6 +43,11 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
                 and declared.node is token.closest("function_scope")
             ):
                 yield from _awaits(declared, change, context)
+
+
+def _is_callback(function: Node) -> bool:
+    """Tells whether a function takes an error first. Whoever awaits in it is doing away with it."""
+    return bool(re.match(r"(?:function *)?\(?err(?:or)?\b", function.text))
 
 
 def _added(change: Change, keyword: str) -> Iterator[Node]:

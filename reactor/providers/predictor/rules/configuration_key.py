@@ -15,10 +15,11 @@ from reactor.text.names import is_compound
 _CONFIGURATION = re.compile(
     r"\.(?:ya?ml|toml|jsonc?|ini|cfg|conf|properties)$|\.env\.(?:example|sample)$"
 )
-_BEFORE_A_KEY, _AFTER_A_KEY = re.compile(r"[\s\"'-]*(?:[\w-]+\.)*"), re.compile(r"[\"']? *[:=]")
+_BEFORE_A_KEY, _AFTER_A_KEY = re.compile(r"[\s\"'-]*+(?:[\w-]++\.)*"), re.compile(r"[\"']? *[:=]")
 _LOOKED_UP = re.compile(
     r"""(?:\[|\b(?:[gG]et|[lL]ookup|env)\w*\((?:.*, *)?)["'](?:[\w-]+\.)*\Z|\$\{[\w.]*\Z"""
 )
+_SETTINGS = re.compile(r"(?i)conf|cfg|setting|env|opt|prop|viper|\$\{")
 _UNDER_ITS_PARENT, _BY_ITS_NAME, _AS_A_MEMBER = 0.85, 0.75, 0.6
 
 
@@ -66,13 +67,13 @@ def _estimate(
 ) -> float:
     before = file.text[max(file.lines.line_span(at)[0], at - 200) : at]
     is_under_parent = parent and re.search(rf"\b{re.escape(parent)}\W+(?:get\w*\W+)?\Z", before)
-    if not (is_under_parent or (is_unique and is_compound(key))):
+    is_setting = is_under_parent or _SETTINGS.search(before)
+    if not (is_under_parent or (is_setting and is_unique and is_compound(key))):
         return 0.0
     if _LOOKED_UP.search(before) and file.text[at + len(key) : at + len(key) + 1] in "\"'}:.":
         return _UNDER_ITS_PARENT if is_under_parent else _BY_ITS_NAME
     members = [it for it in file.names(key, [at]) if it.has("access")]
-    is_setting = is_under_parent or re.search(r"(?i)(?:conf|cfg|setting|env)\w*\.\Z", before)
-    return _AS_A_MEMBER if members and is_setting and not resolver.bindings(members[0]) else 0.0
+    return _AS_A_MEMBER if members and not resolver.bindings(members[0]) else 0.0
 
 
 RULE = Rule(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reactor.analysis.changes import Change, Kind
+from reactor.languages.language import words
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.rule import PROVEN, Candidate, Example, Rule
 from reactor.syntax import File
@@ -12,8 +13,10 @@ from reactor.text import Edit
 
 _TAG = re.compile(r"</?([A-Za-z][\w.:-]*)(?=[\s/>]|\Z)")
 _IN_A_TAG = re.compile(r"""[{}>]|"[^"]*"|'[^'\n]*'""")
-_COMMENT = re.compile(r"(?s)<!--.*?-->")
-_UNBALANCED = 0.7
+_NO_MARKUP = re.compile(r"(?s)<!--.*?(?:-->|\Z)|(?<=<script)\b.*?(?:(?=</script)|\Z)")
+_MARKUP_FILE = re.compile(r"\.(?:x?html?|xml|svg|vue|svelte|astro)$")
+_VOID = words("area base br col embed hr img input link meta source track wbr")
+_DOUBTFUL = 0.7
 
 
 class _Tag(NamedTuple):
@@ -26,16 +29,27 @@ class _Tag(NamedTuple):
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
     """Gives a changed tag's closing or opening tag its name, in HTML, JSX, XML and the like."""
     for change in changes:
-        for old, new, at in _changed_tags(change):
-            assert change.file
-            pairs, is_balanced = _pairs(change.file, old, new)
-            for pair in pairs:
-                for own, other in (pair, pair[::-1]):
-                    if own.start == at and other.name == old:
-                        edit = Edit.replace(other.start, other.start + len(old), new)
-                        estimate = PROVEN if is_balanced else _UNBALANCED
-                        why = f"change the matching <{old}> to <{new}>"
-                        yield Candidate(change.file, edit, why, change, estimate)
+        if file := change.file:
+            for old, new, at in _changed_tags(change):
+                if found := _partner(file, at, old, new):
+                    edit = Edit.replace(found[0], found[0] + len(old), new)
+                    yield Candidate(
+                        file, edit, f"change the matching <{old}> to <{new}>", change, found[1]
+                    )
+
+
+def _partner(file: File, at: int, old: str, new: str) -> tuple[int, float] | None:
+    """Returns where a changed tag's partner still has the old name, and how sure that is."""
+    pairs, is_balanced = _pairs(file, old, new)
+    for own, other in (it for pair in pairs for it in (pair, pair[::-1])):
+        if own.start == at and other.name == old and new not in _VOID:
+            if _MARKUP_FILE.search(file.path) or (file.has_tree and file.context_at(at) == "code"):
+                return other.start, PROVEN if is_balanced else _DOUBTFUL
+            is_one_text = not file.has_tree or file.node_at(at).closest("string") is file.node_at(
+                other.start
+            ).closest("string")
+            return (other.start, _DOUBTFUL) if is_one_text else None
+    return None
 
 
 def _changed_tags(change: Change) -> Iterator[tuple[str, str, int]]:
@@ -62,13 +76,11 @@ def _pairs(file: File, old: str, new: str) -> tuple[list[tuple[_Tag, _Tag]], boo
 
 
 def _tags(file: File, *names: str) -> Iterator[_Tag]:
-    text = file.text
-    comments = [range(*it.span()) for it in _COMMENT.finditer(text)]
+    text = _NO_MARKUP.sub(lambda it: ">".ljust(len(it[0]))[: len(it[0])], file.text)
     for found in re.finditer(rf"<(/?)({'|'.join(map(re.escape, names))})(?=[\s/>])", text):
-        file.budget.spend(20 + len(comments))
+        file.budget.spend(20)
         at = found.start(2)
-        is_comment = any(at in it for it in comments) or file.context_at(at) == "comment"
-        if not (is_comment or _closes_itself(text, found.end())):
+        if not (file.context_at(at) == "comment" or _closes_itself(text, found.end())):
             yield _Tag(at, found[2], bool(found[1]))
 
 

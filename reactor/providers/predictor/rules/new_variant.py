@@ -62,15 +62,12 @@ def _added_variants(change: Change) -> Iterator[tuple[str, list[str]]]:
 def _in_enum(word: str, token: Node) -> Iterator[tuple[str, list[str]]]:
     entry = [*takewhile(lambda it: it.start == token.start, token.ancestors())][-1]
     if (body := entry.parent) and not body.raw.has_error:
-        heading = Line.at(
-            token.file,
-            token.file.lines.line_at(
-                (body.parent or body).start if body.text[0] not in "c" else body.start
-            ),
-        )
+        declaration = body if body.text.startswith("const") else body.parent or body
+        heading = Line.at(token.file, token.file.lines.line_at(declaration.start))
         if _ENUM.search(heading.content):
-            like = (it for it in body.children if it.raw.type == entry.raw.type)
-            yield word, [found[0] for it in like if (found := WORD.match(it.text))]
+            like = [it for it in body.children if it.raw.type == entry.raw.type]
+            if len({bool(re.match(r"\w+ *[({]", it.text)) for it in like}) == 1:  # Of one shape.
+                yield word, [found[0] for it in like if (found := WORD.match(it.text))]
 
 
 def _matches(variants: Sequence[str], home: File, context: Context) -> Iterator[dict[str, Node]]:

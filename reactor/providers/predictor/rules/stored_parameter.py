@@ -38,7 +38,7 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
 def _storing(word: str, function: Declaration) -> Line | None:
     """Returns the line that does nothing but put a parameter in a field of its name."""
     file, sigil = function.file, re.escape(function.file.language.sigil)
-    pattern = rf"(?i)(\S*?[\W_])?{re.escape(word)}_? *(:[^=]+)?= *{sigil}{re.escape(word)};?"
+    pattern = rf"(?i)(\S*?\W)?(m?_+)?{re.escape(word)}_? *(:[^=]+)?= *{sigil}{re.escape(word)};?"
     offsets = file.offsets(word, function.body) if word else ()
     lines = (Line.at(file, file.lines.line_at(at)) for at in offsets)
     return next((it for it in lines if re.fullmatch(pattern, it.content)), None)
@@ -51,7 +51,10 @@ def _edits(
     others = [n for n in lines if n != index]
     nearest = max((n for n in others if n < index), default=others[0])
     model, new, line = parameters[nearest], parameters[index], lines[nearest]
-    if not new.name.isidentifier() or new.takes.endswith("rest"):
+    is_field = any(
+        it.has("member") for it in file.names_at(function.entries[index].declaration.name.start)
+    )
+    if is_field or not new.name.isidentifier() or new.takes.endswith("rest"):
         return
     if not file.offsets(new.name, function.body):
         yield _beside(line, _adapted(line.content, model, new), below=nearest < index)
@@ -72,7 +75,7 @@ def _edits(
         declared = Line.at(file, file.lines.line_at(field.start))
         is_there = file.offsets(_adapted(field.word, model, new), function.owner)
         is_plain = (
-            "=" not in declared.content
+            not re.search("[=,]", declared.content.replace(model.type, ""))
             and model.type in declared.content
             and (new.type or not model.type)
         )

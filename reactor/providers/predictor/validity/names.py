@@ -10,7 +10,8 @@ from reactor.analysis.quoted_names import may_name_code
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.indentation import block_of
 from reactor.providers.predictor.rule import Candidate
-from reactor.syntax import Name
+from reactor.syntax import File, Name
+from reactor.text.names import is_compound
 from reactor.text.tokens import mentions
 
 _ALIKE_USES = 0.7
@@ -27,15 +28,21 @@ def is_on_the_wrong_name(candidate: Candidate, context: Context) -> bool:
         old, new = file.text[part.start : part.end], part.text
         if not file.has_tree:
             return _renames_a_local(old, new, context)
-        if (old, new) in context.renamed and may_name_code(file, part.start, old):
+        if (old, new) in context.renamed and _is_unrelated_text(file, part.start, old):
             return True
         for name in file.names_at(part.start)[-1:]:
-            models = context.renamed.get((old, new))
+            models = next((it for pair, it in context.renamed.items() if pair[0] == old), None)
             if not (
                 _may_follow(name, models) if models else _may_switch(name, new, cause, context)
             ):
                 return True
     return False
+
+
+def _is_unrelated_text(file: File, at: int, word: str) -> bool:
+    """Tells whether text that the rule for renames passed over is about something else."""
+    is_everyday_word = file.context_at(at) == "comment" and not is_compound(word)
+    return is_everyday_word or may_name_code(file, at, word)
 
 
 def _renames_a_local(old: str, new: str, context: Context) -> bool:

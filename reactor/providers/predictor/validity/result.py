@@ -1,6 +1,8 @@
 """Makes an edit on trial, and looks at the result for what a parser would let through."""
 
-from itertools import pairwise
+import re
+from collections import Counter
+from itertools import accumulate, pairwise
 
 from reactor.analysis.differences import WORD
 from reactor.analysis.project import Module
@@ -13,12 +15,15 @@ from reactor.text.names import parts_of
 from reactor.text.tokens import imbalance, mentions
 
 _LONGEST_TRIED = 2_000
+_COMPARISON = re.compile(
+    r"(?:[=!]==?|[<>]=|(?<= )[<>](?= )| is not | is )(?: *(?:-?\d+|[Tt]rue|[Ff]alse)\b)?"
+)
 
 
 def is_result_wrong(candidate: Candidate, context: Context, *, is_guess: bool) -> bool:
     """Tells whether an edit misorders arguments. A guess must also keep meaning and names."""
     file, edit = candidate.file, candidate.edit
-    if is_guess and _adds_a_comma(candidate):
+    if is_guess and (_adds_a_comma(candidate) or _drops_another_test(candidate)):
         return True
     if not file.has_tree or edit.end - edit.start > _LONGEST_TRIED:
         return False
@@ -49,6 +54,24 @@ def _misordered(file: File, at: int) -> bool:
     return False
 
 
+def _drops_another_test(candidate: Candidate) -> bool:
+    """Tells whether its model took one comparison away, and it takes another, or none."""
+
+    def dropped(old: str, new: str) -> Counter[str]:
+        had, has = (
+            [it.replace(" ", "") for it in _COMPARISON.findall(text)] for text in (old, new)
+        )
+        return Counter(had) - Counter(has)
+
+    cause, edit, lines = candidate.cause, candidate.edit, candidate.file.lines
+    in_model = dropped(cause.old, cause.new) if cause.difference.parts else Counter()
+    if not in_model or dropped(cause.new, cause.old):
+        return False
+    start = lines.line_span(edit.start)[0]
+    old = lines.value[start : lines.line_span(edit.end)[1]]
+    return dropped(old, edit.shifted(-start).apply(old)).keys() != in_model.keys()
+
+
 def _adds_a_comma(candidate: Candidate) -> bool:
     """Tells whether an edit that removes brackets sets more commas free than its model did."""
     cause, edit, text = candidate.cause, candidate.edit, candidate.file.text
@@ -61,7 +84,8 @@ def _adds_a_comma(candidate: Candidate) -> bool:
 
 
 def _outer_commas(code: str) -> int:
-    return sum(it == "," and imbalance(code[:at]) == 0 for at, it in enumerate(code))
+    depths = accumulate(map(imbalance, code.split(",")[:-1]))
+    return sum(depth == 0 for depth in depths)
 
 
 def _regroups(before: File, edit: Edit, after: File) -> bool:

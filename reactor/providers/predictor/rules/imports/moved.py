@@ -1,11 +1,10 @@
 """The rule that points imports at the new home of a declaration."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from reactor.analysis.changes import Change, Kind
 from reactor.analysis.differences import declared_in
-from reactor.analysis.project import Module
+from reactor.analysis.project import Module, Project
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.rule import PROVEN, Candidate, Example, Rule
 from reactor.providers.predictor.rules.imports.header_edits import candidates_for
@@ -63,19 +62,22 @@ def _redirected(
     if file is not new and new not in project.of_module(Module(file, specifier)):
         return
     for statement in header.statements:
-        items = [it for it in statement.items if re.match(rf"(?:type )?{re.escape(word)}\b", it)]
+        items = [it for it in statement.items if it.removeprefix("type ").split()[0] == word]
         if not (items and old in project.of_module(Module(file, statement.specifier))):
             continue
         is_alone = len(statement.items) == 1 and not statement.whole
         if is_alone and file is not new and specifier not in known:
             yield Candidate(
-                file, Edit.replace(*statement.match.span("module"), specifier), why, cause, PROVEN
+                file,
+                Edit.replace(*statement.match.span("module"), specifier),
+                why,
+                cause,
+                _BACK if _leads_to(new, file, project) else PROVEN,
             )
         elif not statement.indent:
             reasons: list[Missing | Needless] = [Needless(word, statement, items[0], cause, _SPLIT)]
-            reasons += [Missing(word, statement.form, specifier, items[0], cause, _SPLIT)] * (
-                file is not new
-            )
+            if file is not new:
+                reasons.append(Missing(word, statement.form, specifier, items[0], cause, _SPLIT))
             parts = (
                 part
                 for it in candidates_for(file, header, reasons)
@@ -91,6 +93,23 @@ def _redirected(
             file, header, [Missing(word, forms[0], specifier, word, cause, _BACK)]
         ):
             yield Candidate(file, found.edit, why, cause, _BACK)
+
+
+def _leads_to(start: File, goal: File, project: Project) -> bool:
+    """Tells whether a file imports another, however indirectly. The reverse would be a cycle."""
+    reached = [start]
+    for file in reached:  # It grows meanwhile.
+        for statement in file.header.outermost if file.header else ():
+            inner = (
+                submodule(statement.specifier, it.split()[0])
+                for it in statement.items
+                if (submodule := file.language.submodule)
+            )
+            for specifier in (statement.specifier, *inner):
+                reached += [
+                    it for it in project.of_module(Module(file, specifier)) if it not in reached
+                ]
+    return goal in reached
 
 
 RULE = Rule(
