@@ -27,7 +27,7 @@ from reactor.chat.turns import Turns
 from reactor.chat.wakes import actor_per_session, stored_deadlines, when_due
 from reactor.chat.window import Timekeeper, Window
 from reactor.runtime import AnyioScheduler
-from reactor.runtime.actor import Actor
+from reactor.runtime.broadcast import Broadcast
 
 Refine = Callable[[Observable[Batch]], Observable[Batch]]
 
@@ -41,9 +41,9 @@ class Pipeline:
         self._store, self._scheduler, self._lease = store, scheduler, lease
         self._window = Timekeeper(window)
         self.turns, self.newer, self.stopping = Turns(), Newer(store), anyio.Event()
-        self._deadlines = Actor[Deadline]()
-        self.messages, self.interactions = Actor[Message](), Actor[Message]()
-        self.batches = Actor[Batch]()
+        self._deadlines = Broadcast[Deadline]()
+        self.messages, self.interactions = Broadcast[Message](), Broadcast[Message]()
+        self.batches = Broadcast[Batch]()
         self.counts = Counter[str]()
 
     async def put(self, message: Message) -> bool:

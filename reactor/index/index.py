@@ -10,7 +10,7 @@ from reactivex import abc
 from reactor.index.files import FileIndex
 from reactor.index.sources import Sources
 from reactor.project.uris import real_path
-from reactor.runtime.actor import Actor
+from reactor.runtime.broadcast import Broadcast
 from reactor.streams.clock import seconds_now
 from reactor.workspace import Change, Selection, Snapshot, Workspace
 from reactor.workspace.events import Closed, Event, Opened
@@ -52,7 +52,7 @@ class Index:
         self.files = FileIndex(workspace.is_secret)
         self.tokens: TokenIndex | None = None
         self.sources = Sources(workspace.is_secret)
-        self.progress = Actor[Status]()
+        self.progress = Broadcast[Status]()
         self._workspace, self._scheduler = workspace, scheduler
         self._open: OpenDocuments | None = None
         self._reading: Iterator[None] | None = None

@@ -6,7 +6,7 @@ from reactivex import abc
 from reactivex.disposable import Disposable
 
 from reactor.nes.suggestion import Suggestion
-from reactor.runtime.actor import Actor
+from reactor.runtime.broadcast import Broadcast
 
 Asker = abc.ObserverBase[Suggestion | None]
 
@@ -15,7 +15,7 @@ class Audience:
     def __init__(self, on_deserted: Callable[[], None]) -> None:
         self._on_deserted = on_deserted
         self._askers: list[Asker] = []
-        self._listeners = Actor[Suggestion]()
+        self._listeners = Broadcast[Suggestion]()
 
     @property
     def is_asking(self) -> bool:
@@ -46,7 +46,7 @@ class Audience:
         """Each gets what is `current` at its turn, since the one before may have edited."""
         askers, self._askers = self._askers, []
         for asker in askers:
-            reply = Actor[Suggestion | None]()  # contains an asker that raises
+            reply = Broadcast[Suggestion | None]()  # contains an asker that raises
             reply.subscribe(asker)
             reply.tell(current())
             reply.stop()

@@ -7,7 +7,7 @@ from reactivex import Observable
 
 from reactor.nes.journal import Journal
 from reactor.nes.suggestion import Suggestion
-from reactor.runtime.actor import Actor
+from reactor.runtime.broadcast import Broadcast
 from reactor.text import Edit
 from reactor.workspace import Change, Selection, Workspace
 from reactor.workspace.events import Closed, Event, Opened, Origin
@@ -65,7 +65,7 @@ class Reject(_Input, frozen=True):
 Input = Open | Apply | Select | Close | Ask | Cancel | Accept | Reject
 
 
-class Inputs(Actor[Input]):
+class Inputs(Broadcast[Input]):
     """All that the host does, other than in secret files. A recording is made of these."""
 
     def __init__(self, workspace: Workspace, journal: Journal) -> None:

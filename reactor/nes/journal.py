@@ -6,7 +6,7 @@ from msgspec import Struct
 from reactivex.abc import SchedulerBase
 
 from reactor.nes.suggestion import Suggestion
-from reactor.runtime.actor import Actor
+from reactor.runtime.broadcast import Broadcast
 from reactor.streams.clock import seconds_now
 
 Kind = Literal[
@@ -40,7 +40,7 @@ class Activity(Struct, frozen=True, kw_only=True):
     suggestion: Suggestion | None = None
 
 
-class Journal(Actor[Activity]):
+class Journal(Broadcast[Activity]):
     def __init__(self, scheduler: SchedulerBase) -> None:
         super().__init__()
         self._scheduler = scheduler

@@ -16,7 +16,7 @@ from reactor.nes.pace import Pace
 from reactor.nes.question import Answer, Question
 from reactor.nes.request import CompletionTerms, Request
 from reactor.nes.suggestion import Suggestion
-from reactor.runtime.actor import Actor
+from reactor.runtime.broadcast import Broadcast
 from reactor.streams import adaptive_debounce
 from reactor.workspace import Change, Selection, Workspace
 from reactor.workspace.document import LONGEST_TEXT
@@ -51,7 +51,7 @@ class Pipeline:
         self._index, self._pause, self._terms = index, pause, terms
         self._workspace, self._cache, self._journal = workspace, cache, journal
         self._audience = Audience(on_deserted=self._abandon)
-        self._questions = Actor[Question | None]()
+        self._questions = Broadcast[Question | None]()
         self._question: Question | None = None
         self._revision = 0
 

@@ -1,7 +1,20 @@
-"""Runs observables inside an async program, on asyncio or trio."""
+"""Runs actors and observables inside an async program, on asyncio or trio."""
 
+from reactor.runtime.actor import Actor, Restart
 from reactor.runtime.from_async import from_async
+from reactor.runtime.mailbox import ActorStoppedError, Mailbox, MailboxFullError, Reply
 from reactor.runtime.scheduler import AnyioScheduler, open_scheduler
 from reactor.runtime.stream import Stream
 
-__all__ = ["AnyioScheduler", "Stream", "from_async", "open_scheduler"]
+__all__ = [
+    "Actor",
+    "ActorStoppedError",
+    "AnyioScheduler",
+    "Mailbox",
+    "MailboxFullError",
+    "Reply",
+    "Restart",
+    "Stream",
+    "from_async",
+    "open_scheduler",
+]

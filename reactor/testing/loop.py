@@ -66,6 +66,10 @@ class VirtualLoop(_EventLoop):
             sys.set_asyncgen_hooks(*hooks)
             asyncio._set_running_loop(outer)
 
+    def wall_time(self) -> float:
+        """Gives the virtual time as the time of day, so that it begins at the Unix epoch."""
+        return self.time()
+
     def hear_from_threads(self) -> None:
         """Take one callback from another thread, waiting for it if a worker is busy."""
         if not self.tasks:

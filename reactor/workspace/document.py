@@ -7,7 +7,7 @@ from typing import TypeVar
 from reactivex import Observable, abc
 
 from reactor.runtime import Stream
-from reactor.runtime.actor import Actor
+from reactor.runtime.broadcast import Broadcast
 from reactor.streams.clock import seconds_now
 from reactor.streams.of_type import of_type
 from reactor.text import Edit, Replacement, Text, diff
@@ -28,7 +28,7 @@ class Document:
         self,
         uri: str,
         untouched: Settling,
-        events: Actor[Event],
+        events: Broadcast[Event],
         scheduler: abc.SchedulerBase,
         next_serial: Callable[[], int],
     ) -> None:

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from reactivex import abc
 
 from reactor.languages import language_of
-from reactor.runtime.actor import Actor
+from reactor.runtime.broadcast import Broadcast
 from reactor.text import Text
 from reactor.workspace.chain import recent_edits
 from reactor.workspace.document import LONGEST_TEXT, Document, Tab
@@ -30,7 +30,7 @@ class Workspace:
         workspace_history: int = 20,
         secrets: Iterable[str] = (),
     ) -> None:
-        self.events = Actor[Event]()
+        self.events = Broadcast[Event]()
         """The events of all documents, each after the histories have taken it in."""
         self.history: tuple[MeantEdit, ...] = ()
         """The last edits in all documents, oldest first."""
@@ -44,7 +44,7 @@ class Workspace:
         self._document_history = document_history
         self._documents: dict[str, Document] = {}
         self._tabs: dict[str, Tab] = {}
-        self._opened, self._recalled = Actor[Tab](), Actor[MeantEdit]()
+        self._opened, self._recalled = Broadcast[Tab](), Broadcast[MeantEdit]()
         recent_edits(self._opened, self._recalled, workspace_history).subscribe(self._keep)
 
     @property
@@ -61,7 +61,7 @@ class Workspace:
             raise TypeError(f"language must be an id such as 'python', not {language!r}")
         if uri in self._documents:
             self._documents[uri].close()
-        language, mailbox = language_of(uri, language), Actor[Event]()
+        language, mailbox = language_of(uri, language), Broadcast[Event]()
         untouched = Settling(Text(text), language, self._document_history)
         document = Document(uri, untouched, mailbox, self._scheduler, self._count_change)
         tab = self._tabs[uri] = Tab(document, is_secret=self.is_secret(uri))

@@ -4,7 +4,7 @@ import reactivex
 from reactivex.internal import SequenceContainsNoElementsError
 
 from reactor.runtime import Stream, from_async
-from reactor.runtime.actor import Actor
+from reactor.runtime.broadcast import Broadcast
 from reactor.streams import adaptive_debounce
 
 pytestmark = pytest.mark.anyio
@@ -21,7 +21,7 @@ async def test_a_stream_can_be_looped_over_and_awaited(scheduler):
 
 
 async def test_a_stream_lends_its_scheduler_to_its_source(scheduler):
-    keys, done = Actor(), anyio.Event()
+    keys, done = Broadcast(), anyio.Event()
     Stream(keys.pipe(adaptive_debounce(lambda: 0)), scheduler).subscribe(lambda _: done.set())
     keys.tell("a")
     assert not done.is_set()
@@ -48,7 +48,7 @@ async def test_a_slow_loop_loses_the_oldest_values(scheduler):
 
 
 async def test_break_unsubscribes_at_once(scheduler):
-    actor = Actor()
+    actor = Broadcast()
     scheduler.schedule(lambda *_: actor.tell("a"))
     async for _ in Stream(actor, scheduler):
         assert actor.has_subscribers
@@ -57,7 +57,7 @@ async def test_break_unsubscribes_at_once(scheduler):
 
 
 async def test_an_exception_in_the_loop_unsubscribes(scheduler):
-    actor = Actor()
+    actor = Broadcast()
     scheduler.schedule(lambda *_: actor.tell("a"))
     with pytest.raises(KeyError):
         async for item in Stream(actor, scheduler):
@@ -67,7 +67,7 @@ async def test_an_exception_in_the_loop_unsubscribes(scheduler):
 
 @pytest.mark.parametrize("read", [collect, lambda stream: stream], ids=["loop", "await"])
 async def test_cancellation_unsubscribes(scheduler, read):
-    actor = Actor()
+    actor = Broadcast()
     with anyio.CancelScope() as scope:
         scheduler.schedule(lambda *_: scope.cancel())
         await read(Stream(actor, scheduler))

@@ -7,7 +7,7 @@ from reactivex import Observable, from_iterable, throw, timer
 
 from reactor.nes import Proposal, Provider, ProviderUnavailableError, Request
 from reactor.providers.diagnostics.fixes import MOST_DIAGNOSTICS, Diagnostic, Focus
-from reactor.runtime.actor import Actor
+from reactor.runtime.broadcast import Broadcast
 
 _PATIENCE = 1.0
 _HANDICAP = 0.05
@@ -19,7 +19,7 @@ class PushedDiagnostics:
     def __init__(self) -> None:
         self.provider = Provider("diagnostics", self._propose, handicap=_HANDICAP, rebase=False)
         self._latest: dict[str, tuple[str, tuple[Diagnostic, ...]]] = {}
-        self._pushes = Actor[None]()
+        self._pushes = Broadcast[None]()
 
     def push(self, uri: str, text: str, diagnostics: Iterable[Diagnostic]) -> None:
         """Replace a document's diagnostics. They count only while it has the `text` they are of."""
