@@ -2,21 +2,37 @@
 
 from reactor.chat.batch import Batch
 from reactor.chat.errors import BadMessageError, ReceiverDownError, StoreUnavailableError
+from reactor.chat.events import Cancelled, Failed, Finished, Released, SessionEvent, Started
 from reactor.chat.inbox import Inbox, open_inbox
 from reactor.chat.message import Message, Part, Typing
 from reactor.chat.operator import Flush, debounce_messages, group_by_interaction
+from reactor.chat.reports import Backlog, Parked, Statistics, Waiting
+from reactor.chat.tenants import TenantLimits
+from reactor.chat.turn import Turn
 from reactor.chat.window import Window
 
 __all__ = [
+    "Backlog",
     "BadMessageError",
     "Batch",
+    "Cancelled",
+    "Failed",
+    "Finished",
     "Flush",
     "Inbox",
     "Message",
+    "Parked",
     "Part",
     "ReceiverDownError",
+    "Released",
+    "SessionEvent",
+    "Started",
+    "Statistics",
     "StoreUnavailableError",
+    "TenantLimits",
+    "Turn",
     "Typing",
+    "Waiting",
     "Window",
     "debounce_messages",
     "group_by_interaction",

@@ -14,10 +14,11 @@ class Batch(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     Attributes:
         id: The same on every retry, as are the messages. Drop repeats by it.
-        text: The messages' texts, captions and markers, joined with spaces.
+        text: The messages' texts, captions and markers, joined with the window's separator.
         messages: In the sender's order, with edits and deletions applied.
         late: It was parked and then retried, so newer batches may have gone before it.
-        supersedes: The ids of the interrupted batches whose messages it includes.
+        supersedes: The ids of the earlier batches whose messages it includes.
+        committed: An earlier attempt committed, so the reply may have been sent already.
     """
 
     id: str
@@ -26,9 +27,12 @@ class Batch(Struct, frozen=True, kw_only=True, omit_defaults=True):
     messages: tuple[Message, ...]
     late: bool = False
     supersedes: tuple[str, ...] = ()
+    committed: bool = False
 
 
-def merge_messages(arrivals: Iterable[Message]) -> tuple[str, tuple[Message, ...]]:
+def merge_messages(
+    arrivals: Iterable[Message], separator: str = " "
+) -> tuple[str, tuple[Message, ...]]:
     """Sort one session's messages, given in order of arrival, and return their text and them.
 
     They go by the sender's time, and arrival breaks ties. One with no time follows all that arrived
@@ -36,7 +40,8 @@ def merge_messages(arrivals: Iterable[Message]) -> tuple[str, tuple[Message, ...
     as a correction.
     """
     messages = _corrected(_sorted(arrivals))
-    return " ".join(word for message in messages for word in _words(message) if word), messages
+    texts = (" ".join(filter(None, _words(message))) for message in messages)
+    return separator.join(filter(None, texts)), messages
 
 
 def _sorted(arrivals: Iterable[Message]) -> list[Message]:

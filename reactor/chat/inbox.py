@@ -1,43 +1,61 @@
 """The durable inbox: messages go in, and whole thoughts come out, whatever is killed and when."""
 
+import logging
 import math
 import os
-import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from functools import partial
 
 from reactor.chat.attempt import Handler
+from reactor.chat.batch import Batch
+from reactor.chat.delivery import Delivery, Errors, Terms
 from reactor.chat.errors import BadMessageError, StoreUnavailableError
+from reactor.chat.events import SessionEvent, session_of
 from reactor.chat.message import Message, Typing, as_name
-from reactor.chat.pipeline import Pipeline, Refine
+from reactor.chat.pipeline import Pipeline
 from reactor.chat.reports import Backlog, Parked, Statistics, Waiting
+from reactor.chat.shared_operator import BatchOperator
 from reactor.chat.stores import open_store
-from reactor.chat.stores.codec import batch_of
-from reactor.chat.stores.contract import Store
+from reactor.chat.tenants import TenantLimits, require_count
+from reactor.chat.turn import Turn
 from reactor.chat.window import Window, as_window
-from reactor.runtime import AnyioScheduler, Stream, open_scheduler
+from reactor.runtime import Stream, open_scheduler
+from reactor.runtime.wall_clock import wall_time
 
+_log = logging.getLogger("reactor")
+
+_ONE_TENANT = TenantLimits(lambda session: None)
 _DEFAULT_WINDOW = Window()
 
 
 class Inbox:
     """Get one from `open_inbox`. Any method that awaits may raise `StoreUnavailableError`.
 
-    The streams tell what this inbox does, not what other workers do, and are not durable.
+    The streams tell what this inbox does, not what other workers do, and are not durable. They
+    end after `stop`, once the running handlers have.
 
     Attributes:
         messages: Every message, edit and deletion, once it is stored.
         interactions: The first message of each new interaction: the time to show "typing".
         batches: Every batch, once the handler has finished it.
+        events: Every stored message and every step of a batch, failures and parking included.
     """
 
-    def __init__(self, store: Store, pipeline: Pipeline, scheduler: AnyioScheduler) -> None:
-        self._store, self._pipeline, self._turns = store, pipeline, pipeline.turns
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._store, self._pipeline, self._writes = pipeline.store, pipeline, pipeline.writes
         self._is_serving = False
-        self.messages = Stream(pipeline.messages, scheduler)
-        self.interactions = Stream(pipeline.interactions, scheduler)
-        self.batches = Stream(pipeline.batches, scheduler)
+        reporter, scheduler = pipeline.reporter, pipeline.scheduler
+        self.messages = Stream(reporter.messages, scheduler)
+        self.interactions = Stream(reporter.interactions, scheduler)
+        self.batches = Stream(reporter.batches, scheduler)
+        self.events: Stream[SessionEvent] = Stream(reporter.events, scheduler)
+
+    def session(self, session: str) -> Stream[SessionEvent]:
+        """Returns the `events` of one session."""
+        name = as_name("session", session)
+        own = self._pipeline.reporter.events.filter(lambda event: session_of(event) == name)
+        return Stream(own, self._pipeline.scheduler)
 
     async def put(self, event: Message | Typing) -> bool:
         """Store an event. Once this returns it is safe, and you may acknowledge it.
@@ -50,14 +68,15 @@ class Inbox:
             StoreUnavailableError: It may not be stored. Putting it again is safe.
         """
         if isinstance(event, Typing):
-            await self._turns.take(event.session, partial(self._store.extend, event.session))
+            extend = partial(self._store.extend, event.session, self._pipeline.window.typing)
+            await self._writes.in_order(event.session, extend)
             return True
         if not isinstance(event, Message):
             raise BadMessageError(f"expected a Message or Typing, not {type(event).__name__}")
         try:
             return await self._pipeline.put(event)
         except StoreUnavailableError:
-            self._pipeline.counts["refused"] += 1
+            self._pipeline.reporter.counts["refused"] += 1
             raise
 
     async def serve(
@@ -66,12 +85,16 @@ class Inbox:
         *,
         concurrency: int = 1000,
         interrupt: bool = False,
-        refine: Refine | None = None,
+        refine: BatchOperator | None = None,
+        pipe: BatchOperator | None = None,
+        attempts: int = 10,
+        tenants: TenantLimits = _ONE_TENANT,
+        propagate: Errors = (),
     ) -> None:
         """Await `handler(batch)` for every batch, until `stop` is called. Outages are waited out.
 
         A session's batches go one at a time and in order. If the handler raises, it gets the same
-        batch again after 1 s, doubling up to 60 s. The tenth failure parks the batch, as does the
+        batch again after 1 s, doubling up to 60 s. The last failure parks the batch, as does the
         tenth death in a row of its worker. `ReceiverDownError` does not count as a failure.
 
         Cancelling this cancels the handlers, and their batches go again when their leases run out.
@@ -83,32 +106,73 @@ class Inbox:
                 until the maximum wait has passed. Not for handlers that cannot be recalled.
             refine: An operator, applied to each attempt's observable of one batch. A batch that it
                 drops is finished, and its error counts as the handler's.
+            pipe: An operator that is subscribed once, so that it can keep state. It comes before
+                `refine`, and must emit each batch under its id within the time of a lease.
+            attempts: How many failures park a batch.
+            tenants: Limits on the handlers of each group of sessions.
+            propagate: Errors that also stop the inbox, and are then raised here. A test gives
+                `AssertionError`, so that an assert in the handler fails it.
         """
         if not callable(handler):
             raise TypeError(f"handler must be an async function of a batch, not {handler!r}")
-        if not isinstance(concurrency, int) or concurrency < 1:
-            raise ValueError(f"concurrency must be a whole number, 1 or more, not {concurrency!r}")
+        require_count("concurrency", concurrency)
+        require_count("attempts", attempts)
+        if not isinstance(tenants, TenantLimits):
+            raise TypeError(f"tenants must be a TenantLimits, not {tenants!r}")
         if self._is_serving:
             raise RuntimeError("this inbox already has a handler")
+        if self._pipeline.stopping.is_set():
+            _log.warning("serve returns at once, since this inbox was stopped: open another")
+            return
+        terms = Terms(
+            handler=handler,
+            concurrency=concurrency,
+            interrupt=interrupt,
+            attempts=attempts,
+            tenants=tenants,
+            refine=refine or (lambda batches: batches),
+            pipe=pipe,
+            propagate=propagate,
+        )
         self._is_serving = True
         try:
-            await self._pipeline.run(
-                handler,
-                refine or (lambda batches: batches),
-                interrupt=interrupt,
-                concurrency=concurrency,
-            )
+            await Delivery(self._pipeline, terms).run()
         finally:
             self._is_serving = False
+            if self._pipeline.stopping.is_set():
+                self._pipeline.close()
 
     def stop(self) -> None:
-        """Start no more deliveries, and let `serve` return when the running ones have ended."""
+        """Start no more deliveries. `serve` and the streams end when the running ones have."""
         self._pipeline.stopping.set()
+        if not self._is_serving:
+            self._pipeline.close()
+
+    def turn(self, batch: Batch) -> Turn:
+        """Returns the turn in which the handler was given a batch, to make its moves with.
+
+        Raises:
+            RuntimeError: No handler of this inbox is running for it.
+        """
+        attempt = self._pipeline.attempts.get(batch.session)
+        if attempt is None or not attempt.holds(batch.id):
+            raise RuntimeError(f"no handler of this inbox is running for batch {batch.id}")
+        return attempt
+
+    async def cancel(self, session: str) -> bool:
+        """Cancels a session's running reply, and deletes the batch that it answers.
+
+        A handler on another worker is cancelled when it next renews its lease or commits.
+
+        Returns:
+            False if no reply is running, or it has committed.
+        """
+        return await self._pipeline.cancel(as_name("session", session))
 
     async def flush(self, session: str) -> bool:
         """End a session's window now. False if it has none open."""
         name = as_name("session", session)
-        if flushed := await self._turns.take(name, partial(self._store.flush, name)):
+        if flushed := await self._writes.in_order(name, partial(self._store.flush, name)):
             self._pipeline.wake(name, after=0)
         return flushed
 
@@ -125,8 +189,11 @@ class Inbox:
         return sorted(await self._store.waiting(), key=lambda each: (each.due_in, each.session))
 
     async def parked(self) -> list[Parked]:
-        """The batches that failed too often, by session and then oldest first."""
-        parked = [Parked(batch_of(batch), reason) for batch, reason in await self._store.parked()]
+        """The batches that were set aside, by session and then oldest first."""
+        parked = [
+            Parked(self._pipeline.merged(batch), reason)
+            for batch, reason in await self._store.parked()
+        ]
         return sorted(parked, key=lambda each: each.batch.session)
 
     async def retry(self, batch_id: str) -> bool:
@@ -141,7 +208,7 @@ class Inbox:
         A running handler is cancelled when it next renews its lease.
         """
         name = as_name("session", session)
-        return await self._turns.take(name, partial(self._store.erase, name))
+        return await self._writes.in_order(name, partial(self._store.erase, name))
 
     async def check(self) -> None:
         """A health check: raises `StoreUnavailableError` unless the store takes a write."""
@@ -153,7 +220,7 @@ class Inbox:
 
     def statistics(self) -> Statistics:
         """This inbox's counts, for counters. It does not need the store."""
-        return Statistics(**self._pipeline.counts)
+        return Statistics(**self._pipeline.reporter.counts)
 
 
 @asynccontextmanager
@@ -162,7 +229,7 @@ async def open_inbox(
     *,
     window: Window | float = _DEFAULT_WINDOW,
     lease: float = 30.0,
-    clock: Callable[[], float] = time.time,
+    clock: Callable[[], float] = wall_time,
 ) -> AsyncIterator[Inbox]:
     """Run an `Inbox` on asyncio or trio until the block is left.
 
@@ -170,8 +237,8 @@ async def open_inbox(
         store: An SQLite file, which is created if missing; `:memory:`; or a `redis://` URL.
         window: When a session's messages go, or just the seconds of silence.
         lease: The seconds for which a dead worker holds up the sessions that it was answering.
-        clock: The wall time, for SQLite's deadlines; Redis uses its own. In virtual time, pass
-            `anyio.current_time`.
+        clock: The wall time, for SQLite's deadlines; Redis uses its own. The default follows
+            virtual time.
 
     Raises:
         StoreUnavailableError: The store cannot be opened, or has a newer format.
@@ -181,4 +248,4 @@ async def open_inbox(
         raise ValueError(f"lease must be a finite number of seconds above 0, not {lease!r}")
     async with open_store(store, clock) as opened, open_scheduler() as scheduler:
         with closing(Pipeline(opened, scheduler, window, lease)) as pipeline:
-            yield Inbox(opened, pipeline, scheduler)
+            yield Inbox(pipeline)

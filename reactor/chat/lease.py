@@ -3,13 +3,15 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NoReturn
 
 import anyio
+import anyio.lowlevel
 from reactivex.abc import DisposableBase
 
 from reactor.chat.errors import StoreUnavailableError
 from reactor.chat.stores.codec import new_id
-from reactor.chat.stores.contract import Claim, Outcome, Store
+from reactor.chat.stores.contract import Claim, Outcome, Sealed, Store
 from reactor.runtime import AnyioScheduler
 
 _log = logging.getLogger("reactor")
@@ -24,23 +26,39 @@ class Lease:
     def __init__(self, store: Store, session: str, seconds: float) -> None:
         self._store, self._session, self._seconds = store, session, seconds
         self._token = new_id()
-        self._trusted_until = self._trust()
+        self._scope = anyio.CancelScope(deadline=self._trust())
 
     async def claim(self) -> Claim | float | None:
         return await self._store.claim(self._session, self._token, self._seconds)
 
     @contextmanager
-    def held(self, scheduler: AnyioScheduler) -> Iterator[anyio.CancelScope]:
-        """Renew the lease during the block, and cancel the block if the lease is lost."""
+    def held(self, scheduler: AnyioScheduler) -> Iterator[None]:
+        """Renews the lease during the block, and cancels the block if the lease is lost."""
 
         def start_renewing(*_: object) -> DisposableBase:
-            return scheduler.spawn(lambda: self._renew(scope))
+            return scheduler.spawn(lambda: self._renew(self._scope))
 
-        with (
-            anyio.CancelScope(deadline=self._trusted_until) as scope,
-            scheduler.schedule_relative(self._pause(scope), start_renewing),
-        ):
-            yield scope
+        with self._scope, scheduler.schedule_relative(self._pause(self._scope), start_renewing):
+            yield
+
+    def end(self) -> None:
+        """Cancels the block of `held`."""
+        self._scope.cancel()
+
+    async def abandon(self) -> NoReturn:
+        """Cancels the block of `held` from within. Shielded code gets an error instead."""
+        self.end()
+        await anyio.lowlevel.checkpoint()
+        raise RuntimeError("the turn has lost its batch")
+
+    async def take_newer(self) -> Sealed | None:
+        return await self._store.take_newer(self._session, self._token, new_id())
+
+    async def may_hand_back(self) -> bool:
+        return await self._store.may_hand_back(self._session, self._token)
+
+    async def commit(self, batch: str) -> bool:
+        return await self._store.commit(self._session, self._token, batch)
 
     async def settle(self, outcome: Outcome, give_up: anyio.Event) -> tuple[bool, float | None]:
         """Insist through an outage, since a batch that is not finished will be delivered again."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
@@ -61,6 +61,20 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
     parts: tuple[Part, ...] = ()
     metadata: dict[str, Any] = {}
 
+    if TYPE_CHECKING:  # It takes more types than it holds.
+
+        def __init__(
+            self,
+            *,
+            session: str | int,
+            id: str | int,
+            text: str,
+            timestamp: float | datetime | None = None,
+            kind: Literal["message", "edit", "delete"] = "message",
+            parts: tuple[Part, ...] | list[Part] = (),
+            metadata: Mapping[str, Any] = {},
+        ) -> None: ...
+
     def __post_init__(self) -> None:
         if self.kind not in ("message", "edit", "delete"):
             raise BadMessageError("kind must be 'message', 'edit' or 'delete'")
@@ -76,6 +90,10 @@ class Typing(Struct, frozen=True):
     """The sender is typing. It extends an open window, and is never delivered."""
 
     session: str
+
+    if TYPE_CHECKING:
+
+        def __init__(self, session: str | int) -> None: ...
 
     def __post_init__(self) -> None:
         force_setattr(self, "session", as_name("session", self.session))

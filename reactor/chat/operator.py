@@ -104,7 +104,7 @@ class _Batcher:
         on_close: Callable[[str], None] = lambda session: None,
     ) -> None:
         self._scheduler, self._on_batch, self._on_open = scheduler, on_batch, on_open
-        self._timekeeper, self._seen = Timekeeper(window), _Seen()
+        self._window, self._timekeeper, self._seen = window, Timekeeper(window), _Seen()
         self._buffers = QuietBuffers[str, Message](scheduler, self._seal, on_close)
 
     def follow(
@@ -121,7 +121,7 @@ class _Batcher:
             if self._seen.add(_identity(event)):
                 self._hold(event)
         elif isinstance(event, Typing):
-            self._buffers.extend(event.session)
+            self._buffers.extend(event.session, self._window.typing)
         elif isinstance(event, Flush):
             self._buffers.flush(event.session)
         else:
@@ -131,6 +131,8 @@ class _Batcher:
         timing = self._timekeeper.timing(message, seconds_now(self._scheduler))
         session = message.session
         is_first = session not in self._buffers
+        if timing.alone:
+            self._buffers.flush(session)
         # Held before it is announced, so that a listener who fails or writes cannot displace it.
         self._buffers.add(session, message, timing.quiet, timing.max_wait)
         if is_first:
@@ -140,7 +142,7 @@ class _Batcher:
             self._buffers.flush(session)
 
     def _seal(self, arrivals: tuple[Message, ...]) -> None:
-        text, messages = merge_messages(arrivals)
+        text, messages = merge_messages(arrivals, self._window.separator)
         if messages:
             first = arrivals[0]
             name = hashlib.blake2b(repr(_identity(first)).encode(), digest_size=16).hexdigest()

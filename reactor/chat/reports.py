@@ -23,7 +23,7 @@ class Waiting(Struct, frozen=True):
 
 
 class Parked(Struct, frozen=True):
-    """A batch that failed too often, and the last error."""
+    """A batch that was set aside, and why: its last error, or what its handler said."""
 
     batch: Batch
     reason: str
@@ -45,8 +45,8 @@ class Statistics(Struct, frozen=True):
         refused: Those that met an unavailable store.
         delivered: Batches that the handler finished.
         failed: Attempts in which the handler raised.
-        parked: Batches that failed, or whose workers died, too often.
-        interrupted: Attempts that a newer message cancelled.
+        parked: Batches that were given up, or that failed or whose workers died too often.
+        interrupted: Attempts that a newer message cancelled, or that handed their batch back.
         leases_lost: Attempts that ended without their lease.
     """
 

@@ -9,24 +9,26 @@ _log = logging.getLogger("reactor")
 
 _FIRST_WAIT = 1.0
 _LONGEST_WAIT = 60.0
-_MOST_FAILURES = 10
 _MOST_ABANDONED = 10
 _LONGEST_REASON = 200
 
 
-def outcome_of(error: BaseException, claim: Claim) -> Outcome:
+def outcome_of(error: BaseException, claim: Claim, attempts: int) -> Outcome:
     batch = claim.batch.id
     raised_before = claim.failures + claim.postponements
     wait = min(_FIRST_WAIT * 2 ** min(raised_before, 32), _LONGEST_WAIT)
     if _is_receiver_down(error):
         _log.warning("batch %s waits %g s for its receiver: %s", batch, wait, error)
         return Outcome("postpone", wait)
-    if claim.failures + 1 < _MOST_FAILURES:
+    if claim.failures + 1 < attempts:
         _log.warning("batch %s failed, and is retried in %g s", batch, wait, exc_info=error)
         return Outcome("fail", wait)
-    _log.error("batch %s failed %d times, and is parked", batch, _MOST_FAILURES, exc_info=error)
-    reason = f"{type(error).__name__}: {error}"[:_LONGEST_REASON]
-    return Outcome("park", note=reason.encode(errors="replace").decode())
+    _log.error("batch %s failed %d times, and is parked", batch, attempts, exc_info=error)
+    return parking(f"{type(error).__name__}: {error}")
+
+
+def parking(reason: str) -> Outcome:
+    return Outcome("park", note=reason[:_LONGEST_REASON].encode(errors="replace").decode())
 
 
 def refusal_of(claim: Claim) -> Outcome | None:

@@ -1,12 +1,10 @@
-"""The operators that turn deadlines into work: a timer and an actor for each session."""
+"""The operators that turn deadlines into wakes, with a timer for each session."""
 
 import logging
-from collections import OrderedDict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Iterable
 from functools import partial
 
 import anyio
-from anyio.abc import TaskGroup
 from reactivex import Observable
 from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
 from reactivex.disposable import CompositeDisposable, Disposable
@@ -77,36 +75,3 @@ def when_due(deadlines: Observable[Iterable[Deadline]]) -> Observable[str]:
         return CompositeDisposable(source, Disposable(cancel_all))
 
     return Observable(subscribe)
-
-
-def actor_per_session(
-    tasks: TaskGroup, act: Callable[[str], Awaitable[None]], most_at_once: int
-) -> Callable[[str], None]:
-    """A subscriber that runs `act` in one task per live session. The other sessions wait in line.
-
-    An actor's mailbox holds one wake: however many come while it is busy, it acts once more, from
-    the back of the line.
-    """
-    is_woken: dict[str, bool] = {}
-    line = OrderedDict[str, None]()
-
-    async def live(session: str) -> None:
-        await act(session)
-        if is_woken.pop(session):
-            line[session] = None
-        admit()
-
-    def admit() -> None:
-        if line and len(is_woken) < most_at_once:
-            session, _ = line.popitem(last=False)
-            is_woken[session] = False
-            tasks.start_soon(live, session)
-
-    def wake(session: str) -> None:
-        if session in is_woken:
-            is_woken[session] = True
-        else:
-            line[session] = None
-            admit()
-
-    return wake

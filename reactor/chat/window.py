@@ -28,8 +28,11 @@ class Window:
         max_wait: The longest that a batch's first message waits. By default, 60 seconds, or four
             times `quiet` if that is longer.
         max_count: A batch goes at once when it holds this many messages.
-        leading: The first message of an interaction goes at once, by itself.
+        leading: The first message of an interaction goes at once, unless it is part of an album.
         bypass: True for a message that goes at once, along with those that wait before it.
+        alone: True for a message that goes at once in a batch of its own, after those before it.
+        separator: What stands between two messages in a batch's text.
+        typing: The seconds for which a typing signal holds a batch. By default it is `quiet`.
     """
 
     quiet: float | Callable[[Message], float] | Literal["adaptive"] = 15.0
@@ -38,18 +41,25 @@ class Window:
     max_count: int = 100
     leading: bool = False
     bypass: Callable[[Message], bool] | None = None
+    alone: Callable[[Message], bool] | None = None
+    separator: str = " "
+    typing: float | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.quiet, int | float):
             require_seconds("quiet", self.quiet)
         elif not (callable(self.quiet) or self.quiet == "adaptive"):
             raise TypeError(f"quiet must be seconds, a function or 'adaptive', not {self.quiet!r}")
-        if self.max_wait is not None:
-            require_seconds("max_wait", self.max_wait)
+        for name in ("max_wait", "typing"):
+            if (seconds := getattr(self, name)) is not None:
+                require_seconds(name, seconds)
         if not isinstance(self.max_count, int) or self.max_count < 1:
             raise ValueError(f"max_count must be a whole number, 1 or more, not {self.max_count!r}")
-        if not (self.bypass is None or callable(self.bypass)):
-            raise TypeError(f"bypass must be a function of a message, not {self.bypass!r}")
+        for name in ("bypass", "alone"):
+            if not ((test := getattr(self, name)) is None or callable(test)):
+                raise TypeError(f"{name} must be a function of a message, not {test!r}")
+        if not isinstance(self.separator, str):
+            raise TypeError(f"separator must be a string, not {self.separator!r}")
 
 
 def as_window(window: Window | float) -> Window:
@@ -62,7 +72,8 @@ class Timing(Struct, frozen=True):
     The batch goes at once if `bypass` is set, if it now holds `max_count` messages, or if `leading`
     is set and the session was idle. Otherwise it is due at `min(now + quiet, first + max_wait)`,
     where `first` is the arrival of its first message. A session is idle once its window has run
-    out, so the messages that closely follow a leading one are collected as usual.
+    out, so the messages that closely follow a leading one are collected as usual. With `alone`, the
+    open batch goes first, and the message makes a full batch by itself.
     """
 
     quiet: float
@@ -70,6 +81,7 @@ class Timing(Struct, frozen=True):
     max_count: int
     leading: bool
     bypass: bool
+    alone: bool = False
 
 
 _AT_ONCE = Timing(quiet=0, max_wait=0, max_count=1, leading=False, bypass=True)
@@ -101,8 +113,10 @@ class Timekeeper:
         if max_wait is None:
             max_wait = max(_LEAST_MAX_WAIT, _WINDOWS_IN_MAX_WAIT * quiet)
         bypass = bool(window.bypass and window.bypass(message))
-        max_count = min(window.max_count, _LARGEST_COUNT)
-        return Timing(quiet, max_wait, max_count, window.leading, bypass)
+        alone = bool(window.alone and window.alone(message))
+        max_count = 1 if alone else min(window.max_count, _LARGEST_COUNT)
+        leading = window.leading and not any("album" in part.metadata for part in message.parts)
+        return Timing(quiet, max_wait, max_count, leading, bypass, alone)
 
 
 def parse_quiet(text: str) -> float | Literal["adaptive"]:

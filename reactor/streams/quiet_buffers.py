@@ -71,10 +71,11 @@ class QuietBuffers(DisposableBase, Generic[K, T]):
         self._watch(window)
         self._set_timer()
 
-    def extend(self, key: K) -> None:
-        """Start an open window's quiet again."""
+    def extend(self, key: K, seconds: float | None = None) -> None:
+        """Keeps an open window open for at least some seconds, by default for its quiet time."""
         if window := self._windows.get(key):
-            window.ends = seconds_now(self._scheduler) + window.quiet
+            more = window.quiet if seconds is None else seconds
+            window.ends = max(window.ends, seconds_now(self._scheduler) + more)
 
     def flush(self, key: K) -> None:
         """Release what waits. The window stays open."""

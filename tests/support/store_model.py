@@ -22,6 +22,7 @@ class Batch:
     late: bool = False
     supersedes: tuple = ()
     parked: str | None = None
+    committed: bool = False
 
     @property
     def latest(self):
@@ -43,7 +44,9 @@ class Batch:
             self.open, self.due = False, 0
 
     def sealed(self, session):
-        return Sealed(session, self.id, tuple(self.bodies), self.late, self.supersedes)
+        return Sealed(
+            session, self.id, tuple(self.bodies), self.late, self.supersedes, self.committed
+        )
 
 
 @dataclass
@@ -63,6 +66,21 @@ class Session:
     @property
     def open_batch(self):
         return next((batch for batch in self.batches if batch.open), None)
+
+    def leased_to(self, token):
+        return self.leased if self.token == token else None
+
+    def joinable(self, batch):
+        if batch.late or batch.committed or batch.is_full or batch is self.batches[-1]:
+            return None
+        following = self.batches[self.batches.index(batch) + 1]
+        return following if following.has_room_for(batch) else None
+
+    def join(self, batch, new_id):
+        if joined := self.joinable(batch):
+            self.batches.remove(batch)
+            joined.absorb(batch, new_id)
+        return joined
 
     @property
     def wake(self):
@@ -87,6 +105,8 @@ class ModelStore:
         if session.seen.get(entry.key, 0) > now:
             return None
         session.seen[entry.key] = now + ms(REMEMBER_IDS)
+        if timing.alone:
+            self.flush(entry.session)
         was_idle = not session.open_batch and session.quiet_until <= now
         if not session.open_batch:
             session.batches.append(Batch(entry.batch, now))
@@ -98,11 +118,12 @@ class ModelStore:
             batch.open, batch.due = False, now
         return Receipt(was_idle, self._next_wait(session))
 
-    def extend(self, name):
+    def extend(self, name, seconds):
         session = self.sessions[name]
         if batch := session.open_batch:
-            session.quiet_until = self.now + ms(batch.timing.quiet)
-            batch.due = max(batch.due, min(session.quiet_until, batch.latest))
+            until = self.now + ms(batch.timing.quiet if seconds is None else seconds)
+            session.quiet_until = max(session.quiet_until, until)
+            batch.due = max(batch.due, min(until, batch.latest))
 
     def flush(self, name):
         if batch := self.sessions[name].open_batch:
@@ -119,14 +140,44 @@ class ModelStore:
         counts = batch.failures, batch.postponements, batch.unsettled
         batch.unsettled += 1
         session.token, session.leased, session.leased_until = token, batch, self.now + ms(lease)
-        patience = 0 if newer or batch.late or batch.is_full else self._wait(batch.latest)
-        return Claim(batch.sealed(name), *counts, patience)
+        is_final = newer or batch.late or batch.is_full or batch.committed
+        patience = 0 if is_final else self._wait(batch.latest)
+        return Claim(batch.sealed(name), *counts, patience, batch.attempts)
 
     def renew(self, name, token, lease):
         session = self.sessions[name]
         if is_held := session.token == token and session.leased is not None:
             session.leased_until = self.now + ms(lease)
         return is_held
+
+    def take_newer(self, name, token, new_id):
+        session = self.sessions[name]
+        if not (batch := session.leased_to(token)):
+            return None
+        if joined := session.join(batch, new_id):
+            for kept in ("open", "due", "attempts", "failures", "postponements", "unsettled"):
+                setattr(joined, kept, getattr(batch, kept))
+            session.leased = joined
+        return session.leased.sealed(name)
+
+    def may_hand_back(self, name, token):
+        batch = self.sessions[name].leased_to(token)
+        return bool(batch and batch.latest > self.now and self.sessions[name].joinable(batch))
+
+    def commit(self, name, token, batch_id):
+        batch = self.sessions[name].leased_to(token)
+        if is_held := bool(batch and batch.id == batch_id):
+            batch.committed = True
+        return is_held
+
+    def cancel(self, name):
+        session = self.sessions[name]
+        if not (batch := session.leased) or batch.committed:
+            return None
+        session.batches.remove(batch)
+        session.leased = None
+        self._next_wait(session)
+        return batch.sealed(name)
 
     def settle(self, name, token, outcome):
         session, batch = self.sessions[name], None
@@ -136,7 +187,7 @@ class ModelStore:
         if batch:
             batch.unsettled = 0
         match batch and outcome.kind:
-            case "finish":
+            case "finish" if outcome.note in ("", batch.id):
                 session.batches.remove(batch)
             case "park":
                 batch.parked = outcome.note
@@ -144,11 +195,8 @@ class ModelStore:
                 batch.due = self.now + ms(outcome.wait)
                 batch.failures += outcome.kind == "fail"
                 batch.postponements += outcome.kind == "postpone"
-            case "supersede" if not batch.late and batch is not session.batches[-1]:
-                joined = session.batches[session.batches.index(batch) + 1]
-                if joined.has_room_for(batch):
-                    session.batches.remove(batch)
-                    joined.absorb(batch, outcome.note)
+            case "supersede":
+                session.join(batch, outcome.note)
         return batch is not None, self._next_wait(session)
 
     def deadlines(self, within):

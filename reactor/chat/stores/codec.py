@@ -34,8 +34,8 @@ def key_of(message: Message) -> str:
     return f"edit:{digest[:32]}:{message.id}"
 
 
-def batch_of(sealed: Sealed) -> Batch:
-    text, messages = merge_messages(map(_decoder.decode, sealed.bodies))
+def batch_of(sealed: Sealed, separator: str = " ") -> Batch:
+    text, messages = merge_messages(map(_decoder.decode, sealed.bodies), separator)
     return Batch(
         id=sealed.id,
         session=sealed.session,
@@ -43,6 +43,7 @@ def batch_of(sealed: Sealed) -> Batch:
         messages=messages,
         late=sealed.late,
         supersedes=sealed.supersedes,
+        committed=sealed.committed,
     )
 
 

@@ -4,6 +4,9 @@ A session is a queue of batches. Only the last can be *open*, which means that m
 closes when it must go at once, or is first claimed. Only the first can be claimed, and only when it
 is due and no lease runs. A store never looks inside a message.
 
+A batch can be *joined* to the next unless it is late, full or committed, or together they would
+pass the next one's maximum count or reach `FULL_BYTES`.
+
 Every step raises `StoreUnavailableError` when it cannot say that it has happened. Waits are seconds
 from now, so no two machines need to agree on the time.
 """
@@ -56,6 +59,7 @@ class Sealed(Struct, frozen=True):
     bodies: tuple[bytes, ...]
     late: bool
     supersedes: tuple[str, ...]
+    committed: bool = False
 
 
 class Claim(Struct, frozen=True):
@@ -66,7 +70,8 @@ class Claim(Struct, frozen=True):
         postponements: Those that ended in `postpone`.
         abandoned: Those, since the last to be settled, whose worker was never heard of again.
         patience: The seconds for which a newer message may interrupt it: until its maximum wait,
-            and not at all if it is late or full, or newer messages were already waiting.
+            and not at all if it is late, full or committed, or newer messages were already waiting.
+        attempt: How often it has been claimed, this time included.
     """
 
     batch: Sealed
@@ -74,16 +79,18 @@ class Claim(Struct, frozen=True):
     postponements: int
     abandoned: int
     patience: float
+    attempt: int
 
 
 class Outcome(Struct, frozen=True):
     """How a claim ends.
 
     Attributes:
-        kind: `finish` deletes the batch. `postpone` and `fail` make it due in `wait` seconds, and
-            are counted. `release` leaves it due. `park` sets it aside, with `note` as the reason.
-            `supersede` joins it and the next into a batch whose id is `note`, or is a `release` if
-            together they would pass the maximum count or reach `FULL_BYTES`.
+        kind: `finish` deletes the batch. It is a `release` if `note` names another id, since the
+            handler then never saw what was joined to it. `postpone` and `fail` make it due in
+            `wait` seconds, and are counted. `release` leaves it due. `park` sets it aside, with
+            `note` as the reason. `supersede` joins it and the next into a batch whose id is `note`,
+            or is a `release` if they cannot be joined.
     """
 
     kind: Literal["finish", "postpone", "fail", "release", "park", "supersede"]
@@ -95,8 +102,8 @@ class Store(Protocol):
     async def put(self, entry: Entry) -> Receipt | None:
         """Add to the session's open batch, or open one. None for a repeat: nothing changes."""
 
-    async def extend(self, session: str) -> None:
-        """Start the open batch's quiet time again, up to its maximum wait."""
+    async def extend(self, session: str, seconds: float | None = None) -> None:
+        """Hold the open batch that long or else for its quiet time, up to its maximum wait."""
 
     async def flush(self, session: str) -> bool:
         """Close the open batch and make it due. False if there is none."""
@@ -106,6 +113,21 @@ class Store(Protocol):
 
     async def renew(self, session: str, token: str, lease: float) -> bool:
         """Extend a lease. False if another claim has replaced it, or its batch was erased."""
+
+    async def take_newer(self, session: str, token: str, batch: str) -> Sealed | None:
+        """Join the leased batch and the next if possible, sealed and leased under the id `batch`.
+
+        Returns the leased batch as it then is, or None if the lease could not be renewed.
+        """
+
+    async def may_hand_back(self, session: str, token: str) -> bool:
+        """Whether the leased batch can be joined to the next, and is within its maximum wait."""
+
+    async def commit(self, session: str, token: str, batch: str) -> bool:
+        """Mark the leased batch as committed. False unless the lease holds one of that id."""
+
+    async def cancel(self, session: str) -> Sealed | None:
+        """Delete and return the leased batch, unless it is committed. The lease is left to end."""
 
     async def settle(self, session: str, token: str, outcome: Outcome) -> tuple[bool, float | None]:
         """End a lease. Returns whether it could have been renewed, and the session's next wait.

@@ -47,12 +47,12 @@ class _RedisStore:
             entry.session,
             *(entry.key, milliseconds(REMEMBER_IDS), entry.body, entry.batch),
             *(milliseconds(timing.quiet), milliseconds(timing.max_wait), timing.max_count),
-            *(int(timing.leading), int(timing.bypass)),
+            *(int(timing.leading), int(timing.bypass), int(timing.alone)),
         )
         return Receipt(bool(stored[0]), stored[1] / 1000) if stored else None
 
-    async def extend(self, session: str) -> None:
-        await self._step("extend", session)
+    async def extend(self, session: str, seconds: float | None = None) -> None:
+        await self._step("extend", session, "" if seconds is None else milliseconds(seconds))
 
     async def flush(self, session: str) -> bool:
         return bool(await self._step("flush", session))
@@ -61,11 +61,26 @@ class _RedisStore:
         answer = await self._step("claim", session, token, milliseconds(lease))
         if not isinstance(answer, list):
             return _seconds(answer)
-        batch, failures, postponements, abandoned, patience = answer
-        return Claim(_sealed(session, *batch), failures, postponements, abandoned, patience / 1000)
+        batch, failures, postponements, abandoned, patience, attempt = answer
+        sealed = _sealed(session, *batch)
+        return Claim(sealed, failures, postponements, abandoned, patience / 1000, attempt)
 
     async def renew(self, session: str, token: str, lease: float) -> bool:
         return bool(await self._step("renew", session, token, milliseconds(lease)))
+
+    async def take_newer(self, session: str, token: str, batch: str) -> Sealed | None:
+        leased = await self._step("take_newer", session, token, batch)
+        return _sealed(session, *leased) if leased else None
+
+    async def may_hand_back(self, session: str, token: str) -> bool:
+        return bool(await self._step("may_hand_back", session, token))
+
+    async def commit(self, session: str, token: str, batch: str) -> bool:
+        return bool(await self._step("commit", session, token, batch))
+
+    async def cancel(self, session: str) -> Sealed | None:
+        dropped = await self._step("cancel", session)
+        return _sealed(session, *dropped) if dropped else None
 
     async def settle(self, session: str, token: str, outcome: Outcome) -> tuple[bool, float | None]:
         was_held, wait = await self._step(
@@ -184,8 +199,17 @@ def _shard_keys(shard: int) -> list[str]:
     return [_key(shard, name) for name in ("format", "deadlines", "parked")]
 
 
-def _sealed(session: str, batch: bytes, bodies: list[bytes], late: int, ids: bytes) -> Sealed:
-    return Sealed(session, batch.decode(), tuple(bodies), bool(late), tuple(ids.decode().split()))
+def _sealed(
+    session: str, batch: bytes, bodies: list[bytes], late: int, ids: bytes, committed: int
+) -> Sealed:
+    return Sealed(
+        session,
+        batch.decode(),
+        tuple(bodies),
+        bool(late),
+        tuple(ids.decode().split()),
+        bool(committed),
+    )
 
 
 def _seconds(wait: int | None) -> float | None:

@@ -8,7 +8,9 @@
 --                data       hash: "state" and "batch:N" -> JSON, "message:N" -> body
 --                seen       sorted set: when each event's key may be forgotten
 
-local FORMAT = 1
+-- Format 2 adds `committed` to a batch. A shard is marked 2 only by its first commit, so that older
+-- workers can share it until a handler needs that.
+local FIRST_FORMAT, FORMAT = 1, 2
 local FULL_BYTES = 8 * 2 ^ 20
 local format, deadlines, parked, queue, data, seen = unpack(KEYS)
 local step, session = ARGV[1], ARGV[2]
@@ -59,7 +61,7 @@ local function sealed(batch)
   for n = 1, batch.size do
     bodies[n] = redis.call('HGET', data, 'message:' .. (batch.number + n - 1))
   end
-  return { batch.id, bodies, batch.late and 1 or 0, batch.supersedes }
+  return { batch.id, bodies, batch.late and 1 or 0, batch.supersedes, batch.committed and 1 or 0 }
 end
 
 local state = data and read('state') or { messages = 0, quiet_until = 0, leased_until = 0 }
@@ -85,7 +87,8 @@ end
 
 local outcomes = {}
 
-function outcomes.finish(batch)
+function outcomes.finish(batch, _, id)
+  if id ~= '' and id ~= batch.id then return save(batch) end
   for n = 1, batch.size do redis.call('HDEL', data, 'message:' .. (batch.number + n - 1)) end
   drop(batch)
 end
@@ -109,28 +112,40 @@ function outcomes.park(batch, _, reason)
   redis.call('HSET', parked, batch.id, session)
 end
 
-function outcomes.supersede(batch, _, id)
+-- The batch after one, as it would be with both in it, if they can be joined.
+local function joinable(batch)
   local joined = read('batch:' .. (batch.number + batch.size))
-  if batch.late or not joined then return save(batch) end
+  if not joined or batch.late or batch.committed or batch.size >= batch.max_count then return end
   -- A stored batch may lack `bytes`, which is optional in this format.
   joined.size, joined.bytes = joined.size + batch.size, (joined.bytes or 0) + (batch.bytes or 0)
-  if joined.size > joined.max_count or joined.bytes >= FULL_BYTES then return save(batch) end
+  if joined.size <= joined.max_count and joined.bytes < FULL_BYTES then return joined end
+end
+
+local function leased(token)
+  return state.token == token and state.leased_batch and read('batch:' .. state.leased_batch)
+end
+
+function outcomes.supersede(batch, _, id)
+  local joined = joinable(batch)
+  if not joined then return save(batch) end
   drop(joined)
   joined.id, joined.number, joined.opened = id, batch.number, batch.opened
   joined.supersedes = (batch.supersedes .. ' ' .. batch.id):gsub('^ ', '')
   joined.due = math.min(joined.due, joined.opened + joined.max_wait)
   if joined.size >= joined.max_count then joined.open, joined.due = false, 0 end
   save(joined)
+  return joined
 end
 
 local steps = {}
 
-function steps.put(key, remember, body, id, quiet, max_wait, max_count, leading, bypass)
+function steps.put(key, remember, body, id, quiet, max_wait, max_count, leading, bypass, alone)
   if tonumber(redis.call('ZSCORE', seen, key) or 0) > now then return false end
-  redis.call('SET', format, FORMAT)
+  redis.call('SET', format, found or FIRST_FORMAT)
   redis.call('ZREMRANGEBYSCORE', seen, '-inf', now)
   -- If the server evicted the data, what is left of the queue would block the session for good.
   if state.messages == 0 then redis.call('DEL', queue) end
+  if alone == '1' then steps.flush() end
   local batch = batch_at(-1)
   local was_idle = not (batch and batch.open) and state.quiet_until <= now
   state.messages, state.quiet_until = state.messages + 1, now + quiet
@@ -155,12 +170,13 @@ function steps.put(key, remember, body, id, quiet, max_wait, max_count, leading,
   return { was_idle and 1 or 0, wake }
 end
 
-function steps.extend()
+function steps.extend(seconds)
   local batch = batch_at(-1)
   if not (batch and batch.open) then return end
-  batch.due = math.max(batch.due, math.min(now + batch.quiet, batch.opened + batch.max_wait))
+  local held_until = now + (tonumber(seconds) or batch.quiet)
+  batch.due = math.max(batch.due, math.min(held_until, batch.opened + batch.max_wait))
   save(batch)
-  state.quiet_until = now + batch.quiet
+  state.quiet_until = math.max(state.quiet_until, held_until)
   reschedule()
 end
 
@@ -181,10 +197,10 @@ function steps.claim(token, lease)
   save(batch)
   state.token, state.leased_batch, state.leased_until = token, batch.number, now + lease
   reschedule()
-  local may_grow = not batch.late and batch.size < batch.max_count
+  local may_grow = not (batch.late or batch.committed) and batch.size < batch.max_count
     and redis.call('LLEN', queue) == 1
   local patience = may_grow and wait(batch.opened + batch.max_wait) or 0
-  return { sealed(batch), batch.failures, batch.postponements, abandoned, patience }
+  return { sealed(batch), batch.failures, batch.postponements, abandoned, patience, batch.attempts }
 end
 
 function steps.renew(token, lease)
@@ -192,6 +208,42 @@ function steps.renew(token, lease)
   state.leased_until = now + lease
   reschedule()
   return 1
+end
+
+function steps.take_newer(token, id)
+  local batch = leased(token)
+  if not batch then return false end
+  local joined = outcomes.supersede(batch, 0, id)
+  if not joined then return sealed(batch) end
+  for _, field in ipairs({ 'open', 'due', 'attempts', 'failures', 'postponements', 'unsettled' }) do
+    joined[field] = batch[field]
+  end
+  save(joined)
+  return sealed(joined)
+end
+
+function steps.may_hand_back(token)
+  local batch = leased(token)
+  return batch and batch.opened + batch.max_wait > now and joinable(batch) and 1 or 0
+end
+
+function steps.commit(token, id)
+  local batch = leased(token)
+  if not batch or batch.id ~= id then return 0 end
+  redis.call('SET', format, FORMAT)
+  batch.committed = true
+  save(batch)
+  return 1
+end
+
+function steps.cancel()
+  local batch = leased(state.token)
+  if not batch or batch.committed then return false end
+  local dropped = sealed(batch)
+  outcomes.finish(batch, 0, '')
+  state.leased_batch = nil
+  reschedule()
+  return dropped
 end
 
 function steps.settle(token, outcome, delay, note)
@@ -272,7 +324,7 @@ end
 
 function steps.backlog() return { redis.call('ZCARD', deadlines), redis.call('HLEN', parked) } end
 
-function steps.check() redis.call('SET', format, FORMAT) end
+function steps.check() redis.call('SET', format, found or FIRST_FORMAT) end
 
 -- A full server refuses a script only at its first write, and never refuses a deletion. So this
 -- empty one lets the steps that drain the store go on while new messages are refused.

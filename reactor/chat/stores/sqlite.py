@@ -34,8 +34,8 @@ class _SqliteStore:
     async def put(self, entry: Entry) -> Receipt | None:
         return await self._commit(partial(steps.put, self._db, entry))
 
-    async def extend(self, session: str) -> None:
-        await self._commit(partial(steps.extend, self._db, session))
+    async def extend(self, session: str, seconds: float | None = None) -> None:
+        await self._commit(partial(steps.extend, self._db, session, seconds))
 
     async def flush(self, session: str) -> bool:
         return await self._commit(partial(steps.flush, self._db, session))
@@ -45,6 +45,18 @@ class _SqliteStore:
 
     async def renew(self, session: str, token: str, lease: float) -> bool:
         return await self._commit(partial(steps.renew, self._db, session, token, lease))
+
+    async def take_newer(self, session: str, token: str, batch: str) -> Sealed | None:
+        return await self._commit(partial(steps.take_newer, self._db, session, token, batch))
+
+    async def may_hand_back(self, session: str, token: str) -> bool:
+        return await self._commit(partial(steps.may_hand_back, self._db, session, token))
+
+    async def commit(self, session: str, token: str, batch: str) -> bool:
+        return await self._commit(partial(steps.commit, self._db, session, token, batch))
+
+    async def cancel(self, session: str) -> Sealed | None:
+        return await self._commit(partial(steps.cancel, self._db, session))
 
     async def settle(self, session: str, token: str, outcome: Outcome) -> tuple[bool, float | None]:
         return await self._commit(partial(steps.settle, self._db, session, token, outcome))

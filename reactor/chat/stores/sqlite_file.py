@@ -9,7 +9,7 @@ from typing import Any
 
 from reactor.chat.errors import StoreUnavailableError
 
-_FORMAT = 2
+_FORMAT = 3
 _APPLICATION = int.from_bytes(b"RxIn")
 _LOCK_PATIENCE = 2.0
 _LOG_BYTES = 4 * 2**20
@@ -43,7 +43,8 @@ _SCHEMA = (
         unsettled INTEGER NOT NULL DEFAULT 0,  -- Claims since one was last settled.
         late INTEGER NOT NULL DEFAULT 0,
         supersedes TEXT NOT NULL DEFAULT '',  -- Ids, separated by spaces.
-        parked TEXT  -- The reason.
+        parked TEXT,  -- The reason.
+        committed INTEGER NOT NULL DEFAULT 0
     )""",
     "CREATE INDEX queues ON batches (session, number) WHERE parked IS NULL",
     "CREATE INDEX parking ON batches (session, number) WHERE parked IS NOT NULL",
@@ -93,12 +94,15 @@ def connect(path: str) -> sqlite3.Connection:
 
 
 def _migrate(db: sqlite3.Connection) -> None:
-    if db.execute("PRAGMA user_version").fetchone() == (1,):
+    (found,) = db.execute("PRAGMA user_version").fetchone()
+    if found < 2:
         db.execute("ALTER TABLE batches ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0")
         db.execute(
             """UPDATE batches SET bytes =
             (SELECT total(length(body)) FROM messages WHERE batch = batches.number)"""
         )
+    if found < 3:
+        db.execute("ALTER TABLE batches ADD COLUMN committed INTEGER NOT NULL DEFAULT 0")
         mark_format(db)
 
 

@@ -24,6 +24,8 @@ def put(db: Connection, entry: Entry, now: int) -> Receipt | None:
     seen = session, entry.key, now + milliseconds(REMEMBER_IDS)
     if not db.execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", seen).rowcount:
         return None
+    if timing.alone:
+        flush(db, session, now)
     quiet_until, leased_until, last, size, weight, opened, first_due = db.execute(
         f"""SELECT quiet_until, leased_until, number, size, bytes, opened,
             (SELECT due {_QUEUE} AND NOT open ORDER BY number LIMIT 1)
@@ -63,15 +65,18 @@ def put(db: Connection, entry: Entry, now: int) -> Receipt | None:
     return Receipt(was_idle, _wait(wake, now))
 
 
-def extend(db: Connection, session: str, now: int) -> None:
+def extend(db: Connection, session: str, seconds: float | None, now: int) -> None:
     query = f"SELECT number, quiet FROM batches WHERE number = {_LAST} AND open"
     if found := db.execute(query, {"session": session}).fetchone():
-        number, until = found[0], now + found[1]
+        number, until = found[0], now + (found[1] if seconds is None else milliseconds(seconds))
         db.execute(
             "UPDATE batches SET due = max(due, min(?, opened + max_wait)) WHERE number = ?",
             (until, number),
         )
-        db.execute("UPDATE sessions SET quiet_until = ? WHERE session = ?", (until, session))
+        db.execute(
+            "UPDATE sessions SET quiet_until = max(quiet_until, ?) WHERE session = ?",
+            (until, session),
+        )
         _reschedule(db, session, now)
 
 
@@ -89,14 +94,14 @@ def claim(db: Connection, session: str, token: str, lease: float, now: int) -> C
     if not found or found[0] > now:
         return found and _wait(found[0], now)
     first = db.execute(
-        f"""SELECT number, failures, postponements, unsettled, opened + max_wait,
-            NOT late AND size < max_count AND number = {_LAST}
+        f"""SELECT number, failures, postponements, unsettled, attempts, opened + max_wait,
+            NOT (late OR committed) AND size < max_count AND number = {_LAST}
         {_QUEUE} ORDER BY number LIMIT 1""",
         {"session": session},
     ).fetchone()
     if not first:
         return _reschedule(db, session, now)
-    number, failures, postponements, abandoned, latest, may_grow = first
+    number, failures, postponements, abandoned, attempts, latest, may_grow = first
     until = now + milliseconds(lease)
     db.execute(
         """UPDATE batches SET open = 0, attempts = attempts + 1, unsettled = unsettled + 1
@@ -109,7 +114,7 @@ def claim(db: Connection, session: str, token: str, lease: float, now: int) -> C
         (token, number, until, until, session),
     )
     patience = _wait(latest, now) if may_grow else 0.0
-    return Claim(_sealed(db, number), failures, postponements, abandoned, patience)
+    return Claim(_sealed(db, number), failures, postponements, abandoned, patience, attempts + 1)
 
 
 def renew(db: Connection, session: str, token: str, lease: float, now: int) -> bool:
@@ -123,12 +128,51 @@ def renew(db: Connection, session: str, token: str, lease: float, now: int) -> b
     )
 
 
+def take_newer(db: Connection, session: str, token: str, batch: str, _now: int) -> Sealed | None:
+    if (number := _leased(db, session, token)) is None:
+        return None
+    query = "SELECT attempts, failures, postponements, unsettled, due FROM batches WHERE number = ?"
+    counts = db.execute(query, (number,)).fetchone()
+    if joined := _supersede(db, session, number, batch):
+        db.execute(
+            """UPDATE batches SET open = 0, (attempts, failures, postponements, unsettled, due)
+            = (?, ?, ?, ?, ?) WHERE number = ?""",
+            (*counts, joined),
+        )
+        db.execute("UPDATE sessions SET leased_batch = ? WHERE session = ?", (joined, session))
+    return _sealed(db, joined or number)
+
+
+def may_hand_back(db: Connection, session: str, token: str, now: int) -> bool:
+    number = _leased(db, session, token)
+    query = "SELECT 1 FROM batches WHERE number = ? AND opened + max_wait > ?"
+    return bool(
+        number and db.execute(query, (number, now)).fetchone() and _joinable(db, session, number)
+    )
+
+
+def commit(db: Connection, session: str, token: str, batch: str, _now: int) -> bool:
+    query = "UPDATE batches SET committed = 1 WHERE number = ? AND id = ?"
+    return db.execute(query, (_leased(db, session, token), batch)).rowcount > 0
+
+
+def cancel(db: Connection, session: str, now: int) -> Sealed | None:
+    query = """SELECT number FROM sessions JOIN batches ON number = leased_batch
+        WHERE sessions.session = ? AND NOT committed"""
+    if not (found := db.execute(query, (session,)).fetchone()):
+        return None
+    dropped = _sealed(db, found[0])
+    _delete(db, found[0])
+    db.execute("UPDATE sessions SET leased_batch = NULL WHERE session = ?", (session,))
+    _reschedule(db, session, now)
+    return dropped
+
+
 def settle(
     db: Connection, session: str, token: str, outcome: Outcome, now: int
 ) -> tuple[bool, float | None]:
     holder = "WHERE session = ? AND token = ?"
-    found = db.execute(f"SELECT leased_batch FROM sessions {holder}", (session, token)).fetchone()
-    number = found and found[0]
+    number = _leased(db, session, token)
     db.execute(
         f"UPDATE sessions SET token = NULL, leased_batch = NULL, leased_until = 0 {holder}",
         (session, token),
@@ -206,7 +250,8 @@ def backlog(db: Connection, _now: int) -> Backlog:
 
 
 def _apply(db: Connection, session: str, number: int, outcome: Outcome, now: int) -> None:
-    if outcome.kind == "finish":
+    is_as_seen = "SELECT 1 FROM batches WHERE number = ? AND ? IN ('', id)"
+    if outcome.kind == "finish" and db.execute(is_as_seen, (number, outcome.note)).fetchone():
         _delete(db, number)
         return
     db.execute("UPDATE batches SET unsettled = 0 WHERE number = ?", (number,))
@@ -214,7 +259,7 @@ def _apply(db: Connection, session: str, number: int, outcome: Outcome, now: int
         db.execute("UPDATE batches SET parked = ? WHERE number = ?", (outcome.note, number))
     elif outcome.kind == "supersede":
         _supersede(db, session, number, outcome.note)
-    elif outcome.kind != "release":
+    elif outcome.kind in ("fail", "postpone"):
         count = "failures" if outcome.kind == "fail" else "postponements"
         db.execute(
             f"UPDATE batches SET due = ?, {count} = {count} + 1 WHERE number = ?",
@@ -222,28 +267,45 @@ def _apply(db: Connection, session: str, number: int, outcome: Outcome, now: int
         )
 
 
-def _supersede(db: Connection, session: str, number: int, new_id: str) -> None:
-    following = db.execute(
-        f"SELECT number {_QUEUE} AND number > :number ORDER BY number LIMIT 1",
+def _leased(db: Connection, session: str, token: str) -> int | None:
+    query = "SELECT max(leased_batch) FROM sessions WHERE session = ? AND token = ?"
+    number: int | None = db.execute(query, (session, token)).fetchone()[0]
+    return number
+
+
+def _joinable(db: Connection, session: str, number: int) -> int | None:
+    """Returns the number of the batch after one, if the two can be joined."""
+    following: int | None = db.execute(
+        f"""SELECT max(new.number) FROM batches AS old, batches AS new
+        WHERE old.number = :number
+            AND new.number = (SELECT min(number) {_QUEUE} AND number > :number)
+            AND NOT (old.late OR old.committed) AND old.size < old.max_count
+            AND old.size + new.size <= new.max_count AND old.bytes + new.bytes < {FULL_BYTES}""",
         {"session": session, "number": number},
-    ).fetchone()
-    old = db.execute(
-        """SELECT size, bytes, opened, ltrim(supersedes || ' ' || id) FROM batches
-        WHERE number = ? AND NOT late""",
-        (number,),
-    ).fetchone()
-    if not (old and following):
-        return
-    terms = dict(zip(("size", "bytes", "opened", "ids"), old, strict=True))
-    if db.execute(
-        f"""UPDATE batches SET id = :id, size = size + :size, bytes = bytes + :bytes,
+    ).fetchone()[0]
+    return following
+
+
+def _supersede(db: Connection, session: str, number: int, new_id: str) -> int | None:
+    """Joins a batch to the next if it can, and returns that one's number."""
+    if following := _joinable(db, session, number):
+        query = """SELECT size, bytes, opened, ltrim(supersedes || ' ' || id) FROM batches
+            WHERE number = ?"""
+        old = db.execute(query, (number,)).fetchone()
+        db.execute(
+            """UPDATE batches SET id = :id, size = size + :size, bytes = bytes + :bytes,
             opened = :opened, supersedes = :ids, open = open AND size + :size < max_count,
             due = CASE WHEN size + :size < max_count THEN min(due, :opened + max_wait) ELSE 0 END
-        WHERE number = :number AND size + :size <= max_count AND bytes + :bytes < {FULL_BYTES}""",
-        {"number": following[0], "id": new_id, **terms},
-    ).rowcount:
-        db.execute("UPDATE messages SET batch = ? WHERE batch = ?", (following[0], number))
+            WHERE number = :number""",
+            dict(
+                zip(("size", "bytes", "opened", "ids"), old, strict=True),
+                number=following,
+                id=new_id,
+            ),
+        )
+        db.execute("UPDATE messages SET batch = ? WHERE batch = ?", (following, number))
         _delete(db, number)
+    return following
 
 
 def _reschedule(db: Connection, session: str, now: int) -> float | None:
@@ -262,11 +324,11 @@ def _reschedule(db: Connection, session: str, now: int) -> float | None:
 
 
 def _sealed(db: Connection, number: int) -> Sealed:
-    query = "SELECT session, id, late, supersedes FROM batches WHERE number = ?"
-    session, batch, late, supersedes = db.execute(query, (number,)).fetchone()
+    query = "SELECT session, id, late, supersedes, committed FROM batches WHERE number = ?"
+    session, batch, late, supersedes, committed = db.execute(query, (number,)).fetchone()
     rows = db.execute("SELECT body FROM messages WHERE batch = ? ORDER BY number", (number,))
     bodies = tuple(body for (body,) in rows)
-    return Sealed(session, batch, bodies, bool(late), tuple(supersedes.split()))
+    return Sealed(session, batch, bodies, bool(late), tuple(supersedes.split()), bool(committed))
 
 
 def _delete(db: Connection, number: int) -> int:

@@ -136,15 +136,24 @@ def random_step(chance, number, model):
         leading=chance.random() < 0.2,
         bypass=chance.random() < 0.1,
     )
+    if chance.random() < 0.05:
+        timing = replace(timing, alone=True, max_count=1)
+    leased = model.sessions[name].leased
+    seen = leased.id if leased and chance.random() < 0.9 else "another"
     key = f"k\0{max(0, number - chance.randrange(40))}"
     kind = chance.choice(["finish", "finish", "postpone", "fail", "release", "park", "supersede"])
+    note = seen if kind == "finish" else f"n{number}"
     parked = [batch.id for batch, _ in model.parked()]
     weighted = [
         (25, ("put", Entry(name, key, b"\0\xff%d" % number, f"b{number}", timing))),
         (25, ("claim", name, f"t{number}", chance.choice([2, 30]))),
-        (20, ("settle", name, token, Outcome(kind, chance.choice([0, 1]), f"n{number}"))),
+        (20, ("settle", name, token, Outcome(kind, chance.choice([0, 1]), note))),
         (4, ("renew", name, token, 5)),
-        (4, ("extend", name)),
+        (8, ("take_newer", name, token, f"j{number}")),
+        (4, ("may_hand_back", name, token)),
+        (4, ("commit", name, token, seen)),
+        (1, ("cancel", name)),
+        (4, ("extend", name, chance.choice([None, 0.5, 5]))),
         (3, ("flush", name)),
         (3, ("retry", chance.choice([*parked, f"b{number - 1}"]))),
         (0.5, ("erase", name)),
@@ -162,26 +171,35 @@ class Ledger:
     def __init__(self):
         self.owed = defaultdict(list)
         self.claims, self.contents = {}, {}
-        self.was_parked = set()
+        self.was_parked, self.committed = set(), set()
 
     def note(self, step, arguments, answer):
         if step == "put" and answer:
             self.owed[arguments[0].session].append(arguments[0].body)
         elif step == "erase":
             assert answer == len(self.owed.pop(arguments[0], []))
-        elif isinstance(answer, Claim):
-            batch = self.claims[arguments[1]] = answer.batch
+        elif step == "commit" and answer:
+            self.committed.update(self.claims[arguments[1]].bodies)
+        elif step == "cancel" and answer:
+            assert self.committed.isdisjoint(answer.bodies)
+            self._deliver(answer)
+        elif isinstance(answer, Claim) or (step == "take_newer" and answer):
+            batch = self.claims[arguments[1]] = getattr(answer, "batch", answer)
+            assert all((body in self.committed) == batch.committed for body in batch.bodies)
             assert self.contents.setdefault(batch.id, batch.bodies) == batch.bodies, "changed"
             if not batch.late:
                 in_line = [body for body in self.owed[batch.session] if body not in self.was_parked]
                 assert list(batch.bodies) == in_line[: len(batch.bodies)], "out of order"
         elif step == "settle" and answer[0]:
-            session, token, outcome = arguments
-            for body in self.claims.pop(token).bodies:
-                if outcome.kind == "finish":
-                    self.owed[session].remove(body)
-                elif outcome.kind == "park":
-                    self.was_parked.add(body)
+            batch, outcome = self.claims.pop(arguments[1]), arguments[2]
+            if outcome.kind == "finish" and outcome.note in ("", batch.id):
+                self._deliver(batch)
+            elif outcome.kind == "park":
+                self.was_parked.update(batch.bodies)
+
+    def _deliver(self, batch):
+        for body in batch.bodies:
+            self.owed[batch.session].remove(body)
 
 
 def in_any_order(step, answer):

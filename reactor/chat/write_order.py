@@ -11,7 +11,7 @@ from reactor.chat.errors import StoreUnavailableError
 T = TypeVar("T")
 
 
-class Turns:
+class WriteOrder:
     """Lets each session have one write under way.
 
     So concurrent writes are stored in the order in which they were made, and a sender who floods
@@ -21,7 +21,7 @@ class Turns:
     def __init__(self) -> None:
         self._lines: dict[str, deque[_Place]] = {}
 
-    async def take(self, session: str, write: Callable[[], Awaitable[T]]) -> T:
+    async def in_order(self, session: str, write: Callable[[], Awaitable[T]]) -> T:
         """If the store fails a write, those behind it fail too, and so do not overtake it."""
         line, place = self._lines.setdefault(session, deque()), _Place()
         line.append(place)

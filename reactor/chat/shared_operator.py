@@ -1,0 +1,71 @@
+"""Runs the batches of all attempts through one subscription of the host's operator."""
+
+import logging
+from collections.abc import Callable
+
+from reactivex import Observable, Subject, defer, throw
+from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
+from reactivex.disposable import Disposable, SerialDisposable
+
+from reactor.chat.batch import Batch
+
+BatchOperator = Callable[[Observable[Batch]], Observable[Batch]]
+
+_log = logging.getLogger("reactor")
+
+
+class SharedOperator:
+    """Gives each batch to an operator that keeps its state, and waits for the batch of that id.
+
+    A batch that is dropped looks like one that is delayed, so each has `patience` seconds, and then
+    its attempt fails. An operator that ends fails those that it holds, and is subscribed again.
+    """
+
+    def __init__(self, operator: BatchOperator, scheduler: SchedulerBase, patience: float) -> None:
+        self._operator, self._scheduler, self._patience = operator, scheduler, patience
+        self._input: Subject[Batch] | None = None
+        self._waiting: dict[str, ObserverBase[Batch]] = {}
+        self._subscription = SerialDisposable()
+
+    def __call__(self, batch: Batch) -> Observable[Batch]:
+        def subscribe(observer: ObserverBase[Batch], _: SchedulerBase | None) -> DisposableBase:
+            def forget() -> None:
+                if self._waiting.get(batch.id) is observer:
+                    del self._waiting[batch.id]
+
+            self._waiting[batch.id] = observer
+            (self._input or self._subscribe()).on_next(batch)
+            return Disposable(forget)
+
+        why = f"the operator given as pipe did not emit batch {batch.id} in {self._patience:g} s"
+        late: Observable[Batch] = throw(TimeoutError(f"{why}; to drop a batch, use refine"))
+        return Observable(subscribe).timeout(self._patience, late, self._scheduler)
+
+    def close(self) -> None:
+        self._subscription.dispose()
+
+    def _subscribe(self) -> Subject[Batch]:
+        source = self._input = Subject[Batch]()
+        self._subscription.disposable = defer(lambda _: self._operator(source)).subscribe(
+            self._emit,
+            self._end,
+            lambda: self._end(RuntimeError("the operator given as pipe completed")),
+            scheduler=self._scheduler,
+        )
+        return source
+
+    def _emit(self, batch: object) -> None:
+        if not isinstance(batch, Batch):
+            self._end(
+                TypeError(f"the operator given as pipe emitted {type(batch).__name__}, not a Batch")
+            )
+        elif observer := self._waiting.pop(batch.id, None):
+            observer.on_next(batch)
+            observer.on_completed()
+        else:
+            _log.warning("the operator given as pipe emitted batch %s, and none waits", batch.id)
+
+    def _end(self, error: Exception) -> None:
+        waiting, self._waiting, self._input = self._waiting, {}, None
+        for observer in waiting.values():
+            observer.on_error(error)

@@ -1,0 +1,95 @@
+"""Limits on the handlers of each group of sessions."""
+
+import logging
+from collections import OrderedDict, deque
+from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import asynccontextmanager
+from dataclasses import KW_ONLY, dataclass
+
+import anyio
+
+_log = logging.getLogger("reactor")
+
+_MINUTE = 60.0
+_FEW_TENANTS = 64
+
+
+@dataclass(frozen=True)
+class TenantLimits:
+    """How much of a worker one tenant may take. Tenants that wait for a handler take turns.
+
+    Args:
+        tenant_of: Gives the tenant of a session's name.
+        concurrency: The most handlers of one tenant that run at once.
+        per_minute: The most that start in any 60 seconds. A retry counts.
+    """
+
+    tenant_of: Callable[[str], Hashable]
+    _: KW_ONLY
+    concurrency: int | None = None
+    per_minute: int | None = None
+
+    def __post_init__(self) -> None:
+        if not callable(self.tenant_of):
+            raise TypeError(f"tenant_of must be a function of a session, not {self.tenant_of!r}")
+        for name in ("concurrency", "per_minute"):
+            if (value := getattr(self, name)) is not None:
+                require_count(name, value)
+
+
+def require_count(name: str, value: object) -> None:
+    if not isinstance(value, int) or value < 1:
+        raise ValueError(f"{name} must be a whole number, 1 or more, not {value!r}")
+
+
+class Tenant:
+    """One tenant's sessions in line, how many have an actor, and when its last handlers started."""
+
+    def __init__(self, per_minute: int | None) -> None:
+        self.line = OrderedDict[str, None]()
+        self.actors = 0
+        self._starts = deque[float](maxlen=per_minute or 0)
+        self._one_at_a_time = anyio.Lock() if per_minute else None
+
+    @property
+    def is_idle(self) -> bool:
+        is_counting = self._starts and anyio.current_time() < self._starts[-1] + _MINUTE
+        return not (self.line or self.actors or is_counting)
+
+    @asynccontextmanager
+    async def within_rate(self) -> AsyncIterator[None]:
+        """Enters once a handler may start. If one does, call `count_start` before leaving."""
+        if self._one_at_a_time is None:
+            yield
+            return
+        async with self._one_at_a_time:
+            if len(self._starts) == self._starts.maxlen:
+                await anyio.sleep_until(self._starts[0] + _MINUTE)
+            yield
+
+    def count_start(self) -> None:
+        self._starts.append(anyio.current_time())
+
+
+class Tenants:
+    """Finds the tenant of a session, and forgets the idle ones."""
+
+    def __init__(self, limits: TenantLimits) -> None:
+        self._limits = limits
+        self._known: dict[Hashable, Tenant] = {}
+        self._sweep_at = _FEW_TENANTS
+
+    def of(self, session: str) -> Tenant:
+        try:
+            return self._named(self._limits.tenant_of(session))
+        except Exception:
+            _log.exception("tenant_of failed, so the session counts as the tenant None")
+            return self._named(None)
+
+    def _named(self, name: Hashable) -> Tenant:
+        if name not in self._known:
+            if len(self._known) >= self._sweep_at:
+                self._known = {key: it for key, it in self._known.items() if not it.is_idle}
+                self._sweep_at = max(_FEW_TENANTS, 2 * len(self._known))
+            self._known[name] = Tenant(self._limits.per_minute)
+        return self._known[name]
