@@ -23,6 +23,7 @@ PINNED = ROOT / "tests" / "fixtures" / "surface.txt"
 PUBLIC_MODULES = (
     "reactor",
     "reactor.chat",
+    "reactor.chat.channels",
     "reactor.configuration",
     "reactor.http",
     "reactor.providers.diagnostics",
@@ -36,7 +37,7 @@ PUBLIC_MODULES = (
 )
 NOT_CONSTRUCTED = {"AnyioScheduler", "DelaySession", "Document", "History", "Inbox", "Policy"}
 NOT_CONSTRUCTED |= {"Metrics", "MeantEdit", "Recording", "Replay", "Snapshot", "Step", "Stream"}
-NOT_CONSTRUCTED |= {"Mailbox", "Reply", "Turn"}
+NOT_CONSTRUCTED |= {"Mailbox", "Reading", "Reply", "Turn"}
 NOT_CONSTRUCTED |= {"Activity", "Change", "DelayMetrics", "Request", "Selection", "Suggestion"}
 """Programs are given these, and do not make them."""
 ONLY_RETURNED = {
@@ -128,7 +129,7 @@ def test_the_public_surface_is_as_pinned():
 
 
 def test_the_manual_imports_only_public_names():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.py")]
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.py")]
     text = "".join(page.read_text(encoding="utf-8") for page in pages)
     imported = {
         f"{module}.{name}"

@@ -8,6 +8,7 @@ from reactor.chat.message import Message, Part, Typing
 from reactor.chat.operator import Flush, debounce_messages, group_by_interaction
 from reactor.chat.reports import Backlog, Parked, Statistics, Waiting
 from reactor.chat.tenants import TenantLimits
+from reactor.chat.threads import in_thread
 from reactor.chat.turn import Turn
 from reactor.chat.window import Window
 
@@ -36,5 +37,6 @@ __all__ = [
     "Window",
     "debounce_messages",
     "group_by_interaction",
+    "in_thread",
     "open_inbox",
 ]

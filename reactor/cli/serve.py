@@ -2,16 +2,21 @@
 
 import logging
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
 from reactor.cli.output import Failure, harmless, say
 from reactor.cli.store import store_option, without_password
 
+if TYPE_CHECKING:
+    from reactor.chat import Message
+
 _EXTRA = {"anycorn", "httpx", "starlette"}
 
 _url = partial(click.option, metavar="URL", callback=without_password, show_envvar=True)
 _seconds = partial(click.option, type=float, metavar="SECONDS", show_default=True)
+_count = partial(click.option, type=click.IntRange(1), metavar="N", show_default=True)
 
 
 @click.command("serve")
@@ -20,6 +25,7 @@ _seconds = partial(click.option, type=float, metavar="SECONDS", show_default=Tru
 @store_option
 @_url("--forward", envvar="REACTOR_FORWARD", help="Post each batch here. Turns on the chat routes.")
 @_url("--notify", envvar="REACTOR_NOTIFY", help="Announce each new interaction here.")
+@_url("--notify-parked", envvar="REACTOR_NOTIFY_PARKED", help="Announce each parked batch here.")
 @click.option(
     "--window",
     default="15",
@@ -29,19 +35,36 @@ _seconds = partial(click.option, type=float, metavar="SECONDS", show_default=Tru
 )
 @_seconds("--max-wait", help="The longest that a message waits.  [default: 60, or four windows]")
 @click.option("--bypass", metavar="PREFIX", help="A message that starts so goes at once, as in /.")
+@click.option(
+    "--alone",
+    metavar="PREFIX",
+    help="A button press, or a message that starts so, goes at once in a batch of its own.",
+)
+@click.option("--separator", default=" ", help="What joins a batch's texts.  [default: a space]")
+@_seconds("--typing", help="How long a typing signal holds a batch.  [default: the window]")
 @_seconds("--lease", default=30, help="How long a dead worker holds up its sessions.")
 @_seconds("--forward-timeout", default=120, help="How long the receiver may take over a batch.")
+@_count("--attempts", default=10, help="How many failures park a batch.")
+@_count("--tenant-concurrency", help="The most posts under way for one business account.")
+@_count("--tenant-per-minute", help="The most that start in a minute for one business account.")
 def command(
     host: str,
     port: int,
     store: str,
     forward: str | None,
     notify: str | None,
+    notify_parked: str | None,
     window: str,
     max_wait: float | None,
     bypass: str | None,
+    alone: str | None,
+    separator: str,
+    typing: float | None,
     lease: float,
     forward_timeout: float,
+    attempts: int,
+    tenant_concurrency: int | None,
+    tenant_per_minute: int | None,
 ) -> None:
     """Suggest next edits over HTTP, and forward chat messages as whole thoughts.
 
@@ -67,20 +90,34 @@ def command(
         raise Failure("reactor serve needs an extra: pip install 'reactor-nes[http]'") from None
     import anyio
 
-    from reactor.chat import StoreUnavailableError, Window
+    from reactor.chat import StoreUnavailableError, TenantLimits, Window
+    from reactor.chat.channels import tenant_of
     from reactor.chat.window import parse_quiet
     from reactor.configuration import load_settings
     from reactor.runtime.garbage import settle_in
 
     try:
         is_urgent = (lambda message: message.text.startswith(bypass)) if bypass else None
+        limits = TenantLimits(
+            tenant_of, concurrency=tenant_concurrency, per_minute=tenant_per_minute
+        )
         service = Service(
             forward=forward,
             notify=notify,
+            notify_parked=notify_parked,
             store=store,
-            window=Window(parse_quiet(window), max_wait=max_wait, bypass=is_urgent),
+            window=Window(
+                parse_quiet(window),
+                max_wait=max_wait,
+                bypass=is_urgent,
+                alone=None if alone is None else partial(_goes_alone, alone),
+                separator=separator,
+                typing=typing,
+            ),
             lease=lease,
             forward_timeout=forward_timeout,
+            attempts=attempts,
+            tenants=limits if tenant_concurrency or tenant_per_minute else None,
             settings=load_settings(),
         )
         try:
@@ -96,6 +133,14 @@ def command(
             anyio.run(serve, service, listener, say)
     except (ValueError, StoreUnavailableError) as error:
         raise Failure(str(error)) from None
+
+
+def _goes_alone(prefix: str, message: "Message") -> bool:
+    from reactor.chat.channels import is_button_press
+
+    is_command = bool(prefix) and message.text.startswith(prefix)
+    # An edit must stay with the message that it changes.
+    return message.kind == "message" and (is_command or is_button_press(message))
 
 
 def _log_to_terminal() -> None:

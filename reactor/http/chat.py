@@ -36,6 +36,7 @@ class ChatRoutes:
             Route("/v1/chat/messages", self._put, methods=["POST"]),
             Route("/v1/chat/typing", self._typing, methods=["POST"]),
             Route("/v1/chat/flush", self._flush, methods=["POST"]),
+            Route("/v1/chat/cancel", self._cancel, methods=["POST"]),
             Route("/v1/chat/newer", self._newer, methods=["GET"]),
         ]
         for name, channel in secrets.channels.items():
@@ -56,6 +57,10 @@ class ChatRoutes:
     async def _flush(self, request: Request) -> Response:
         session = read_session(await self._admitted_body(request))
         return json({"flushed": await self._inbox().flush(session)})
+
+    async def _cancel(self, request: Request) -> Response:
+        session = read_session(await self._admitted_body(request))
+        return json({"cancelled": await self._inbox().cancel(session)})
 
     async def _newer(self, request: Request) -> Response:
         admit(request, self._token)
@@ -95,8 +100,8 @@ def channel_of(path: str) -> str | None:
     return found[1] if found and found[1] in CHANNEL_VARIABLES else None
 
 
-def why_no_route(path: str, secrets: Secrets, *, is_forwarding: bool) -> str:
-    if "/v1/chat/" in path and not is_forwarding:
+def why_no_route(path: str, secrets: Secrets, *, has_chat: bool) -> str:
+    if "/v1/chat/" in path and not has_chat:
         return "the chat routes are off: a forward URL turns them on"
     if (channel := channel_of(path)) in secrets.channels:
         return f"no such route: end the URL in /v1/chat/webhooks/{channel}"

@@ -49,31 +49,39 @@ class Receiver:
             yield
 
     async def post(self, id_: str, value: object) -> None:
-        """Return once the receiver has answered 2xx.
+        """Returns once the receiver has answered 2xx."""
+        require_success(await self.answer_to(id_, value, {}))
+
+    async def answer_to(self, id_: str, value: object, headers: dict[str, str]) -> httpx.Response:
+        """Posts a value, and returns the answer without its body.
 
         Raises:
-            ReceiverDownError: It cannot be reached, hung up, or says that it is unavailable.
-            NotAcceptedError: It gave another status, or took too long.
+            ReceiverDownError: It cannot be reached, or hung up.
+            NotAcceptedError: It took too long.
         """
         try:
             async with self._room:
                 with anyio.fail_after(self._timeout):
-                    status = await self._status_of(id_, msgspec.json.encode(value))
+                    return await self._send(id_, msgspec.json.encode(value), headers)
         except TimeoutError:
             raise NotAcceptedError(f"the receiver did not answer in {self._timeout:g} s") from None
         except httpx.ConnectError as error:
             raise ReceiverDownError(f"cannot connect: {error}") from None
         except (httpx.TransportError, OSError) as error:
             raise ReceiverDownError(f"the connection failed: {type(error).__name__}") from None
-        if status in _DOWN:
-            raise ReceiverDownError(f"it answered {status}")
-        if not 200 <= status < 300:
-            hint = ", and redirects are not followed" if 300 <= status < 400 else ""
-            raise NotAcceptedError(f"the receiver answered {status}{hint}")
 
-    async def _status_of(self, id_: str, body: bytes) -> int:
-        headers = {"idempotency-key": id_}
+    async def _send(self, id_: str, body: bytes, headers: dict[str, str]) -> httpx.Response:
+        headers = headers | {"idempotency-key": id_}
         if self._key:
             headers |= signature_headers(self._key, id_, time.time(), body)
         async with self._client.stream("POST", self._url, content=body, headers=headers) as answer:
-            return answer.status_code
+            return answer
+
+
+def require_success(answer: httpx.Response) -> None:
+    """Raises `ReceiverDownError` or `NotAcceptedError` unless the status is 2xx."""
+    if (status := answer.status_code) in _DOWN:
+        raise ReceiverDownError(f"it answered {status}")
+    if not 200 <= status < 300:
+        hint = ", and redirects are not followed" if 300 <= status < 400 else ""
+        raise NotAcceptedError(f"the receiver answered {status}{hint}")

@@ -1,4 +1,4 @@
-"""The running half of the chat service: an open inbox, whose batches are posted to the bot."""
+"""The running half of the chat service: an open inbox, whose batches go to the bot."""
 
 import logging
 import os
@@ -9,8 +9,20 @@ from dataclasses import dataclass
 from functools import partial
 
 import anyio
+from anyio.abc import TaskGroup
 
-from reactor.chat import Batch, Inbox, Message, ReceiverDownError, Window, open_inbox
+from reactor.chat import (
+    Inbox,
+    Message,
+    Parked,
+    ReceiverDownError,
+    SessionEvent,
+    TenantLimits,
+    Window,
+    open_inbox,
+)
+from reactor.chat.attempt import Handler
+from reactor.http.forwarding import forward_batch
 from reactor.http.receiver import MOST_AT_ONCE, NotAcceptedError, Receiver
 from reactor.runtime.task_group import open_task_group
 
@@ -19,42 +31,62 @@ _log = logging.getLogger("reactor")
 NOTIFY_TIMEOUT = 5.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Relay:
     store: str | os.PathLike[str]
     window: Window
     lease: float
-    forward: Receiver
+    attempts: int
+    tenants: TenantLimits
+    bot: Receiver | Handler
     notify: Receiver | None
+    notify_parked: Receiver | None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[Inbox]:
-        """Leaving waits for the posts under way: one cut short would reach the bot twice."""
+        """Leaving waits for the replies under way: one cut short would reach the bot twice."""
         async with AsyncExitStack() as stack:
             inbox = await stack.enter_async_context(
                 open_inbox(self.store, window=self.window, lease=self.lease)
             )
-            for receiver in filter(None, (self.forward, self.notify)):
-                await stack.enter_async_context(receiver.connected())
+            for receiver in (self.bot, self.notify, self.notify_parked):
+                if isinstance(receiver, Receiver):
+                    await stack.enter_async_context(receiver.connected())
             tasks = await stack.enter_async_context(open_task_group())
-            if notify := self.notify:
-
-                def announce(message: Message) -> None:
-                    tasks.start_soon(_announce, notify, message)
-
-                stack.enter_context(inbox.interactions.subscribe(announce))
-            tasks.start_soon(partial(inbox.serve, concurrency=MOST_AT_ONCE), self._deliver)
+            # The streams end with the last reply, so a batch parked on the way out is announced.
+            if self.notify:
+                inbox.interactions.subscribe(partial(_on_interaction, tasks, self.notify))
+            if self.notify_parked:
+                inbox.events.subscribe(partial(_on_event, tasks, self.notify_parked))
+            tasks.start_soon(self._serve, inbox)
             stack.callback(inbox.stop)
             yield inbox
 
-    async def _deliver(self, batch: Batch) -> None:
-        await self.forward.post(batch.id, batch)
+    async def _serve(self, inbox: Inbox) -> None:
+        bot = self.bot
+        await inbox.serve(
+            partial(forward_batch, bot, inbox) if isinstance(bot, Receiver) else bot,
+            concurrency=MOST_AT_ONCE,
+            attempts=self.attempts,
+            tenants=self.tenants,
+        )
 
 
-async def _announce(notify: Receiver, message: Message) -> None:
-    """Once, and soon or never: a late "typing" is worse than none."""
+def _on_interaction(tasks: TaskGroup, receiver: Receiver, message: Message) -> None:
+    news = {"session": message.session, "message": message}
+    tasks.start_soon(_announce, receiver, "a new interaction", news)
+
+
+def _on_event(tasks: TaskGroup, receiver: Receiver, event: SessionEvent) -> None:
+    if isinstance(event, Parked):
+        news = {"session": event.batch.session, "batch": event.batch, "reason": event.reason}
+        tasks.start_soon(_announce, receiver, f"the parking of batch {event.batch.id}", news)
+
+
+async def _announce(receiver: Receiver, subject: str, news: object) -> None:
+    """Posts once, and soon or never: a late "typing" or apology is worse than none."""
     try:
         with anyio.fail_after(NOTIFY_TIMEOUT):
-            await notify.post(uuid.uuid4().hex, {"session": message.session, "message": message})
+            await receiver.post(uuid.uuid4().hex, news)
     except (ReceiverDownError, NotAcceptedError, TimeoutError) as error:
-        _log.warning("a new interaction was not announced: %s", str(error) or "timed out")
+        _log.warning("%s was not announced: %s", subject, str(error) or "timed out")

@@ -15,7 +15,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from reactor.chat import BadMessageError, Inbox, StoreUnavailableError, Window
+from reactor.chat import BadMessageError, Inbox, StoreUnavailableError, TenantLimits, Window
+from reactor.chat.attempt import Handler
+from reactor.chat.tenants import require_count
 from reactor.chat.window import as_window
 from reactor.http import metrics
 from reactor.http.addresses import web_url
@@ -32,6 +34,7 @@ _log = logging.getLogger("reactor")
 
 _DEFAULT_WINDOW = Window()
 _DEFAULT_SETTINGS = Settings()
+_ONE_TENANT = TenantLimits(lambda session: None)
 _REPORT_EVERY = 60.0
 
 
@@ -41,12 +44,16 @@ class Service:
     A mounted app gets no lifespan events, so a host that mounts it must enter `lifespan` itself.
 
     Args:
-        forward: The URL that batches are posted to. Without it, the chat routes are off.
+        forward: The URL that batches are posted to. It or `handler` turns on the chat routes.
+        handler: An async function that gets each batch, in place of a forward URL.
         notify: The URL that new interactions are announced to.
+        notify_parked: The URL that parked batches are announced to.
         store: An SQLite file or a `redis://` URL.
         window: When a session's messages go, or just the seconds of silence.
         lease: The seconds for which a dead worker holds up the sessions that it was answering.
         forward_timeout: The seconds that the receiver may take over a batch.
+        attempts: How many failures park a batch.
+        tenants: Limits on the replies under way for each group of sessions.
         providers: Where next-edit suggestions come from. By default, the predictor and the models
             that `settings` names.
         settings: Those of each request's session.
@@ -60,11 +67,15 @@ class Service:
         self,
         *,
         forward: str | None = None,
+        handler: Handler | None = None,
         notify: str | None = None,
+        notify_parked: str | None = None,
         store: str | os.PathLike[str] = "inbox.db",
         window: Window | float = _DEFAULT_WINDOW,
         lease: float = 30.0,
         forward_timeout: float = 120.0,
+        attempts: int = 10,
+        tenants: TenantLimits | None = None,
         providers: Iterable[Provider | Propose] | None = None,
         settings: Settings = _DEFAULT_SETTINGS,
         environment: Mapping[str, str] = os.environ,
@@ -72,22 +83,29 @@ class Service:
         for name, seconds in (("the lease", lease), ("the forward timeout", forward_timeout)):
             if not 0 < seconds < math.inf:
                 raise ValueError(f"{name} must be a number of seconds above 0, not {seconds!r}")
-        if notify and not forward:
+        _check_delivery(forward, handler, attempts, tenants)
+        if (notify or notify_parked) and not (forward or handler):
             raise ValueError("a notify URL needs a forward URL")
         self._secrets = secrets = Secrets(environment)
         self._relay: Relay | None = None
         self._inbox: Inbox | None = None
+        self._is_open = False
         self._counts, self._refusals = Counter[str](), Counter[int]()
         self._reported: dict[object, float] = {}
         routes = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
         self._suggestions = SuggestionRoutes(providers, settings, secrets.token)
         routes += self._suggestions.routes
-        if forward:
-            key = secrets.signing_key
-            bot = Receiver(web_url("the forward URL", forward), key, forward_timeout)
-            url = web_url("the notify URL", notify) if notify else None
-            herald = Receiver(url, key, NOTIFY_TIMEOUT) if url else None
-            self._relay = Relay(store, as_window(window), lease, bot, herald)
+        if bot := handler or self._receiver("the forward URL", forward, forward_timeout):
+            self._relay = Relay(
+                store=store,
+                window=as_window(window),
+                lease=lease,
+                attempts=attempts,
+                tenants=tenants or _ONE_TENANT,
+                bot=bot,
+                notify=self._receiver("the notify URL", notify, NOTIFY_TIMEOUT),
+                notify_parked=self._receiver("the URL for parking", notify_parked, NOTIFY_TIMEOUT),
+            )
             routes += ChatRoutes(self._open_inbox, secrets, self._counts).routes
         refusals = (HTTPException, BadMessageError, StoreUnavailableError)
         self._app = Starlette(
@@ -101,9 +119,20 @@ class Service:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._app(scope, receive, send)
 
+    @property
+    def inbox(self) -> Inbox:
+        """The open inbox, for a handler's moves and for its streams.
+
+        Raises:
+            RuntimeError: The chat routes are off, or `lifespan` has not been entered.
+        """
+        if self._inbox is None:
+            raise RuntimeError("the inbox is open in lifespan(), given a handler or a forward URL")
+        return self._inbox
+
     @asynccontextmanager
     async def lifespan(self, _host: object = None, /) -> AsyncIterator[None]:
-        """Keep the store and models open, and forward batches. Entering it again does nothing.
+        """Keep the store and models open, and deliver batches. Entering it again does nothing.
 
         Raises:
             StoreUnavailableError: The store cannot be opened.
@@ -112,16 +141,23 @@ class Service:
             async with self._suggestions.running():
                 yield
             return
-        async with self._suggestions.running(), self._relay.running() as self._inbox:
-            try:
-                yield
-            finally:
-                self._inbox = None
+        try:
+            async with self._suggestions.running(), self._relay.running() as self._inbox:
+                self._is_open = True
+                try:
+                    yield
+                finally:
+                    self._is_open = False  # The last handlers still need the inbox.
+        finally:
+            self._inbox = None
+
+    def _receiver(self, name: str, url: str | None, timeout: float) -> Receiver | None:
+        return Receiver(web_url(name, url), self._secrets.signing_key, timeout) if url else None
 
     def _open_inbox(self) -> Inbox:
-        if self._inbox is None:
+        if not self._is_open:
             raise HTTPException(503, "not running: a host must enter the service's lifespan()")
-        return self._inbox
+        return self.inbox
 
     async def _health(self, request: Request) -> Response:
         if self._relay:
@@ -138,7 +174,7 @@ class Service:
     async def _no_route(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app.router.not_found(scope, receive, send)
-        reason = why_no_route(scope["path"], self._secrets, is_forwarding=bool(self._relay))
+        reason = why_no_route(scope["path"], self._secrets, has_chat=bool(self._relay))
         raise HTTPException(404, reason)
 
     async def _refuse(self, request: Request, error: Exception) -> Response:
@@ -166,3 +202,14 @@ class Service:
         if is_time := now >= self._reported.get(trouble, -math.inf) + _REPORT_EVERY:
             self._reported[trouble] = now
         return is_time
+
+
+def _check_delivery(forward: object, handler: object, attempts: object, tenants: object) -> None:
+    """Refuses at once what `Inbox.serve` would refuse only when the host has started."""
+    if forward and handler:
+        raise ValueError("give a forward URL or a handler, not both")
+    if not (handler is None or callable(handler)):
+        raise TypeError(f"handler must be an async function, not {type(handler).__name__}")
+    if not isinstance(tenants, TenantLimits | None):
+        raise TypeError(f"tenants must be a TenantLimits, not {tenants!r}")
+    require_count("attempts", attempts)

@@ -26,7 +26,10 @@ class Post(NamedTuple):
 
 
 class Bot(ThreadingHTTPServer):
-    """Notes each post, then answers with `status`, or hangs up for None, once it `may_answer`."""
+    """Notes each post, then answers with `status`, or hangs up for None, once it `may_answer`.
+
+    Each answer takes the first of `moves` as its `Reactor-Turn`.
+    """
 
     request_queue_size = 128
 
@@ -35,6 +38,7 @@ class Bot(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.posts = queue.SimpleQueue()
         self.status = 200
+        self.moves = []
         self.may_answer = threading.Event()
         self.may_answer.set()
 
@@ -56,6 +60,8 @@ class _Handler(BaseHTTPRequestHandler):
         if status:
             self.send_response(status)
             self.send_header("location", "/elsewhere")
+            if self.server.moves:
+                self.send_header("Reactor-Turn", self.server.moves.pop(0))
             self.end_headers()
 
     def log_message(self, *_):

@@ -1,1 +1,19 @@
 """The formats and signatures of chat providers' webhooks. No I/O, and no HTTP framework."""
+
+from reactor.chat.channels.conventions import is_button_press, tenant_of
+from reactor.chat.channels.evolution import Evolution
+from reactor.chat.channels.telegram import Telegram
+from reactor.chat.channels.twilio import Twilio
+from reactor.chat.channels.webhook import Reading, Webhook
+from reactor.chat.channels.whatsapp import WhatsApp
+
+__all__ = [
+    "Evolution",
+    "Reading",
+    "Telegram",
+    "Twilio",
+    "Webhook",
+    "WhatsApp",
+    "is_button_press",
+    "tenant_of",
+]

@@ -38,6 +38,8 @@ _BULKY = ("jpegThumbnail", "contextInfo", "waveform", "streamingSidecar", "scans
 
 
 class Evolution:
+    """Checks and reads Evolution API's webhooks, which must carry `token` as a bearer token."""
+
     def __init__(self, token: str) -> None:
         self._token = token
 

@@ -37,7 +37,9 @@ _ATTACHMENTS = (
 
 
 class Telegram:
-    def __init__(self, secret: str) -> None:
+    """Checks and reads Telegram's updates. A bot that polls only reads, and needs no `secret`."""
+
+    def __init__(self, secret: str = "") -> None:
         self._secret = secret
 
     def is_authentic(self, webhook: Webhook) -> bool:

@@ -20,7 +20,10 @@ _MOST_FIELDS = 1000
 
 
 class Twilio:
-    """`url` is the one given to Twilio, which signs it. Behind a proxy, we could only guess it."""
+    """Checks and reads Twilio's Messaging webhooks.
+
+    `url` is the one given to Twilio, which signs it. Behind a proxy, we could only guess it.
+    """
 
     def __init__(self, auth_token: str, url: str) -> None:
         self._auth_token = auth_token.encode()
@@ -35,7 +38,9 @@ class Twilio:
         except ValueError:
             return False
         signed = (hmac.digest(self._auth_token, (u + fields).encode(), digest) for u in self._urls)
-        return any(is_same_secret(given, b64encode(each).decode()) for each in signed)
+        return bool(self._auth_token) and any(
+            is_same_secret(given, b64encode(each).decode()) for each in signed
+        )
 
     def read(self, webhook: Webhook) -> Reading:
         form = dict(_fields(webhook))

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from reactor.chat.errors import BadMessageError
 from reactor.chat.message import Message, Typing, as_name
@@ -17,11 +18,14 @@ _LONGEST_NUMBER = 1000
 
 
 class Webhook(Struct, frozen=True):
-    """A provider's request. The names of `headers` are in lower case."""
+    """A provider's request. `body` must be the bytes as they came, since those are signed."""
 
     body: bytes
     headers: Mapping[str, str] = {}
     query: Mapping[str, str] = {}
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "headers", {name.lower(): it for name, it in self.headers.items()})
 
 
 class Reading(Struct):
@@ -47,8 +51,9 @@ class Channel(Protocol):
 
 
 def is_same_secret(given: str, expected: str) -> bool:
-    """Compare in constant time, whatever characters were sent."""
-    return hmac.compare_digest(*(s.encode(errors="surrogatepass") for s in (given, expected)))
+    """Compare in constant time, whatever characters were sent. An empty secret matches nothing."""
+    both = (each.encode(errors="surrogatepass") for each in (given, expected))
+    return bool(expected) and hmac.compare_digest(*both)
 
 
 def has_bearer_token(headers: Mapping[str, str], token: str) -> bool:

@@ -32,6 +32,8 @@ _TEXTS = (
 
 
 class WhatsApp:
+    """Checks and reads the webhooks of WhatsApp's Cloud API."""
+
     def __init__(self, app_secret: str, verify_token: str) -> None:
         self._app_secret = app_secret.encode()
         self._verify_token = verify_token
@@ -44,7 +46,8 @@ class WhatsApp:
 
     def is_authentic(self, webhook: Webhook) -> bool:
         expected = "sha256=" + hmac.digest(self._app_secret, webhook.body, "sha256").hex()
-        return is_same_secret(webhook.headers.get("x-hub-signature-256", ""), expected)
+        given = webhook.headers.get("x-hub-signature-256", "")
+        return bool(self._app_secret) and is_same_secret(given, expected)
 
     def read(self, webhook: Webhook) -> Reading:
         reading = Reading()

@@ -1,0 +1,66 @@
+"""A Telegram bot that polls with aiogram, and confirms an update only once it is stored.
+
+Run it with `TELEGRAM_TOKEN=… python aiogram_bot.py`.
+"""
+
+import logging
+import os
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+import anyio
+from aiogram import Bot, Dispatcher
+from aiogram.types import TelegramObject
+
+from reactor.chat import Batch, Inbox, Message, StoreUnavailableError, Typing, open_inbox
+from reactor.chat.channels import Telegram, Webhook
+
+Next = Callable[[TelegramObject, dict[str, Any]], Awaitable[Any]]
+
+
+async def store(inbox: Inbox, event: Message | Typing) -> None:
+    """Returns once the event is stored. If this raised, aiogram would confirm the update."""
+    while True:
+        try:
+            await inbox.put(event)
+            return
+        except StoreUnavailableError as error:
+            logging.warning("polling waits for the store: %s", error)
+            await anyio.sleep(1)
+
+
+async def poll(inbox: Inbox, bot: Bot) -> None:
+    async def store_first(handler: Next, update: TelegramObject, data: dict[str, Any]) -> Any:
+        body = update.model_dump_json(by_alias=True, exclude_unset=True).encode()
+        for event in Telegram().read(Webhook(body, query={"bot": str(bot.id)})).events:
+            await store(inbox, event)
+        return await handler(update, data)
+
+    dispatcher = Dispatcher()
+    dispatcher.update.outer_middleware(store_first)
+    await dispatcher.start_polling(
+        bot,
+        handle_as_tasks=False,  # Or the next poll would confirm an update that is not stored yet.
+        allowed_updates=["message", "edited_message", "callback_query"],
+        close_bot_session=False,  # The last replies still need it.
+    )
+    inbox.stop()
+
+
+async def answer(bot: Bot, batch: Batch) -> None:
+    await bot.send_message(batch.messages[-1].metadata["chat"], f"You said: {batch.text}")
+
+
+async def main() -> None:
+    async with (
+        Bot(os.environ["TELEGRAM_TOKEN"]) as bot,
+        open_inbox("inbox.db") as inbox,
+        anyio.create_task_group() as tasks,
+    ):
+        tasks.start_soon(poll, inbox, bot)
+        await inbox.serve(partial(answer, bot))
+
+
+if __name__ == "__main__":
+    anyio.run(main)

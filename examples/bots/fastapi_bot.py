@@ -1,0 +1,34 @@
+"""A FastAPI app that mounts Reactor's chat routes, and answers each batch in Python.
+
+Run it with `anycorn fastapi_bot:app`. Telegram's webhook is /reactor/v1/chat/webhooks/telegram,
+once REACTOR_TELEGRAM_SECRET is set.
+"""
+
+from fastapi import FastAPI
+
+from reactor.chat import Batch, TenantLimits, Window
+from reactor.chat.channels import is_button_press, tenant_of
+from reactor.http import Service
+
+
+async def send(session: str, text: str) -> None:
+    print(f"To {session}: {text}")
+
+
+async def answer(batch: Batch) -> None:
+    turn = service.inbox.turn(batch)
+    reply = f"You said: {batch.text}"
+    if await turn.hand_back():  # They wrote again meanwhile, so answer it all later.
+        return
+    await turn.commit()
+    await send(batch.session, reply)
+
+
+service = Service(
+    handler=answer,
+    store="inbox.db",
+    window=Window(15, alone=is_button_press),
+    tenants=TenantLimits(tenant_of, concurrency=20),
+)
+app = FastAPI(lifespan=service.lifespan)
+app.mount("/reactor", service)
