@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from reactor.chat import Batch, Message, Part, StoreUnavailableError, open_inbox
 
@@ -28,6 +29,7 @@ BATCHES = [
     ),
     Batch(id="b5", session="521", text="[edited] Buenas", messages=(EDIT,)),
 ]
+COMMITTED = [BATCHES[0], replace(BATCHES[1], committed=True), BATCHES[2]]
 
 
 def run_sql(path, script):
@@ -49,20 +51,23 @@ async def drain(inbox):
     return batches
 
 
-@pytest.mark.parametrize("fixture", ["inbox-v1.sql", "inbox-v2.sql"])
+@pytest.mark.parametrize("fixture", ["inbox-v1.sql", "inbox-v2.sql", "inbox-v3.sql"])
 async def test_an_sqlite_file_of_each_format_opens(tmp_path, fixture):
     run_sql(tmp_path / "inbox.db", (FIXTURES / fixture).read_text(encoding="utf-8"))
     async with open_inbox(tmp_path / "inbox.db", clock=lambda: 1_700_000_060) as inbox:
         assert not any([await inbox.put(seen) for seen in (PARKED, HOLA, PHOTO, EDIT)])
-        assert await drain(inbox) == BATCHES
+        assert await drain(inbox) == (COMMITTED if "v3" in fixture else BATCHES)
         assert await inbox.put(Message(session="new", id="1", text="Hola"))
 
 
-async def test_redis_keys_of_format_1_open(redis_server):
-    for command in (FIXTURES / "inbox-v1.redis").read_text(encoding="utf-8").splitlines():
+@pytest.mark.parametrize(
+    ("fixture", "batches"), [("inbox-v1.redis", BATCHES), ("inbox-v2.redis", COMMITTED)]
+)
+async def test_redis_keys_of_each_format_open(redis_server, fixture, batches):
+    for command in (FIXTURES / fixture).read_text(encoding="utf-8").splitlines():
         assert not redis_server.ask(command).startswith("-")
     async with open_inbox(redis_server.url) as inbox:
-        assert await drain(inbox) == BATCHES
+        assert await drain(inbox) == batches
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "redis"])

@@ -12,7 +12,7 @@ _ESTIMATE = 0.85
 
 
 def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
-    """Renames a variable that is unpacked beside a renamed one and named after it."""
+    """Renames the setter that is unpacked beside a renamed variable, as from `useState`."""
     for (old, new), sites in context.renamed.items():
         for site in sites:
             pattern = site.token.parent
@@ -21,7 +21,7 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
             )
             for token in pattern.children if cause and pattern and pattern.has("pattern") else ():
                 word, wanted = token.text, parts_of(old)
-                is_named_after = parts_of(word)[1:] == wanted and word.isidentifier()
+                is_named_after = parts_of(word) == ("set", *wanted) and word.isidentifier()
                 if cause and is_named_after and (text := changed_alike(word, old, new)):
                     edit = Edit.replace(token.start, token.end, text)
                     yield Candidate(site.file, edit, f"rename {word} to {text}", cause, _ESTIMATE)

@@ -1,0 +1,339 @@
+"""A handler's moves, tenants, events and the host's operator, in virtual time."""
+
+from contextlib import asynccontextmanager
+from functools import partial, wraps
+
+import anyio
+import pytest
+from msgspec.structs import replace
+from reactivex import Subject, operators
+
+from reactor.chat import (
+    Message,
+    Part,
+    TenantLimits,
+    Typing,
+    Window,
+    debounce_messages,
+    open_inbox,
+)
+from reactor.testing import VirtualScheduler
+
+COMMANDS = Window(2, alone=lambda message: message.text.startswith("/"))
+
+
+def in_virtual_time(test):
+    @wraps(test)
+    def run(**fixtures):
+        with VirtualScheduler() as scheduler:
+            scheduler.run(partial(test, **fixtures))
+
+    return run
+
+
+class Bot:
+    """An inbox whose handler is `reply(bot, turn, batch)`, with a log of session 1's events."""
+
+    def __init__(self, inbox):
+        self.inbox, self.events, self.sent = inbox, [], []
+        inbox.session("1").subscribe(self._note)
+
+    async def say(self, text, *, after=0, session="1"):
+        await anyio.sleep(after)
+        await self.inbox.put(Message(session=session, id=text, text=text))
+
+    def send(self, batch):
+        self.sent.append((anyio.current_time(), batch.text))
+
+    def _note(self, event):
+        if not isinstance(event, Message):
+            self.events.append(f"{type(event).__name__} {event.batch.text}")
+
+
+@asynccontextmanager
+async def serving(reply, window=2, **options):
+    async with open_inbox(":memory:", window=window) as inbox, anyio.create_task_group() as tasks:
+        bot = Bot(inbox)
+        tasks.start_soon(partial(inbox.serve, lambda it: reply(bot, inbox.turn(it), it), **options))
+        yield bot
+        await anyio.sleep(300)
+        inbox.stop()
+
+
+async def slowly(bot, turn, batch):
+    await anyio.sleep(5)
+    bot.send(batch)
+
+
+async def at_once(bot, turn, batch):
+    bot.send(batch)
+
+
+async def taking_in(bot, turn, batch):
+    await anyio.sleep(5)
+    bot.send(await turn.take_newer() or batch)
+
+
+async def handing_back(bot, turn, batch):
+    await anyio.sleep(5)
+    if not await turn.hand_back():
+        bot.send(batch)
+
+
+@in_virtual_time
+async def test_what_is_taken_in_is_finished_with_the_turn():
+    async with serving(taking_in) as bot:
+        finished = []
+        bot.inbox.batches.subscribe(finished.append)
+        await bot.say("a")
+        await bot.say("b", after=3)
+        await bot.inbox.flush("1")
+        await bot.say("c", after=3)
+    assert bot.sent == [(7, "a b c")]
+    assert bot.events == ["Started a", "Finished a b c"]
+    assert [(it.text, bool(it.supersedes)) for it in finished] == [("a b c", True)]
+
+
+@in_virtual_time
+async def test_what_is_taken_in_comes_back_after_a_failure():
+    async def reply(bot, turn, batch):
+        if turn.attempt == 1:
+            await anyio.sleep(5)
+            raise ValueError((await turn.take_newer()).id)
+        bot.send(batch)
+
+    async with serving(reply) as bot:
+        await bot.say("a")
+        await bot.say("b", after=3)
+    assert bot.events == ["Started a", "Failed a b", "Started a b", "Finished a b"]
+
+
+@in_virtual_time
+async def test_a_batch_that_is_handed_back_waits_for_quiet_until_its_maximum_wait():
+    async with serving(handing_back, Window(2, max_wait=12)) as bot:
+        await bot.say("a")
+        await bot.say("b", after=6)
+        await bot.say("c", after=6)
+    assert bot.sent == [(13, "a b"), (19, "c")]
+    assert bot.events[:3] == ["Started a", "Released a", "Started a b"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "options"), [(taking_in, {}), (handing_back, {}), (slowly, {"interrupt": True})]
+)
+@in_virtual_time
+async def test_nothing_is_joined_to_a_command(reply, options):
+    async with serving(reply, COMMANDS, **options) as bot:
+        await bot.say("a")
+        await bot.say("/menu", after=1)
+        await bot.say("b", after=6)
+    assert bot.sent == [(6, "a"), (11, "/menu"), (16, "b")]
+
+
+@in_virtual_time
+async def test_nothing_interrupts_a_committed_turn_and_a_retry_is_marked():
+    async def reply(bot, turn, batch):
+        bot.sent.append((batch.text, batch.committed))
+        if batch.text == "a" and turn.attempt == 1:
+            await turn.commit()
+            await anyio.sleep(5)
+            assert (await turn.take_newer(), await turn.hand_back()) == (None, False)
+            raise OSError
+
+    async with serving(reply, interrupt=True, propagate=AssertionError) as bot:
+        await bot.say("a")
+        await bot.say("b", after=3)
+        assert not await bot.inbox.cancel("1")
+    assert bot.sent == [("a", False), ("a", True), ("b", False)]
+
+
+@in_virtual_time
+async def test_giving_up_and_failing_too_often_are_announced():
+    async def reply(bot, turn, batch):
+        if batch.text == "b":
+            raise ValueError("no")
+        turn.give_up("rude")
+        with pytest.raises(RuntimeError, match="the turn is over"):
+            await turn.commit()
+
+    async with serving(reply, attempts=2) as bot:
+        await bot.say("a")
+        await bot.say("b", after=3)
+        await anyio.sleep(10)
+        assert [it.reason for it in await bot.inbox.parked()] == ["rude", "ValueError: no"]
+    assert bot.events == ["Started a", "Parked a", *["Started b", "Failed b"] * 2, "Parked b"]
+
+
+@in_virtual_time
+async def test_a_cancelled_reply_is_dropped_and_the_session_goes_on():
+    async with serving(slowly) as bot:
+        await bot.say("a")
+        assert not await bot.inbox.cancel("1")
+        await bot.say("b", after=3)
+        assert await bot.inbox.cancel("1")
+    assert bot.sent == [(10, "b")]
+    assert bot.events[:3] == ["Started a", "Cancelled a", "Started b"]
+    assert bot.inbox.statistics().leases_lost == 0
+
+
+@in_virtual_time
+async def test_a_reply_that_another_worker_cancelled_cannot_commit(tmp_path):
+    async def reply(batch):
+        assert await other.cancel("1")
+        inbox.stop()
+        await inbox.turn(batch).commit()
+        raise AssertionError("it was sent")
+
+    async with open_inbox(tmp_path / "a.db") as inbox, open_inbox(tmp_path / "a.db") as other:
+        await inbox.put(Message(session="1", id=1, text="a"))
+        await inbox.serve(reply, propagate=AssertionError)
+        assert await inbox.waiting() == []
+
+
+@in_virtual_time
+async def test_one_tenants_flood_does_not_hold_up_another():
+    async with serving(slowly, concurrency=2, tenants=TenantLimits(lambda it: it[0])) as bot:
+        for number in range(100):
+            await bot.say("flood", session=f"a{number}")
+        await bot.say("hello", session="b", after=1)
+    assert (12, "hello") in bot.sent
+    assert len(bot.sent) == 101
+
+
+@pytest.mark.parametrize(
+    ("limit", "times"),
+    [({"concurrency": 1}, [7, 12, 17, 22, 27]), ({"per_minute": 2}, [7, 7, 67, 67, 127])],
+)
+@in_virtual_time
+async def test_a_tenant_keeps_to_its_limit(limit, times):
+    async with serving(slowly, tenants=TenantLimits(lambda it: it[0], **limit)) as bot:
+        for number in range(5):
+            await bot.say("a", session=f"a{number}")
+        await bot.say("b", session="b")
+    assert [time for time, text in bot.sent if text == "a"] == times
+    assert (7, "b") in bot.sent
+
+
+@in_virtual_time
+async def test_stop_does_not_wait_for_a_tenants_next_minute():
+    async with open_inbox(":memory:", window=0) as inbox:
+        for session in "ab":
+            await inbox.put(Message(session=session, id=1, text="a"))
+
+        async def reply(batch):
+            await anyio.sleep(1)
+            inbox.stop()
+
+        await inbox.serve(reply, tenants=TenantLimits(len, per_minute=1))
+        assert (anyio.current_time(), sum(it.messages for it in await inbox.waiting())) == (1, 1)
+
+
+def numbered(batches):
+    counted = batches.pipe(operators.scan(lambda last, batch: (last[0] + 1, batch), (0, None)))
+    return counted.map(lambda pair: replace(pair[1], text=f"{pair[0]}:{pair[1].text}"))
+
+
+@in_virtual_time
+async def test_the_hosts_operator_keeps_its_state_and_sees_what_is_taken_in():
+    async with serving(taking_in, pipe=numbered) as bot:
+        await bot.say("a")
+        await bot.say("b", after=3)
+        await bot.say("c", after=10, session="2")
+    assert [text for _, text in bot.sent] == ["2:a b", "3:c"]
+
+
+@pytest.mark.parametrize(
+    ("pipe", "reason"),
+    [
+        (operators.filter(lambda batch: False), "did not emit batch"),
+        (operators.map(lambda batch: replace(batch, id="other")), "did not emit batch"),
+        (operators.map(lambda batch: 1 / 0), "ZeroDivisionError"),
+        (operators.map(lambda batch: batch.text), "emitted str, not a Batch"),
+        (operators.take(0), "completed"),
+        (lambda batches: 1 / 0, "ZeroDivisionError"),
+    ],
+)
+@in_virtual_time
+async def test_the_hosts_operator_cannot_lose_a_batch(pipe, reason):
+    async with serving(at_once, pipe=pipe, attempts=2) as bot:
+        await bot.say("a")
+        await anyio.sleep(100)
+        (parked,) = await bot.inbox.parked()
+    assert (parked.batch.text, bot.sent) == ("a", [])
+    assert reason in parked.reason
+
+
+@in_virtual_time
+async def test_an_operator_that_completes_is_subscribed_again():
+    async with serving(at_once, pipe=operators.take(1)) as bot:
+        await bot.say("a")
+        await bot.say("b", after=5)
+    assert bot.sent == [(2, "a"), (7, "b")]
+
+
+@in_virtual_time
+async def test_streams_end_after_stop_and_a_later_serve_says_why(caplog):
+    async def listen():
+        heard.extend([it.text async for it in inbox.batches])
+
+    async def reply(batch):
+        inbox.stop()
+        await anyio.sleep(5)
+
+    heard = []
+    async with open_inbox(":memory:") as inbox, anyio.create_task_group() as tasks:
+        tasks.start_soon(listen)
+        await inbox.put(Message(session="1", id=1, text="a"))
+        await inbox.serve(reply)
+        await inbox.serve(reply)
+    assert heard == ["a"]
+    assert "this inbox was stopped" in caplog.text
+
+
+@in_virtual_time
+async def test_an_assert_in_a_handler_can_fail_a_test():
+    async def reply(batch):
+        assert batch.text == "b"
+
+    async with open_inbox(":memory:") as inbox:
+        await inbox.put(Message(session="1", id=1, text="a"))
+        with pytest.raises(AssertionError):
+            await inbox.serve(reply, propagate=AssertionError)
+
+
+def photo(number):
+    return Message(session="1", id=number, text="", parts=(Part("image", "", {"album": "9"}),))
+
+
+def text(words):
+    return Message(session="1", id=words, text=words)
+
+
+@pytest.mark.parametrize(
+    ("window", "events", "batches"),
+    [
+        (Window(5, leading=True), [photo(1), photo(2)], [(6, "[image] [image]")]),
+        (Window(5, separator="\n"), [text("a b"), text("c")], [(6, "a b\nc")]),
+        (Window(5, typing=20), [text("a"), Typing("1")], [(21, "a")]),
+        (Window(5, typing=1), [text("a"), Typing("1")], [(5, "a")]),
+        (COMMANDS, [text("a"), text("/b"), text("c")], [(1, "a"), (1, "/b"), (4, "c")]),
+    ],
+)
+def test_the_inbox_and_the_operator_agree_on_a_window(window, events, batches):
+    async def durably():
+        async with serving(at_once, window) as bot:
+            for event in events:
+                await bot.inbox.put(event)
+                await anyio.sleep(1)
+        return bot.sent
+
+    with VirtualScheduler() as clock:
+        assert clock.run(durably) == batches
+    clock, source, seen = VirtualScheduler(), Subject(), []
+    debounced = source.pipe(debounce_messages(window, scheduler=clock))
+    debounced.subscribe(lambda batch: seen.append((clock.seconds, batch.text)))
+    for event in events:
+        source.on_next(event)
+        clock.advance(1)
+    clock.advance(60)
+    assert seen == batches

@@ -1,0 +1,123 @@
+"""A seeded conversation, with a fault before and after each step of the store in turn."""
+
+import random
+from collections import Counter
+from contextlib import asynccontextmanager
+from itertools import count
+
+import anyio
+import pytest
+
+from reactor.chat import Message, StoreUnavailableError, Window, open_inbox
+from reactor.chat import inbox as inbox_module
+from reactor.chat.stores import open_store
+from reactor.testing import VirtualScheduler
+
+STEPS = ("claim", "take_newer", "may_hand_back", "commit", "settle")
+MESSAGES = 10
+
+
+class FaultyStore:
+    """Calls `fault` before and after each step that a turn takes."""
+
+    def __init__(self, store, fault):
+        self._store, self._fault = store, fault
+
+    def __getattr__(self, name):
+        async def step(*arguments):
+            await self._fault(name)
+            answer = await getattr(self._store, name)(*arguments)
+            await self._fault(name)
+            return answer
+
+        return step if name in STEPS else getattr(self._store, name)
+
+
+class Conversation:
+    """Its `fault_at`th chance of a fault kills the worker, or else loses the store's answer."""
+
+    def __init__(self, seed, fault_at, kills):
+        self.seed, self.fault_at, self.kills = seed, fault_at, kills
+        self.chances, self.faulted_in = 0, None
+        self.sent, self.judged, self.committed = Counter(), set(), set()
+
+    async def fault(self, step):
+        self.chances += 1
+        if self.chances == self.fault_at:
+            self.faulted_in = step
+            if not self.kills:
+                raise StoreUnavailableError("the answer was lost")
+            self.life.cancel()
+            await anyio.sleep_forever()
+
+    async def reply(self, batch):
+        turn, ids = self.inbox.turn(batch), {it.id for it in batch.messages}
+        assert batch.committed or self.committed.isdisjoint(ids), "it came back unmarked"
+        if batch.committed:
+            self.judged |= ids
+            return
+        chance = random.Random(f"{self.seed} {batch.text} {turn.attempt}")
+        await anyio.sleep(chance.choice([0, 2, 4]))
+        move = chance.choice(["take", "take", "hand back", "hand back", "give up", "fail", "none"])
+        if move == "take":
+            try:
+                batch = await turn.take_newer() or batch
+            except StoreUnavailableError:
+                await anyio.sleep(1)  # A careless bot goes on with what it has.
+                self.judged |= ids
+                return
+        elif move == "hand back" and await turn.hand_back():
+            return
+        elif move == "give up":
+            turn.give_up()
+            return
+        elif move == "fail":
+            raise ValueError
+        await turn.commit()
+        self.committed |= {it.id for it in batch.messages}
+        await self.fault("sending")
+        self.sent.update(it.id for it in batch.messages)
+
+    async def work(self):
+        while not self.is_over:
+            with anyio.CancelScope() as self.life:
+                await self.inbox.serve(
+                    self.reply, interrupt=self.seed % 2, propagate=AssertionError
+                )
+
+    async def run(self):
+        chance, self.is_over = random.Random(self.seed), False
+        window = Window(1, max_wait=8, alone=lambda message: message.id == "7")
+        async with open_inbox(":memory:", window=window, lease=3) as self.inbox:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(self.work)
+                for number in range(MESSAGES):
+                    await self.inbox.put(Message(session="1", id=number, text=str(number)))
+                    await anyio.sleep(chance.choice([0.5, 1.5, 2.5]))
+                while await self.inbox.waiting():
+                    await anyio.sleep(5)
+                self.is_over = True
+                self.inbox.stop()
+            return {it.id for each in await self.inbox.parked() for it in each.batch.messages}
+
+
+@pytest.mark.parametrize("kills", [True, False], ids=["killed", "answer lost"])
+@pytest.mark.parametrize("seed", range(2))
+def test_no_fault_at_any_step_loses_a_message_or_repeats_a_reply(seed, kills, monkeypatch):
+    @asynccontextmanager
+    async def open_faulty(*arguments):
+        async with open_store(*arguments) as store:
+            yield FaultyStore(store, conversation.fault)
+
+    monkeypatch.setattr(inbox_module, "open_store", open_faulty)
+    steps = set()
+    for fault_at in count(1):
+        conversation = Conversation(seed, fault_at, kills)
+        with VirtualScheduler() as scheduler:
+            parked = scheduler.run(conversation.run)
+        assert {*conversation.sent, *conversation.judged, *parked} == set(map(str, range(MESSAGES)))
+        assert set(conversation.sent.values()) == {1}
+        if not conversation.faulted_in:
+            break
+        steps.add(conversation.faulted_in)
+    assert steps == {*STEPS, "sending"}
