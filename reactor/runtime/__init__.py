@@ -1,8 +1,10 @@
 """Runs actors and observables inside an async program, on asyncio or trio."""
 
-from reactor.runtime.actor import Actor, Restart
+from reactor.runtime.actor import Actor
 from reactor.runtime.from_async import from_async
-from reactor.runtime.mailbox import ActorStoppedError, Mailbox, MailboxFullError, Reply
+from reactor.runtime.mailbox import ActorStoppedError, Mailbox, MailboxFullError
+from reactor.runtime.reply import Reply
+from reactor.runtime.restart import Restart
 from reactor.runtime.scheduler import AnyioScheduler, open_scheduler
 from reactor.runtime.stream import Stream
 

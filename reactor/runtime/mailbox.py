@@ -1,10 +1,12 @@
-"""An actor's queue of messages, and the replies that it owes."""
+"""An actor's queue of messages, and the view of it that a behaviour reads."""
 
 from collections import deque
 from typing import Generic, Self, TypeVar
 
 import anyio
 import anyio.lowlevel
+
+from reactor.runtime.reply import Answer, Reply
 
 M = TypeVar("M")
 R = TypeVar("R")
@@ -18,96 +20,85 @@ class ActorStoppedError(RuntimeError):
     """An actor stopped or failed before it replied. Its own error, if any, is the `__cause__`."""
 
 
-class Reply(Generic[R]):
-    """Answers one message, at once or later. Only the first answer counts, and only for an ask."""
+class MessageQueue(Generic[M, R]):
+    """Holds the messages that wait, and the asks that were taken and not yet answered."""
 
-    def __init__(self, owed: "set[Reply[R]] | None" = None) -> None:
-        self._owed = owed
-        self._done = None if owed is None else anyio.Event()
-        self._values: list[R] = []
-        self._error: BaseException | None = None
+    def __init__(self, capacity: int) -> None:
+        self.is_closed = False
+        self._capacity = capacity
+        self._waiting: deque[tuple[M, Answer[R] | None]] = deque()
+        self._taken: dict[Answer[R], None] = {}  # Unlike a set, it fails them in order.
+        self._changed: anyio.Event | None = None
 
-    def __call__(self, value: R) -> None:
-        """Makes the ask return `value`."""
-        if self._settle():
-            self._values.append(value)
+    def __len__(self) -> int:
+        return len(self._waiting)
 
-    def fail(self, error: BaseException) -> None:
-        """Makes the ask raise `error`. The actor goes on."""
-        if self._settle():
-            self._error = error
+    def put(self, message: M, answer: Answer[R] | None = None) -> None:
+        if len(self._waiting) >= self._capacity:
+            raise MailboxFullError(f"the actor already has {self._capacity} messages waiting")
+        self._waiting.append((message, answer))
+        self._wake()
 
-    def _settle(self) -> bool:
-        if self._done is None or self._owed is None or self._done.is_set():
-            return False
-        self._owed.discard(self)
-        self._done.set()
-        return True
+    async def ask(self, message: M) -> R:
+        answer: Answer[R] = Answer(lambda done: self._taken.pop(done, None))
+        self.put(message, answer)
+        return await answer.wait()
 
-    async def _wait(self) -> R:
-        assert self._done
-        try:
-            await self._done.wait()
-        finally:
-            self._settle()
-        if self._error:
-            raise self._error
-        return self._values[0]
+    async def take(self) -> tuple[M, Reply[R]]:
+        """Waits for a message, or raises `StopAsyncIteration` once it is closed and empty."""
+        await anyio.lowlevel.checkpoint()
+        while not (self._waiting or self.is_closed):
+            self._changed = self._changed or anyio.Event()
+            await self._changed.wait()
+        # asyncio delivers a cancellation a turn late, which would let one more message through.
+        await anyio.lowlevel.checkpoint_if_cancelled()
+        if not self._waiting:
+            raise StopAsyncIteration
+        message, answer = self._waiting.popleft()
+        if answer and not answer.is_done:
+            self._taken[answer] = None
+        return message, Reply(answer)
+
+    def close(self) -> None:
+        self.is_closed = True
+        self._wake()
+
+    def fail_taken(self, cause: Exception | None) -> None:
+        for answer in tuple(self._taken):
+            answer.fail(_unanswered(cause))
+
+    def drop_waiting(self, cause: Exception | None) -> None:
+        while self._waiting:
+            if answer := self._waiting.popleft()[1]:
+                answer.fail(_unanswered(cause))
+
+    def _wake(self) -> None:
+        if self._changed:
+            self._changed.set()
+            self._changed = None
 
 
 class Mailbox(Generic[M, R]):
-    """What a behaviour reads: `async for message, reply in mailbox`.
+    """Gives a behaviour its messages: `async for message, reply in mailbox`.
 
     The loop ends once the actor is stopped and no message is left. `len` counts those that wait.
     """
 
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
-        self._waiting = deque[tuple[M, Reply[R]]]()
-        self._owed: set[Reply[R]] = set()
-        self._news: anyio.Event | None = None
-        self._is_closed = False
+    def __init__(self, queue: MessageQueue[M, R]) -> None:
+        self._queue = queue
 
     def __len__(self) -> int:
-        return len(self._waiting)
+        return len(self._queue)
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> tuple[M, Reply[R]]:
-        await anyio.lowlevel.checkpoint()
-        while not self._waiting:
-            if self._is_closed:
-                raise StopAsyncIteration
-            self._news = self._news or anyio.Event()
-            await self._news.wait()
-        message, reply = self._waiting.popleft()
-        if reply._done and not reply._done.is_set():
-            self._owed.add(reply)
-        return message, reply
+        return await self._queue.take()
 
-    def _put(self, message: M, *, wants_reply: bool) -> Reply[R]:
-        if len(self._waiting) >= self._capacity:
-            raise MailboxFullError(f"the actor already has {self._capacity} messages waiting")
-        reply = Reply[R](self._owed if wants_reply else None)
-        self._waiting.append((message, reply))
-        self._wake()
-        return reply
 
-    def _close(self) -> None:
-        self._is_closed = True
-        self._wake()
-
-    def _fail_asks(self, why: str, cause: BaseException | None, *, waiting_too: bool) -> None:
-        replies = [*self._owed]
-        while waiting_too and self._waiting:
-            replies.append(self._waiting.popleft()[1])
-        for reply in replies:
-            error = ActorStoppedError(f"the actor {why} before it replied")
-            error.__cause__ = cause
-            reply.fail(error)
-
-    def _wake(self) -> None:
-        if self._news:
-            self._news.set()
-            self._news = None
+def _unanswered(cause: Exception | None) -> ActorStoppedError:
+    what = "stopped" if cause is None else "failed"
+    error = ActorStoppedError(f"the actor {what} before it replied")
+    error.__cause__ = cause
+    return error

@@ -20,6 +20,7 @@ from reactivex.disposable import Disposable
 from reactivex.scheduler.periodicscheduler import PeriodicScheduler
 from reactivex.typing import AbsoluteTime, RelativeTime
 
+from reactor.runtime.closing import CloseCallbacks
 from reactor.runtime.task_group import open_task_group
 
 T = TypeVar("T")
@@ -79,6 +80,7 @@ class AnyioScheduler(PeriodicScheduler):
         self._alarm = anyio.Event()
         self._asleep_until = -math.inf
         self._closed = False
+        self._on_close = CloseCallbacks()
 
     @property
     def now(self) -> datetime:
@@ -133,6 +135,10 @@ class AnyioScheduler(PeriodicScheduler):
 
         return self.schedule(start)
 
+    def on_close(self, callback: Callable[[], object]) -> DisposableBase:
+        """Calls `callback` once it runs no more actions, unless the result has been disposed."""
+        return self._on_close.add(callback)
+
     @overload
     def call_from_thread(self, function: Callable[[], Awaitable[T]]) -> T: ...
     @overload
@@ -156,6 +162,12 @@ class AnyioScheduler(PeriodicScheduler):
         return result
 
     async def _run(self) -> None:
+        try:
+            await self._run_timers()
+        finally:  # Not in `_close`, which waits for tasks that may be waiting for these.
+            self._on_close.run()
+
+    async def _run_timers(self) -> None:
         while True:
             await self._sleep()
             # Work that these actions schedule waits for the next pass, so other tasks get a turn.

@@ -15,6 +15,7 @@ from reactivex.abc import DisposableBase, ScheduledAction
 from reactivex.scheduler.periodicscheduler import PeriodicScheduler
 from reactivex.typing import AbsoluteTime, RelativeTime
 
+from reactor.runtime.closing import CloseCallbacks
 from reactor.streams.clock import require_seconds
 from reactor.testing.loop import Job, VirtualLoop
 
@@ -74,6 +75,7 @@ class VirtualScheduler(PeriodicScheduler):
         self._spins = 0
         self._is_moving = False
         self._jobs: dict[Job[Any], None] = {}
+        self._on_close = CloseCallbacks()
         self._loop = VirtualLoop(lambda: self._exact, partial(self._enqueue, is_async=True))
 
     @property
@@ -158,8 +160,19 @@ class VirtualScheduler(PeriodicScheduler):
         """Run `action` at `duetime`, which may be a number of seconds since the start."""
         return self._enqueue(self.to_seconds(duetime), partial(action, self, state))
 
+    def on_close(self, callback: Callable[[], object]) -> DisposableBase:
+        """Calls `callback` when `close` begins, unless the result has been disposed."""
+        return self._on_close.add(callback)
+
     def close(self) -> None:
         """Drop every action, cancel every task and let it clean up. Leaving a `with` does this."""
+        try:
+            self._on_close.run()
+            self._cancel_all()
+        finally:
+            self._on_close = CloseCallbacks()  # The clock can be used again.
+
+    def _cancel_all(self) -> None:
         for *_, timer in tuple(self._heap):
             if not timer.is_async:
                 timer.dispose()

@@ -1,0 +1,67 @@
+"""The answer to one message: the side that an actor gives, and the side that an ask awaits."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import anyio
+
+R = TypeVar("R")
+
+
+class Answer(Generic[R]):
+    """Holds the first value or error that it is given, for one asker."""
+
+    __slots__ = ("_done", "_error", "_on_done", "_values")
+
+    def __init__(self, on_done: "Callable[[Answer[R]], object]") -> None:
+        self._on_done = on_done
+        self._done = anyio.Event()
+        self._values: list[R] = []
+        self._error: BaseException | None = None
+
+    @property
+    def is_done(self) -> bool:
+        """Whether it has been given, or the asker has left."""
+        return self._done.is_set()
+
+    def give(self, value: R) -> None:
+        if not self.is_done:
+            self._values.append(value)
+            self._finish()
+
+    def fail(self, error: BaseException) -> None:
+        if not self.is_done:
+            self._error = error
+            self._finish()
+
+    async def wait(self) -> R:
+        try:
+            await self._done.wait()
+        finally:
+            self._finish()
+        if self._error is not None:
+            raise self._error
+        return self._values[0]
+
+    def _finish(self) -> None:
+        self._done.set()
+        self._on_done(self)
+
+
+class Reply(Generic[R]):
+    """Answers one message, at once or later. Only the first answer counts, and only for an ask."""
+
+    __slots__ = ("_answer",)
+
+    def __init__(self, answer: Answer[R] | None) -> None:
+        self._answer = answer
+
+    def __call__(self, value: R) -> None:
+        """Makes the ask return `value`."""
+        if self._answer:
+            self._answer.give(value)
+
+    def fail(self, error: BaseException) -> None:
+        """Makes the ask raise `error`. The actor goes on."""
+        if self._answer:
+            self._answer.fail(error)
