@@ -22,8 +22,6 @@ _TIME_TO_START = 10.0
 async def open_provider(
     servers: Iterable[LanguageServerSettings], withheld: Collection[str]
 ) -> AsyncIterator[Provider]:
-    supervisors = [Supervisor(server, withheld) for server in servers]
-
     async def propose(request: Request) -> AsyncIterator[Proposal]:
         if not (focus := Focus.of(request)):
             return
@@ -45,8 +43,7 @@ async def open_provider(
                     yield proposal
 
     async with open_task_group() as tasks:
-        for supervisor in supervisors:
-            tasks.start_soon(supervisor.run)
+        supervisors = [Supervisor(server, withheld, tasks) for server in servers]
         yield Provider("diagnostics", propose, wait_for_pause=True, rebase=False)
         tasks.cancel_scope.cancel()
 

@@ -1,13 +1,14 @@
 """Starts a language server when it is first needed, and again after it has failed."""
 
 import logging
-import math
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import anyio
+from anyio.abc import TaskGroup
 from anyio.streams.memory import MemoryObjectSendStream
 from msgspec import Struct
 
@@ -16,9 +17,10 @@ from reactor.providers.diagnostics.client import Client
 from reactor.providers.diagnostics.connection import Connection
 from reactor.providers.diagnostics.fixes import Focus
 from reactor.providers.diagnostics.settings import LanguageServerSettings
+from reactor.runtime import Actor, Mailbox, MailboxFullError, Restart
 
 _HUNG_AFTER = 20.0
-_FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 60.0
+_RESTART = Restart(first_wait=1.0, longest_wait=60.0)
 
 _log = logging.getLogger("reactor")
 
@@ -32,74 +34,74 @@ class Job(Struct, frozen=True):
 
 
 class Supervisor:
-    """Jobs run in its own task, so a hang is noticed even if every asker gives up before."""
+    """Runs one server's jobs in an actor, so a hang is noticed even if every asker gives up."""
 
-    def __init__(self, settings: LanguageServerSettings, withheld: Collection[str]) -> None:
+    def __init__(
+        self, settings: LanguageServerSettings, withheld: Collection[str], tasks: TaskGroup
+    ) -> None:
         self.settings, self._withheld = settings, withheld
         self._waiting: Job | None = None
-        self._woken = anyio.Event()
-        self._pause = 0.0
-        self._paused_until = -math.inf
+        self._is_down = self._has_warned = False
+        self._actor = Actor(
+            self._run, tasks, restart=_RESTART, name="a language server", on_failure=self._warn
+        )
 
     def submit(self, job: Job) -> None:
-        """The job takes the place of any that is still waiting."""
+        """Queues the job in place of any that still waits. A server that is down refuses it."""
         self._drop_waiting()
-        self._waiting = job
-        if anyio.current_time() < self._paused_until:
-            self._drop_waiting()
-        self._woken.set()
+        with suppress(MailboxFullError):
+            if not self._is_down and self._actor.tell(job):
+                self._waiting = job
+                return
+        job.answer.close()
 
-    async def run(self) -> None:
+    async def _run(self, mailbox: Mailbox[Job, None]) -> None:
+        self._is_down = False
         try:
-            while True:
-                root = _root_of((await self._next_job()).focus.document.uri)
-                try:
-                    await self._serve(root)
-                except* Exception as errors:  # Whatever a server sends, the session goes on.
-                    self._back_off(errors.exceptions[0])
+            async for job, _ in mailbox:
+                if job is self._waiting:
+                    await self._serve(job, mailbox)
         finally:
-            self._paused_until = math.inf
+            self._is_down = True
             self._drop_waiting()
 
-    async def _serve(self, root: Path | None) -> None:
+    async def _serve(self, first: Job, mailbox: Mailbox[Job, None]) -> None:
         async with Connection.to(self.settings.command, self._withheld) as connection:
             client = Client(connection)
             with anyio.fail_after(_HUNG_AFTER):
-                await client.initialize(root)
-            while True:
-                job, self._waiting = await self._next_job(), None
-                with job.answer, anyio.fail_after(_HUNG_AFTER):
-                    await self._work(client, job)
-                self._pause = 0.0
+                await client.initialize(_root_of(first.focus.document.uri))
+            await self._work(client, first)
+            async for job, _ in mailbox:
+                await self._work(client, job)
 
     async def _work(self, client: Client, job: Job) -> None:
-        documents = job.request.documents.values()
-        client.synchronize(each for each in documents if each.language in self.settings.languages)
-        proposals = await client.proposals(job.focus)
-        if proposals is not None and job.answer.statistics().open_receive_streams:
-            job.answer.send_nowait(proposals)
-
-    async def _next_job(self) -> Job:
-        while self._waiting is None:
-            self._woken = anyio.Event()
-            await self._woken.wait()
-        return self._waiting
+        if job is not self._waiting:
+            return
+        self._waiting = None
+        documents, languages = job.request.documents.values(), self.settings.languages
+        with job.answer, anyio.fail_after(_HUNG_AFTER):
+            client.synchronize(each for each in documents if each.language in languages)
+            proposals = await client.proposals(job.focus)
+            if proposals is not None and job.answer.statistics().open_receive_streams:
+                job.answer.send_nowait(proposals)
+        self._has_warned = False
+        self._actor.reset_backoff()
 
     def _drop_waiting(self) -> None:
         if self._waiting:
             self._waiting.answer.close()
             self._waiting = None
 
-    def _back_off(self, error: Exception) -> None:
-        if not self._pause:
+    def _warn(self, error: Exception) -> None:
+        if not self._has_warned:
             program = self.settings.command[0]  # Its arguments may hold a key.
             _log.warning("the language server `%s` failed: %s", program, cause_of(error))
-        self._pause = min(2 * self._pause or _FIRST_PAUSE, _LONGEST_PAUSE)
-        self._paused_until = anyio.current_time() + self._pause
-        self._drop_waiting()
+        self._has_warned = True
 
 
 def cause_of(error: Exception) -> str:
+    if isinstance(error, ExceptionGroup):
+        return cause_of(error.exceptions[0])
     if isinstance(error, TimeoutError):
         return "it did not answer in time"
     if isinstance(error, OSError) and error.strerror:

@@ -244,6 +244,24 @@ def test_a_server_that_dies_is_reported_once_backed_off_and_restarted(speller, c
     assert "status 1" in report
 
 
+def test_an_answer_resets_the_back_off_and_the_report(speller, caplog):
+    async def test(clock):
+        async with session_with(speller.settings) as nes:
+            document = typo_in(nes)
+            for reports in 1, 2:
+                (speller.folder / "die").touch()
+                document.replace(0, 0, "a ")
+                assert await nes.ask() is None
+                await settled(lambda count=reports: len(caplog.messages) == count)
+                (speller.folder / "die").unlink()
+                clock.jump(1.1)
+                await trio.testing.wait_all_tasks_blocked()
+                assert len(speller.pids) == reports
+                assert await fixed(nes)
+
+    with_a_still_clock(test)
+
+
 async def settled(condition):
     while not condition():
         await anyio.wait_all_tasks_blocked()
