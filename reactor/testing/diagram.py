@@ -6,10 +6,11 @@ from itertools import chain, repeat
 from string import ascii_letters
 from typing import Any, Literal, NamedTuple
 
-Kind = Literal["value", "|", "#", "!"]
+Kind = Literal["value", "|", "#", "^", "!"]
 
 _TOKEN = re.compile(r"(?<!\S)(?P<amount>\d+(?:\.\d+)?)(?P<unit>ms|s)(?!\S)|\([^()]*\)|\S")
 _MOST_DASHES = 20
+_WORDS = {"|": "completion", "^": "subscription", "!": "disposal"}
 
 
 class Event(NamedTuple):
@@ -20,7 +21,7 @@ class Event(NamedTuple):
     def __str__(self) -> str:
         if self.kind == "#":
             return "an error" if self.value is None else repr(self.value)
-        return {"|": "completion", "!": "disposal"}.get(self.kind) or repr(self.value)
+        return _WORDS.get(self.kind) or repr(self.value)
 
 
 def parse(diagram: str, frame: float, values: Mapping[str, object], error: object) -> list[Event]:
@@ -36,8 +37,10 @@ def parse(diagram: str, frame: float, values: Mapping[str, object], error: objec
         if token[0] == "-":
             continue
         for symbol in token[0][1:-1].replace(" ", "") if len(token[0]) > 1 else token[0]:
-            if events and events[-1].kind != "value":
+            if events and events[-1].kind not in ("value", "^"):
                 raise ValueError(f"{symbol!r} comes after the end in {diagram!r}")
+            if events and symbol == "^":
+                raise ValueError(f"'^' must come before every other event in {diagram!r}")
             events.append(Event(round(time, 6), *_meaning(symbol, diagram, values, error)))
     return events
 
@@ -46,13 +49,13 @@ def _meaning(
     symbol: str, diagram: str, values: Mapping[str, object], error: object
 ) -> tuple[Kind, object]:
     match symbol:
-        case "|" | "!":
+        case "|" | "^" | "!":
             return symbol, None
         case "#":
             return symbol, error
     if not symbol.isalnum():
         raise ValueError(
-            f"unexpected {symbol!r} in {diagram!r}: use letters, digits, -, |, #, !, "
+            f"unexpected {symbol!r} in {diagram!r}: use letters, digits, -, |, #, ^, !, "
             "groups such as (a|), and times between spaces such as 250ms"
         )
     return "value", values.get(symbol, symbol)

@@ -4,11 +4,12 @@ import math
 from itertools import zip_longest
 from typing import Any
 
-from reactivex import Observable, Subject
+from reactivex import Observable
 
 from reactor.testing.diagram import Event, draw, parse
 from reactor.testing.recorder import Recorder, play
 from reactor.testing.scheduler import VirtualScheduler
+from reactor.testing.subscriptions import LoggedSubject, SubscriptionLog
 
 _LONGEST_WATCH = 3600.0
 _MOST_SURPLUS = 20
@@ -24,7 +25,7 @@ class Marbles:
     | `|`, `#` | Completion; an error. |
     | `(ab|)` | Several events at one instant. One frame in all. |
     | `a 250ms b` | The time from one symbol to the next, in `ms` or `s`, between spaces. |
-    | `!` | In `expect`: dispose of the subscription here. |
+    | `^`, `!` | A subscription, and its end. `expect` subscribes and disposes there. |
 
     Other spaces mean nothing, so use them to line diagrams up.
 
@@ -36,20 +37,26 @@ class Marbles:
     def __init__(self, *, scheduler: VirtualScheduler | None = None, frame: float = 0.1) -> None:
         self.scheduler = scheduler or VirtualScheduler()
         self.frame = frame
+        self._logs: dict[Observable[Any], SubscriptionLog] = {}
+        self._is_cleaning_up = False
 
     def cold(
         self, diagram: str, /, *, error: Exception | None = None, **values: object
     ) -> Observable[Any]:
         """An observable that plays `diagram` from the start for each subscriber."""
-        events = self._parse_source(diagram, values, error)
-        return Observable(lambda observer, _: play(events, observer, self.scheduler))
+        events, log = self._parse_source(diagram, values, error), self._new_log()
+        source = Observable[Any](lambda to, _: log.track(play(events, to, self.scheduler)))
+        self._logs[source] = log
+        return source
 
     def hot(
         self, diagram: str, /, *, error: Exception | None = None, **values: object
     ) -> Observable[Any]:
         """An observable that plays `diagram` once, from now, whoever is listening."""
-        subject = Subject[Any]()
-        play(self._parse_source(diagram, values, error), subject, self.scheduler)
+        events, log = self._parse_source(diagram, values, error), self._new_log()
+        subject = LoggedSubject(log)
+        self._logs[subject] = log
+        play(events, subject, self.scheduler)
         return subject
 
     def expect(
@@ -61,7 +68,7 @@ class Marbles:
         error: Exception | type[Exception] | None = None,
         **values: object,
     ) -> None:
-        """Subscribe now, move the clock, and fail unless exactly `diagram` happens.
+        """Subscribes now or at `^`, moves the clock, and fails unless exactly `diagram` happens.
 
         An observable that does not end is watched for an hour after the diagram's last event.
         `#` matches any error, or only one with the type, or type and arguments, of `error`.
@@ -78,12 +85,43 @@ class Marbles:
                     f"the timelines differ (one frame is {self.frame:g} s)\n{picture}"
                 ) from (cause if isinstance(cause, BaseException) else None)
 
+    def expect_subscriptions(self, source: Observable[Any], /, *diagrams: str) -> None:
+        """Fails unless `source` has had one subscription for each diagram, such as `-^--!`.
+
+        Call it after `expect`: it does not move the clock. Times count from when `cold` or `hot`
+        made the source. A subscription that was still open when `expect` gave up has no `!`.
+        """
+        __tracebackhide__ = True
+        if source not in self._logs:
+            raise ValueError("the source must come straight from cold or hot of these marbles")
+        expected = [self._parse_subscription(diagram) for diagram in diagrams]
+        actual = self._logs[source].lanes
+        if expected == actual:
+            return
+        lanes = {
+            f"{name} {number}": lane
+            for number, pair in enumerate(zip_longest(expected, actual), 1)
+            for name, lane in zip(("expected", "actual"), pair, strict=True)
+            if lane is not None
+        }
+        raise AssertionError(
+            f"the subscriptions differ: expected {len(expected)}, got {len(actual)} "
+            f"(one frame is {self.frame:g} s)\n{draw(lanes, self.frame, {})}"
+        )
+
+    def _new_log(self) -> SubscriptionLog:
+        return SubscriptionLog(self.scheduler, lambda: self._is_cleaning_up)
+
     def _record(self, observable: Observable[Any], expected: list[Event]) -> list[Event]:
         clock, recorder = self.scheduler, Recorder(self.scheduler)
         most = len(expected) + _MOST_SURPLUS
+        start = 0.0
+        if expected and expected[0].kind == "^":
+            clock.advance(start := expected[0].time)
+            recorder.note("^")
         subscription = observable.subscribe(recorder, scheduler=clock)
         try:
-            clock.advance(expected[-1].time if expected else 0.0)
+            clock.advance(expected[-1].time - start if expected else 0.0)
             if expected and expected[-1].kind == "!" and not recorder.has_ended:
                 recorder.note("!")
             step, stop = self.frame, round(clock.seconds + _LONGEST_WATCH, 6)
@@ -93,7 +131,12 @@ class Marbles:
                 clock.advance_to(min(clock.seconds + step, stop))
                 step *= 2
         finally:
-            subscription.dispose()
+            # Unless the diagram asked for it, this disposal comes at no meaningful time.
+            self._is_cleaning_up = not recorder.has_ended
+            try:
+                subscription.dispose()
+            finally:
+                self._is_cleaning_up = False
         clock.advance()
         return recorder.events[:most]
 
@@ -102,11 +145,19 @@ class Marbles:
             raise ValueError(f"frame must be a microsecond or more, not {self.frame!r}")
         return parse(diagram, self.frame, values, error)
 
+    def _parse_subscription(self, diagram: str) -> list[Event]:
+        events = self._parse(diagram, {}, None)
+        if [event.kind for event in events] not in (["^"], ["^", "!"]):
+            raise ValueError(f"a subscription is one '^' and at most one '!', not {diagram!r}")
+        return events
+
     def _parse_source(
         self, diagram: str, values: dict[str, object], error: Exception | None
     ) -> list[Event]:
-        if "!" in diagram:
-            raise ValueError(f"'!' belongs in the diagram of expect, not in a source: {diagram!r}")
+        if mark := next((each for each in "^!" if each in diagram), None):
+            raise ValueError(
+                f"{mark!r} belongs in the diagram of expect, not in a source: {diagram!r}"
+            )
         if not isinstance(error, Exception | None):
             raise TypeError(f"a source needs an exception, such as OSError('down'), not {error!r}")
         return self._parse(diagram, values, error or RuntimeError(f"the # in {diagram!r}"))

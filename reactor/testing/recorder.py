@@ -39,7 +39,7 @@ class Recorder(ObserverBase[Any]):
         self._scheduler, self._start = scheduler, scheduler.seconds
 
     def note(self, kind: Kind, value: object = None) -> None:
-        self.has_ended |= kind != "value"
+        self.has_ended |= kind not in ("value", "^")
         self.events.append(Event(round(self._scheduler.seconds - self._start, 6), kind, value))
 
     def on_next(self, value: object) -> None:

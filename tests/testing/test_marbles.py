@@ -8,6 +8,7 @@ import pytest
 import reactivex
 from hypothesis import given
 from hypothesis import strategies as st
+from reactivex import operators as ops
 
 from reactor.runtime import from_async
 from reactor.testing import Marbles
@@ -149,3 +150,57 @@ def test_the_example_runs_as_a_script_and_under_pytest():
 def test_a_source_needs_an_error_and_not_its_type(marbles):
     with pytest.raises(TypeError, match="needs an exception"):
         marbles.cold("-#", error=OSError)
+
+
+def test_a_switch_ends_one_subscription_and_begins_the_next(marbles):
+    inner = marbles.cold("-a--b|")
+    outer = marbles.hot("-x--x------|")
+    marbles.expect(outer.pipe(ops.switch_map(lambda _: inner)), "--a--a--b--|")
+    marbles.expect_subscriptions(inner, "-^--!", "----^----!")
+    marbles.expect_subscriptions(outer, "^----------!")
+
+
+@pytest.mark.parametrize(
+    ("expected", "subscription"),
+    [("--^b-!", "--^--!"), ("--^b--c", "--^"), ("-(^!)", "-(^!)"), ("300ms ^--c", "---^")],
+)
+def test_expect_subscribes_and_disposes_where_the_diagram_says(marbles, expected, subscription):
+    source = marbles.hot("-a-b--c")
+    marbles.expect(source, expected)
+    marbles.expect_subscriptions(source, subscription)
+
+
+def test_subscriptions_count_from_the_making_of_the_source(marbles):
+    marbles.scheduler.advance(7)
+    source = marbles.cold("-a|")
+    marbles.expect_subscriptions(source)
+    marbles.expect(source, "-^a|")
+    marbles.expect_subscriptions(source, "-^-!")
+
+
+def test_wrong_subscriptions_are_drawn(marbles):
+    source = marbles.cold("-#")
+    marbles.expect(source.pipe(ops.retry(2)), "--#")
+    with pytest.raises(AssertionError) as raised:
+        marbles.expect_subscriptions(source, "^-!")
+    assert str(raised.value).splitlines() == [
+        "the subscriptions differ: expected 1, got 2 (one frame is 0.1 s)",
+        "expected 1  ^-!",
+        "actual 1    ^!-",
+        "actual 2    -^!",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (lambda m: m.hot("-^a"), "not in a source"),
+        (lambda m: m.expect(m.cold("a"), "a^"), "before every other event"),
+        (lambda m: m.expect_subscriptions(m.cold("a"), "^a!"), "at most one"),
+        (lambda m: m.expect_subscriptions(m.cold("a"), "--"), "at most one"),
+        (lambda m: m.expect_subscriptions(reactivex.never(), "^"), "cold or hot"),
+    ],
+)
+def test_a_misplaced_subscription_is_refused(marbles, mistake, words):
+    with pytest.raises(ValueError, match=words):
+        mistake(marbles)
