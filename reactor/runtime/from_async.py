@@ -1,7 +1,7 @@
 """The bridge from `async for` to observables."""
 
 from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable
-from typing import Protocol, TypeVar, runtime_checkable
+from typing import Protocol, TypeVar, overload, runtime_checkable
 
 import anyio.lowlevel
 from reactivex import Observable
@@ -18,26 +18,24 @@ class Spawner(Protocol):
         """Start `work` in a task, which disposing the result cancels."""
 
 
-def from_async(factory: Callable[[], AsyncIterable[T]]) -> Observable[T]:
-    """Emit the items of `factory()`, such as an async generator, then complete or fail as it does.
+@overload
+def from_async(factory: Callable[[], AsyncIterable[T]]) -> Observable[T]: ...
+@overload
+def from_async(factory: Callable[[], Awaitable[T]]) -> Observable[T]: ...
+def from_async(factory: Callable[[], AsyncIterable[T] | Awaitable[T]]) -> Observable[T]:
+    """Emits what an async function yields, or else what it returns, and ends as it does.
 
     Each subscription calls `factory` in a new task of the scheduler given to `subscribe`, which
     must be a `Spawner`. Disposal cancels the task and closes the generator.
     """
-
-    async def emit_all(observer: ObserverBase[T]) -> None:
-        items = aiter(factory())
-        try:
-            async for item in items:
-                observer.on_next(item)
-                await anyio.lowlevel.checkpoint()  # The generator itself may never wait.
-        finally:
-            if isinstance(items, AsyncGenerator):
-                await items.aclose()
+    if not callable(factory):
+        raise TypeError(
+            f"from_async takes a function, such as `fetch` or `lambda: fetch(url)`, not {factory!r}"
+        )
 
     async def run(observer: ObserverBase[T]) -> None:
         try:
-            await emit_all(observer)
+            await _emit(factory(), observer)
         except Exception as error:
             observer.on_error(error)
         else:
@@ -52,3 +50,17 @@ def from_async(factory: Callable[[], AsyncIterable[T]]) -> Observable[T]:
         return scheduler.spawn(lambda: run(observer))
 
     return Observable(subscribe)
+
+
+async def _emit(source: AsyncIterable[T] | Awaitable[T], observer: ObserverBase[T]) -> None:
+    if isinstance(source, Awaitable) and not isinstance(source, AsyncIterable):
+        observer.on_next(await source)
+        return
+    items = aiter(source)
+    try:
+        async for item in items:
+            observer.on_next(item)
+            await anyio.lowlevel.checkpoint()  # The generator itself may never wait.
+    finally:
+        if isinstance(items, AsyncGenerator):
+            await items.aclose()

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import anyio
 import pytest
 import reactivex
@@ -122,3 +124,24 @@ async def test_work_that_is_disposed_at_once_never_starts(scheduler):
 def test_a_scheduler_that_cannot_spawn_is_refused():
     with pytest.raises(TypeError, match="open_scheduler"):
         from_async(list).subscribe()
+
+
+def test_a_coroutine_function_emits_its_result_or_its_error(marbles):
+    async def invert(number):
+        await anyio.sleep(0.2)
+        return 1 / number
+
+    marbles.expect(from_async(lambda: invert(2)), "--(a|)", a=0.5)
+    marbles.expect(from_async(lambda: invert(0)), "--#", error=ZeroDivisionError)
+    marbles.expect(from_async(anyio.sleep_forever), "--!")
+    assert marbles.scheduler.pending == 0
+
+
+async def test_what_can_be_both_looped_over_and_awaited_is_looped_over(scheduler):
+    source = from_async(lambda: Stream(reactivex.of(1, 2), scheduler))
+    assert await collect(Stream(source, scheduler)) == [1, 2]
+
+
+def test_a_coroutine_in_place_of_its_function_is_refused():
+    with closing(anyio.sleep(1)) as coroutine, pytest.raises(TypeError, match="takes a function"):
+        from_async(coroutine)
