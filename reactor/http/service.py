@@ -50,7 +50,7 @@ class Service:
         providers: Where next-edit suggestions come from. By default, the predictor and the models
             that `settings` names.
         settings: Those of each request's session.
-        environment: Where the `REACTOR_` secrets are read from.
+        environment: Where the `REACTOR_` secrets are read from. By default, `os.environ`.
 
     Raises:
         ValueError: A URL, a time or a secret is malformed.
@@ -67,14 +67,14 @@ class Service:
         forward_timeout: float = 120.0,
         providers: Iterable[Provider | Propose] | None = None,
         settings: Settings = _DEFAULT_SETTINGS,
-        environment: Mapping[str, str] = os.environ,
+        environment: Mapping[str, str] | None = None,
     ) -> None:
         for name, seconds in (("the lease", lease), ("the forward timeout", forward_timeout)):
             if not 0 < seconds < math.inf:
                 raise ValueError(f"{name} must be a number of seconds above 0, not {seconds!r}")
         if notify and not forward:
             raise ValueError("a notify URL needs a forward URL")
-        self._secrets = secrets = Secrets(environment)
+        self._secrets = secrets = Secrets(os.environ if environment is None else environment)
         self._relay: Relay | None = None
         self._inbox: Inbox | None = None
         self._counts, self._refusals = Counter[str](), Counter[int]()
