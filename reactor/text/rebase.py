@@ -11,7 +11,7 @@ def rebase(proposed: Edit, typed: Edit, base: str) -> Edit | None:
     Both apply to `base`. Typing elsewhere shifts the proposal; typing the start of it leaves the
     rest; typing all of it leaves an empty edit.
     """
-    if any(_makes(key, proposed, base) for key in typed.replacements):
+    if len(proposed.replacements) > 1 and _makes(typed, proposed, base):
         return Edit()
     in_base = ((part, part.start, part.end) for part in proposed.replacements)
     left: list[Replacement] = []
@@ -32,10 +32,15 @@ def rebase(proposed: Edit, typed: Edit, base: str) -> Edit | None:
     return Edit(tuple(left))
 
 
-def _makes(key: Replacement, edit: Edit, base: str) -> bool:
-    """Tells whether one replacement makes all parts of an edit, as most editors apply them."""
-    is_around = len(edit.replacements) > 1 and key.start <= edit.start and edit.end <= key.end
-    return is_around and edit.shifted(-key.start).apply(base[key.start : key.end]) == key.text
+def _makes(typed: Edit, edit: Edit, base: str) -> bool:
+    """Tells whether what was typed at an edit comes to all its parts, however it is cut up."""
+    near = Edit.of(it for it in typed.replacements if it.start <= edit.end and edit.start <= it.end)
+    if not near:
+        return False
+    start, end = min(near.start, edit.start), max(near.end, edit.end)
+    return near.shifted(-start).apply(base[start:end]) == edit.shifted(-start).apply(
+        base[start:end]
+    )
 
 
 def _rest(parts: list[Replacement], keys: list[Replacement], at: int, old: str) -> Edit | None:

@@ -41,7 +41,7 @@ from reactor.providers.predictor.validity import is_valid
 from reactor.scoring import Programmer, Tally, is_fair_size
 from reactor.text import Replacement
 
-TREES = 150
+TREES = 300
 PAUSE_RATE = 0.2
 FEWEST_EXAMPLES = 100
 """A pattern with fewer keeps its rule's estimate."""
@@ -119,7 +119,7 @@ def fit(rows):
     options = {
         "objective": "binary",
         "num_leaves": MOST_LEAVES,
-        "learning_rate": 0.09,
+        "learning_rate": 0.06,
         "min_sum_hessian_in_leaf": 3,
         "lambda_l2": 20,
         "feature_fraction": 0.3,

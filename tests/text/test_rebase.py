@@ -64,3 +64,4 @@ def test_edits_in_different_places_commute(case, other, data):
 def test_brackets_around_a_call_are_made_by_one_replacement_of_it():
     around = Edit.of([Replacement(0, 0, "(await "), Replacement(4, 4, ")")])
     assert rebase(around, Edit.replace(0, 4, "(await f(x))"), "f(x).y") == Edit()
+    assert rebase(around, Edit.replace(0, 3, "(await f(x)"), "f(x).y") == Edit()

@@ -21,6 +21,8 @@ _WORK_AFTER_AN_ACCEPT, _WORK_FOR_THE_LAST_EDIT, _WORK_FOR_OLDER_EDITS = 80_000, 
 _MOST_RANKED = 8
 _LIKELY = 0.45
 _HOPELESS = 0.15
+_REFUTED = 0.1
+"""Below this chance, past commits overrule what a rule expects."""
 _BY_FACTS = {pattern for rule in RULES if not rule.by_likeness for pattern in rule.patterns}
 _COMPLETE = {pattern for rule in RULES if rule.is_complete for pattern in rule.patterns}
 
@@ -41,18 +43,8 @@ def predict(request: Request, rules: Sequence[Rule] = RULES) -> Iterator[Proposa
 
 def rate(context: Context, rules: Sequence[Rule], ranker: Ranker) -> list[Rated]:
     """Gives a confidence to the proven candidates, and to the most promising of the others."""
-    agreeing: dict[object, list[tuple[Rule, Candidate]]] = {}
-    rejected = {it.rule for it in verdicts_of(context.request) if not it.accepted}
-    has_proven = False
-    for rule in rules:
-        if has_proven and rule.by_likeness and not context.exhaustive:
-            continue  # What it finds would have to wait in any case.
-        for candidate in candidates_of(rule, context):
-            has_proven = has_proven or (candidate.is_proven and candidate.group not in rejected)
-            if edit := candidate.edit.trimmed(candidate.file.text):
-                agreeing.setdefault((candidate.file, edit), []).append((rule, candidate))
+    results, has_proven = _gather(context, rules)
     recurrences = Counter[object](it.difference.essence for it in context.changes)
-    results = [*map(Agreement.of, agreeing.values())]
     results.sort(key=lambda it: it.quick_score(recurrences), reverse=True)
     rated = [Rated(PROVEN, it.rule, it.best, None) for it in results if it.best.is_proven]
     chosen = results[len(rated) :][: context.limit(_MOST_RANKED)]
@@ -70,9 +62,31 @@ def rate(context: Context, rules: Sequence[Rule], ranker: Ranker) -> list[Rated]
     return rated
 
 
-def candidates_of(rule: Rule, context: Context) -> list[Candidate]:
-    """Runs a rule on the changes that trigger it, until it is done or its budget is spent."""
+def _gather(context: Context, rules: Sequence[Rule]) -> tuple[list[Agreement], bool]:
+    """Runs the rules and merges equal edits. It also tells whether a proven one can be shown."""
+    agreeing: dict[object, list[tuple[Rule, Candidate]]] = {}
+    rejected = {it.rule for it in verdicts_of(context.request) if not it.accepted}
+    has_proven, dealt_with = False, 0
+    for rule in rules:
+        if has_proven and rule.by_likeness and not context.exhaustive:
+            continue  # What it finds would have to wait in any case.
+        for candidate in candidates_of(rule, context, dealt_with):
+            if rule.is_complete and candidate.estimate >= FLOOR:
+                dealt_with = max(dealt_with, candidate.cause.serial)
+            has_proven = has_proven or (candidate.is_proven and candidate.group not in rejected)
+            if edit := candidate.edit.trimmed(candidate.file.text):
+                agreeing.setdefault((candidate.file, edit), []).append((rule, candidate))
+    return [*map(Agreement.of, agreeing.values())], has_proven
+
+
+def candidates_of(rule: Rule, context: Context, dealt_with: int = 0) -> list[Candidate]:
+    """Runs a rule on the changes that trigger it, until it is done or its budget is spent.
+
+    `dealt_with` is the serial of the last change that a complete rule has an edit for.
+    """
     changes = _triggering(rule, context)
+    if rule.by_likeness and changes:
+        changes = _left_to_likeness(changes, context, dealt_with)
     found: list[Candidate] = []
     work: float = _WORK_FOR_OLDER_EDITS if changes and changes[0].age else _WORK_FOR_THE_LAST_EDIT
     work = _WORK_AFTER_AN_ACCEPT if changes and context.changes[0].accepted else work
@@ -93,16 +107,18 @@ def _triggering(rule: Rule, context: Context) -> list[Change]:
     changes = [it for it in context.changes if it.age <= oldest and it.kinds & rule.triggers]
     if changes and changes[0].age and _is_busy(context):
         return []
-    return _left_to_likeness(changes, context) if rule.by_likeness and changes else changes
+    return changes
 
 
-def _left_to_likeness(changes: list[Change], context: Context) -> list[Change]:
+def _left_to_likeness(changes: list[Change], context: Context, dealt_with: int) -> list[Change]:
     """Drops the changes that a rule made. It knows where else they belong, and a likeness does not.
 
     What the user typed before a complete rule's edit is dealt with too, unless it recurs.
     """
     made = {it.serial: it.pattern for it in verdicts_of(context.request) if it.accepted}
-    since = max((serial for serial, pattern in made.items() if pattern in _COMPLETE), default=0)
+    since = max(
+        [0 if context.exhaustive else dealt_with, *(it for it in made if made[it] in _COMPLETE)]
+    )
     left = [it for it in changes if made.get(it.serial) not in _BY_FACTS - {"rename"}]
     times = Counter(it.difference.essence for it in left if since and not it.accepted)
     return [it for it in left if it.serial > since or times[it.difference.essence] > 1]
@@ -143,7 +159,7 @@ def _confidence(agreement: Agreement, features: Features, ranker: Ranker) -> flo
     ):
         return min(features.estimate, ranker.SUREST)
     chance = ranker.chance(agreement.best.pattern, features)
-    is_due = chance < FLOOR and not features.group_rejects
+    is_due = _REFUTED <= chance < FLOOR and not features.group_rejects
     return FLOOR if is_due and any(it.is_expected(features) for it in agreement.rules) else chance
 
 

@@ -1,5 +1,6 @@
 """Tries a way of repeating a change within a line on other lines, and measures each result."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
@@ -22,6 +23,7 @@ from reactor.text import Edit
 from reactor.text.tokens import is_code_after, tokenize
 
 _MOST_PARTS = 6
+_SENTENCE = re.compile(r"[A-Z]\w*(?:,? [\w']+){4,}[.!?]")
 _MOST_TRIED, _MOST_PLACES = 16, 4
 
 Way = Callable[[Sequence[Part], str], Edit]
@@ -66,6 +68,8 @@ def _tried(way: Way, parts: Sequence[Part], target: str) -> tuple[Edit, Resembla
     is_plain_word = part.old.isalpha() and part.old.islower() and part.new.isidentifier()
     if is_plain_word and was_code and not is_code:
         return None  # In a string or a comment, an everyday word is seldom the name that it spells.
+    if is_plain_word and max(left, right) <= 2 and _SENTENCE.fullmatch(target):
+        return None  # Another sentence uses it in its own way.
     made = {(target[it.start : it.end], it.text) for it in edit.replacements}
     wanted = {(it.old, it.new) for it in parts}
     return edit, Resemblance(

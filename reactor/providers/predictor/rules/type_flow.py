@@ -177,6 +177,7 @@ RULE = Rule(
     patterns=["typeChange"],
     triggers=Kind.SIGNATURE_EDITED,
     propose=propose,
+    is_complete=True,
     max_age=2,
     is_expected=soon_after_a_small_edit,
     example=Example(

@@ -24,6 +24,8 @@ def is_on_the_wrong_name(candidate: Candidate, context: Context) -> bool:
     file, cause = candidate.file, candidate.cause
     if not (cause.swaps and len(cause.swaps) == len(cause.difference.parts)):
         return False
+    if file.text.endswith("</", 0, candidate.edit.start) and not candidate.edit.replacements[1:]:
+        return True  # A closing tag follows its own opening tag, and no other.
     for part in candidate.edit.replacements:
         old, new = file.text[part.start : part.end], part.text
         if not file.has_tree:
