@@ -58,12 +58,15 @@ class Relay:
                 inbox.interactions.subscribe(partial(_on_interaction, tasks, self.notify))
             if self.notify_parked:
                 inbox.events.subscribe(partial(_on_event, tasks, self.notify_parked))
-            tasks.start_soon(self._serve, inbox)
+            serving = anyio.Event()
+            tasks.start_soon(self._serve, inbox, serving)
             stack.callback(inbox.stop)
+            stack.push_async_callback(serving.wait)  # `serve` after `stop` would log a warning.
             yield inbox
 
-    async def _serve(self, inbox: Inbox) -> None:
+    async def _serve(self, inbox: Inbox, serving: anyio.Event) -> None:
         bot = self.bot
+        serving.set()
         await inbox.serve(
             partial(forward_batch, bot, inbox) if isinstance(bot, Receiver) else bot,
             concurrency=MOST_AT_ONCE,

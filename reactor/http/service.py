@@ -57,7 +57,7 @@ class Service:
         providers: Where next-edit suggestions come from. By default, the predictor and the models
             that `settings` names.
         settings: Those of each request's session.
-        environment: Where the `REACTOR_` secrets are read from.
+        environment: Where the `REACTOR_` secrets are read from. By default, `os.environ`.
 
     Raises:
         ValueError: A URL, a time or a secret is malformed.
@@ -78,7 +78,7 @@ class Service:
         tenants: TenantLimits | None = None,
         providers: Iterable[Provider | Propose] | None = None,
         settings: Settings = _DEFAULT_SETTINGS,
-        environment: Mapping[str, str] = os.environ,
+        environment: Mapping[str, str] | None = None,
     ) -> None:
         for name, seconds in (("the lease", lease), ("the forward timeout", forward_timeout)):
             if not 0 < seconds < math.inf:
@@ -86,7 +86,7 @@ class Service:
         _check_delivery(forward, handler, attempts, tenants)
         if (notify or notify_parked) and not (forward or handler):
             raise ValueError("a notify URL needs a forward URL")
-        self._secrets = secrets = Secrets(environment)
+        self._secrets = secrets = Secrets(os.environ if environment is None else environment)
         self._relay: Relay | None = None
         self._inbox: Inbox | None = None
         self._is_open = False
