@@ -130,6 +130,7 @@ def test_the_public_surface_is_as_pinned():
 
 def test_the_manual_imports_only_public_names():
     pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.py")]
+    pages.remove(ROOT / "docs" / "contributing.md")  # It is about the inside.
     text = "".join(page.read_text(encoding="utf-8") for page in pages)
     imported = {
         f"{module}.{name}"

@@ -1,5 +1,6 @@
 """What a handler can do about its batch while it is replying."""
 
+import math
 from collections.abc import Awaitable, Callable, Sequence
 
 import anyio
@@ -67,7 +68,9 @@ class Turn:
         From here on neither a newer message nor `Inbox.cancel` interrupts the handler. If it still
         fails, or its worker dies, the batch comes again with `committed` set.
         """
-        await anyio.lowlevel.checkpoint_if_cancelled()
+        if anyio.current_effective_deadline() == -math.inf:
+            await anyio.lowlevel.checkpoint()
+            raise RuntimeError("the turn was cancelled")  # A call from a thread may get this far.
         self._require_open()
         self._is_committed = True
         if not await self._lease.commit(self._seen.id):

@@ -93,6 +93,8 @@ def _regroups(before: File, edit: Edit, after: File) -> bool:
     first, last = edit.replacements[0], edit.replacements[-1]
     if (first.start == first.end and first is last) or "\n" in before.text[edit.start : edit.end]:
         return False
+    if before.context_at(edit.start) != "code":
+        return False
     whole = _covering(before, edit.start, edit.end)
     spans = [(whole.start, whole.end + edit.growth)] if whole.raw.child_count else []
     for (left, _, start), (right, end, _) in pairwise(edit.placed()):
