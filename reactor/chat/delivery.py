@@ -51,17 +51,13 @@ class Delivery:
 
     async def run(self) -> None:
         pipeline, terms = self._pipeline, self._terms
-        deadlines = merge(pipeline.deadlines.map(lambda it: [it]), stored_deadlines(pipeline.store))
+        own = pipeline.deadlines.map(lambda deadline: [deadline])
+        wakes = merge(own, stored_deadlines(pipeline.store)).pipe(when_due)
         with closing(self._shared):
             async with anyio.create_task_group() as tasks:
                 actors = SessionActors(tasks, self._claim, terms.concurrency, terms.tenants)
-                try:
-                    with deadlines.pipe(when_due).subscribe(
-                        actors.wake, scheduler=pipeline.scheduler
-                    ):
-                        await pipeline.stopping.wait()
-                finally:
-                    actors.stop()
+                with closing(actors), wakes.subscribe(actors.wake, scheduler=pipeline.scheduler):
+                    await pipeline.stopping.wait()
         if self._propagated:
             raise self._propagated[0]
 
@@ -70,9 +66,7 @@ class Delivery:
             return None
         lease = Lease(self._pipeline.store, session, self._pipeline.lease)
         if isinstance(claim := await lease.claim(), Claim):
-            return partial(
-                self._deliver, Attempt(claim, lease, self._prepare, self._terms.attempts), lease
-            )
+            return partial(self._deliver, claim, lease)
         self._pipeline.wake(session, after=claim)
         return None
 
@@ -85,12 +79,12 @@ class Delivery:
         )
         return [it async for it in Stream(batches, self._pipeline.scheduler, buffer=sys.maxsize)]
 
-    async def _deliver(self, attempt: Attempt, lease: Lease) -> None:
+    async def _deliver(self, claim: Claim, lease: Lease) -> None:
         pipeline, terms = self._pipeline, self._terms
+        attempt = Attempt(claim, lease, self._prepare, terms.attempts)
+        interrupter = pipeline.newer if terms.interrupt else None
         with pipeline.running(attempt):
-            await attempt.run(
-                terms.handler, pipeline.scheduler, pipeline.newer if terms.interrupt else None
-            )
+            await attempt.run(terms.handler, pipeline.scheduler, interrupter)
         if isinstance(attempt.error, terms.propagate):
             self._propagated.append(attempt.error)
             pipeline.stopping.set()

@@ -40,7 +40,7 @@ class SessionActors:
             tenant.line[session] = None
             self._admit(tenant)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         """Lets the running turns end, and starts no more."""
         self._is_stopped = True
         for session, actor in self._actors.items():
