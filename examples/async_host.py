@@ -21,9 +21,11 @@ async def type_over(document: Document, old: str, new: str) -> None:
 
 
 async def press_tab(nes: Session, times: int) -> None:
-    async for suggestion in nes.suggestions.take(times):
+    async for suggestion in nes.suggestions:
         print("Tab:", suggestion.explanation)
         nes.accept(suggestion)
+        if nes.metrics().outcomes.accepted == times:
+            break
 
 
 async def main() -> None:

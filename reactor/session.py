@@ -16,11 +16,12 @@ from reactor.history_file import keep_history
 from reactor.index import Index
 from reactor.lineup import open_providers
 from reactor.nes import Activity, Provider, Suggestion
-from reactor.nes.at_once import at_once
+from reactor.nes.host_operator import Pipe
 from reactor.nes.inputs import Accept, Inputs, Reject
 from reactor.nes.journal import Journal
 from reactor.nes.lanes import Lanes
 from reactor.nes.metrics import Meter, Metrics
+from reactor.nes.operators import at_once
 from reactor.nes.provider import Propose, as_provider
 from reactor.nes.search import Refine
 from reactor.providers import COMPLETER, PREDICTOR
@@ -42,6 +43,8 @@ class Session:
         scheduler: The source of all time. With a virtual one, the session runs in virtual time.
         providers: They race for each request. By default, the two built-in ones.
         refine: An operator for each provider's suggestions in each request, before the filters.
+        pipe: An operator for the next edits that are about to be shown. It is subscribed once, so
+            it can keep state.
         settings: Delays, sizes and thresholds.
     """
 
@@ -51,6 +54,7 @@ class Session:
         *,
         providers: Iterable[Provider | Propose] = (PREDICTOR, COMPLETER),
         refine: Refine | None = None,
+        pipe: Pipe | None = None,
         settings: Settings = _DEFAULTS,
     ) -> None:
         _require_settings(settings)
@@ -79,6 +83,7 @@ class Session:
             self._analysis,
             [as_provider(provider) for provider in providers],
             refine,
+            pipe,
             journal,
             scheduler,
             min_confidence=settings.min_confidence,
@@ -108,8 +113,18 @@ class Session:
     @property
     def suggestions(self) -> Stream[Suggestion]:
         """Each suggestion, when it is time to show it. The next change outdates it."""
-        pipeline = self._pipeline
-        return Stream(pipeline.suggestions(), self._scheduler, buffer=1, fresh=pipeline.is_current)
+        delivery = self._pipeline.delivery
+        suggestions = self._pipeline.following(delivery.suggestions())
+        return Stream(suggestions, self._scheduler, buffer=1, fresh=delivery.is_current)
+
+    @property
+    def current_suggestion(self) -> Stream[Suggestion | None]:
+        """Gives the next edit that a view should show, now and whenever that changes.
+
+        None means that the view should clear.
+        """
+        current = self._pipeline.following(self._pipeline.delivery.current())
+        return Stream(current, self._scheduler, buffer=1)
 
     @property
     def activity(self) -> Stream[Activity]:
@@ -121,7 +136,7 @@ class Session:
         return self._meter.read(self._pipeline.pace.metrics)
 
     def open(self, uri: str, text: str, language: str | None = None) -> Document:
-        """Open a document. `language` is an LSP language id; by default the URI decides."""
+        """Open a document. `language` is an LSP id, name or suffix. By default the URI decides."""
         self._require_open()
         return self._workspace.open(uri, text, language)
 
@@ -182,23 +197,26 @@ class Session:
     def accept(self, suggestion: Suggestion, *, apply: bool = True) -> bool:
         """Make the edit, or what is left of it, and count it once. False if it no longer fits.
 
-        Pass `apply=False` if the host makes the edit and reports it as any other change.
+        Pass `apply=False` if the host makes the edit and reports it as any other change, before
+        or after this call. Nothing more is suggested until it has reported a change.
         """
         self._require_own_thread()
         _require_issued(suggestion)
-        feedback = self._lanes.feedback_on(suggestion)
-        if apply:
-            if not (document := self.documents.get(suggestion.uri)):
-                return False
-            base, text = suggestion.base.value, document.text
-            rest = rebase(suggestion.edit, diff(base, text.value), base)
-            if rest is None:
-                return False
-            if rest:
-                feedback.expect(replace(suggestion, edit=rest, base=text))
+        lane = self._lanes.lane_of(suggestion)
+        if not apply and lane.feedback.was_made(suggestion):
+            self._count_accept(suggestion, is_pending=False)
+            return True
+        if not (document := self.documents.get(suggestion.uri)):
+            return False
+        base, text = suggestion.base.value, document.text
+        rest = rebase(suggestion.edit, diff(base, text.value), base)
+        if rest is None:
+            return False
+        if rest:
+            lane.feedback.expect(replace(suggestion, edit=rest, base=text))
+            if apply:
                 document.apply(rest)
-        self._inputs.note_verdict(Accept, suggestion)
-        feedback.accept(suggestion)
+        self._count_accept(suggestion, is_pending=bool(rest) and not apply)
         return True
 
     def reject(self, suggestion: Suggestion) -> None:
@@ -206,7 +224,7 @@ class Session:
         self._require_own_thread()
         _require_issued(suggestion)
         self._inputs.note_verdict(Reject, suggestion)
-        self._lanes.feedback_on(suggestion).reject(suggestion)
+        self._lanes.lane_of(suggestion).feedback.reject(suggestion)
 
     @overload
     def call_from_thread(self, function: Callable[[], Awaitable[T]]) -> T: ...
@@ -227,6 +245,13 @@ class Session:
         self._workspace.close()
         self._journal.stop()
         self._inputs.stop()
+
+    def _count_accept(self, suggestion: Suggestion, *, is_pending: bool) -> None:
+        lane = self._lanes.lane_of(suggestion)
+        self._inputs.note_verdict(Accept, suggestion)
+        lane.feedback.accept(suggestion)
+        if is_pending:
+            lane.await_edit()
 
     def _asking_in(
         self, document: Document | None, answer: Callable[[], Observable[Suggestion | None]]
@@ -259,6 +284,7 @@ async def open_session(
     *,
     providers: Iterable[Provider | Propose] | None = None,
     refine: Refine | None = None,
+    pipe: Pipe | None = None,
     settings: Settings = _DEFAULTS,
 ) -> AsyncIterator[Session]:
     """Run a `Session` on asyncio or trio until the block is left.
@@ -268,7 +294,7 @@ async def open_session(
     _require_settings(settings)
     opening = open_providers(settings) if providers is None else nullcontext(providers)
     async with opening as racers, open_scheduler() as scheduler:
-        session = Session(scheduler, providers=racers, refine=refine, settings=settings)
+        session = Session(scheduler, providers=racers, refine=refine, pipe=pipe, settings=settings)
         with closing(session):
             yield session
 
@@ -284,6 +310,13 @@ class Backstage(Struct, frozen=True):
 
 def backstage(session: Session) -> Backstage:
     return Backstage(session._workspace, session._lanes, session._inputs, session._index)
+
+
+def note_accept(session: Session, suggestion: Suggestion) -> None:
+    """Counts an editor's accept even if the edit no longer fits, as when it was reindented."""
+    document = session.documents.get(suggestion.uri)
+    is_pending = document is not None and document.text is suggestion.base
+    session._count_accept(suggestion, is_pending=is_pending)
 
 
 def _require_settings(settings: Settings) -> None:

@@ -60,14 +60,25 @@ _IDS = {
 SUFFIXES = {suffix: LANGUAGES[id] for suffix, id in _IDS.items() if id in LANGUAGES}
 """The same languages, by file suffix."""
 
+_ALIASES = {
+    **{suffix[1:]: id for suffix, id in _IDS.items() if id in LANGUAGES},
+    **{id: id for id in LANGUAGES},
+    "c#": "csharp",
+    "c++": "cpp",
+    "golang": "go",
+    "shell": "shellscript",
+}
+
 
 def language_of(uri: str, declared: str | None = None) -> str:
     """Returns a document's LSP language id: the declared one, else that of its suffix.
 
     Editors have ids of their own (`tsx`, `python.django`), so a suffix that has a grammar wins
-    over an id that has none.
+    over an id that has none. Failing that, a name or suffix such as `Python` or `py` counts.
     """
     implied = _IDS.get(uri[uri.rfind(".") :].lower())
-    if declared in LANGUAGES or (declared and declared != "plaintext" and implied not in LANGUAGES):
+    if declared in LANGUAGES:
         return declared
+    if declared and declared != "plaintext" and implied not in LANGUAGES:
+        return _ALIASES.get(declared.lower().removeprefix("."), declared)
     return implied or "plaintext"

@@ -4,7 +4,7 @@ import itertools
 
 from reactor.lsp import protocol
 from reactor.nes import Suggestion
-from reactor.session import Session
+from reactor.session import Session, note_accept
 
 _KEPT = 64
 
@@ -32,7 +32,7 @@ class Offers:
 
     def accept(self, command: protocol.Command) -> None:
         if suggestion := self._take(command):
-            self._session.accept(suggestion, apply=False)
+            note_accept(self._session, suggestion)
 
     def reject(self, command: protocol.Command) -> None:
         if suggestion := self._take(command):

@@ -50,6 +50,7 @@ class Feedback:
         self._offer: _Offer | None = None
         self._verdicts = deque[Verdict](maxlen=_REMEMBERED)
         self._decided = deque[int](maxlen=_REMEMBERED)
+        self._made = deque[int](maxlen=_REMEMBERED)
         self._passed_over = deque[int](maxlen=_REMEMBERED)
         self._undoable = deque[tuple[Suggestion, tuple[Text, ...]]](maxlen=_UNDOABLE)
 
@@ -60,6 +61,10 @@ class Feedback:
     def knows(self, suggestion: Suggestion) -> bool:
         is_on_offer = self._offer is not None and self._offer.suggestion.id == suggestion.id
         return is_on_offer or suggestion.id in self._decided
+
+    def was_made(self, suggestion: Suggestion) -> bool:
+        """Tells whether a recent change made the suggestion's edit."""
+        return suggestion.id in self._made
 
     def is_on_screen(self, suggestion: Suggestion) -> bool:
         offer = self._offer
@@ -120,6 +125,7 @@ class Feedback:
             offer.typed = offer.typed.then(change.edit)
             if _is_made(suggestion, change):
                 self._offer = None
+                self._made.append(suggestion.id)
                 is_last_key = len(change.after) - len(change.before) == 1
                 self.accept(suggestion, *([] if is_last_key else [change.before]))
                 return "accepted"

@@ -6,15 +6,17 @@ from reactivex import Observable, abc
 
 from reactor.analysis import Analysis
 from reactor.index import Index
-from reactor.nes.at_once import at_once
-from reactor.nes.cache import Cache
+from reactor.nes.cached_search import CachedSearch
 from reactor.nes.feedback import Feedback
+from reactor.nes.host_operator import Pipe
 from reactor.nes.journal import Journal
+from reactor.nes.operators import at_once
 from reactor.nes.pace import Pace
 from reactor.nes.pipeline import Pipeline
 from reactor.nes.provider import LocalCompleter, Provider
 from reactor.nes.rejections import Rejections
 from reactor.nes.request import CompletionTerms
+from reactor.nes.request_builder import RequestBuilder
 from reactor.nes.search import Refine, Search
 from reactor.nes.suggestion import Suggestion
 from reactor.streams import DelaySettings
@@ -39,6 +41,7 @@ class Lanes:
         analysis: Analysis,
         providers: Sequence[Provider],
         refine: Refine | None,
+        pipe: Pipe | None,
         journal: Journal,
         scheduler: abc.SchedulerBase,
         *,
@@ -61,9 +64,11 @@ class Lanes:
                 analysis.forget(event.uri)
 
         def lane(
-            enters: Callable[[Provider], bool],
+            is_entrant: Callable[[Provider], bool],
             pause: Pace,
             pace: Pace,
+            *,
+            pipe: Pipe | None = None,
             terms: Callable[[], CompletionTerms] | None = None,
         ) -> Pipeline:
             def learn(suggestion: Suggestion, accepted: bool) -> None:
@@ -71,11 +76,10 @@ class Lanes:
                 if pause is not pace and search.providers[suggestion.provider].wait_for_pause:
                     pause.learn(suggestion, accepted)
 
-            cache = Cache(search, enters, rejections, journal, scheduler)
+            cached = CachedSearch(search, is_entrant, rejections, journal, scheduler)
             feedback = Feedback(workspace, rejections, journal, learn, completes=bool(terms))
-            return Pipeline(
-                workspace, index, analysis, cache, feedback, pause, pace, journal, scheduler, terms
-            )
+            requests = RequestBuilder(workspace, index, analysis, feedback, journal, terms)
+            return Pipeline(requests, cached, pause, pace, pipe, scheduler)
 
         def new_pace(settings: DelaySettings) -> Pace:
             return Pace(scheduler, settings, workspace, journal)
@@ -85,11 +89,11 @@ class Lanes:
 
         workspace.events.subscribe(take_in)
         self._host_completes = False
-        self.edits = lane(self._makes_edits, usual := new_pace(delay), usual)
+        self.edits = lane(self._makes_edits, usual := new_pace(delay), usual, pipe=pipe)
         self.completions: Pipeline | None = None
         if any(provider.completes for provider in providers):
             paces = new_pace(delay), new_pace(COMPLETION_DELAY)
-            self.completions = lane(self._completes, *paces, terms)
+            self.completions = lane(self._completes, *paces, terms=terms)
 
     @property
     def completes_locally(self) -> bool:
@@ -104,7 +108,7 @@ class Lanes:
         return self.completions.ask(explicit=explicit, cross_file=False)
 
     def everything(self, provider: str | None) -> Observable[tuple[Suggestion, ...]]:
-        return self.search.everything(self.edits.request(exhaustive=True), provider)
+        return self.search.everything(self.edits.requests.build(exhaustive=True), provider)
 
     def reconsider(self) -> None:
         """Forget the answers so far, silence included, because `refine` now judges otherwise."""
@@ -112,11 +116,12 @@ class Lanes:
         if self.completions:
             self.completions.reconsider()
 
-    def feedback_on(self, suggestion: Suggestion) -> Feedback:
+    def lane_of(self, suggestion: Suggestion) -> Pipeline:
+        """Returns the pipeline that gave a suggestion."""
         is_local = isinstance(self.search.providers.get(suggestion.provider), LocalCompleter)
         if self.completions and (is_local or self.completions.feedback.knows(suggestion)):
-            return self.completions.feedback
-        return self.edits.feedback
+            return self.completions
+        return self.edits
 
     def close(self) -> None:
         self.edits.close()

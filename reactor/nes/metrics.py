@@ -13,6 +13,8 @@ _MOST_PATTERNS = 100
 
 
 class Outcomes(Struct, frozen=True, kw_only=True):
+    """Counts what became of the suggestions that were shown."""
+
     shown: int = 0
     accepted: int = 0
     rejected: int = 0
@@ -24,6 +26,8 @@ class Outcomes(Struct, frozen=True, kw_only=True):
 
 
 class Races(Struct, frozen=True, kw_only=True):
+    """Counts how the races of one provider ended."""
+
     started: int = 0
     won: int = 0
     failed: int = 0
@@ -35,7 +39,7 @@ class Races(Struct, frozen=True, kw_only=True):
 
 
 class Latency(Struct, frozen=True, kw_only=True):
-    """Seconds, over the last 1,000."""
+    """Gives percentiles of the last 1,000 timings, in seconds."""
 
     p50: float = 0.0
     p95: float = 0.0

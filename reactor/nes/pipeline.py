@@ -1,197 +1,167 @@
 """The suggestion chain: from changes, selections and asks to one answer at the right time."""
 
 import logging
-from collections.abc import Callable
-from types import MappingProxyType
+from operator import is_
+from typing import TypeVar
 
-from reactivex import Observable, abc, defer, empty, just, timer
+from reactivex import Observable, abc, defer
+from reactivex.disposable import Disposable
+from reactivex.subject import Subject
 
-from reactor.analysis import Analysis
-from reactor.index import Index
-from reactor.nes.audience import Asker, Audience
 from reactor.nes.cache import Cache
-from reactor.nes.feedback import Feedback
-from reactor.nes.journal import Activity, Journal
+from reactor.nes.cached_search import CachedSearch
+from reactor.nes.delivery import Delivery
+from reactor.nes.host_operator import Pipe, host_operator
+from reactor.nes.journal import Activity
+from reactor.nes.operators import EMPTY, after, at_once, serial_merge
 from reactor.nes.pace import Pace
-from reactor.nes.question import Answer, Question
-from reactor.nes.request import CompletionTerms, Request
+from reactor.nes.question import Answer
+from reactor.nes.request_builder import RequestBuilder
+from reactor.nes.state import AskCancelled, Asked, Asker, Event, Rejected, State
 from reactor.nes.suggestion import Suggestion
-from reactor.runtime.broadcast import Broadcast
 from reactor.streams import adaptive_debounce
-from reactor.workspace import Change, Selection, Workspace
+from reactor.workspace import Change
 from reactor.workspace.document import LONGEST_TEXT
-from reactor.workspace.events import Closed, Event, Opened
+from reactor.workspace.events import Closed
+
+T = TypeVar("T")
+
+_AWAITS_EDIT = "the host has not yet reported the edit that it accepted"
 
 _log = logging.getLogger("reactor")
 
 
 class Pipeline:
-    """Answers one lane's questions. It works only while someone is asking or listening.
+    """Answers one lane's questions. It works only while someone asks or subscribes.
 
     Args:
         pause: Says when the user has paused, so that costly providers may start.
         pace: Says when an answer may be shown.
-        terms: Given only for the lane of completions.
+        pipe: The host's operator.
     """
 
     def __init__(
         self,
-        workspace: Workspace,
-        index: Index,
-        analysis: Analysis,
-        cache: Cache,
-        feedback: Feedback,
+        requests: RequestBuilder,
+        search: CachedSearch,
         pause: Pace,
         pace: Pace,
-        journal: Journal,
+        pipe: Pipe | None,
         scheduler: abc.SchedulerBase,
-        terms: Callable[[], CompletionTerms] | None,
     ) -> None:
-        self.feedback, self.pace, self._analysis = feedback, pace, analysis
-        self._index, self._pause, self._terms = index, pause, terms
-        self._workspace, self._cache, self._journal = workspace, cache, journal
-        self._audience = Audience(on_deserted=self._abandon)
-        self._questions = Broadcast[Question | None]()
-        self._question: Question | None = None
-        self._revision = 0
+        workspace, journal = requests.workspace, requests.journal
+        self.requests, self.feedback, self.pace = requests, requests.feedback, pace
+        self._workspace, self._journal = workspace, journal
+        self._search, self._pause, self._completes = search, pause, bool(requests.terms)
+        self.delivery = Delivery(workspace, self.feedback, pace, journal)
+        self._events = Subject[Event]()
+        workspace.events.subscribe(self._learn_from_event)
+        journal.subscribe(self._learn_from_reject)
 
-        workspace.events.subscribe(self._take_in)
-        journal.filter(lambda activity: activity.kind == "rejected").subscribe(self._after_reject)
-        # Changes, selections and asks each pose a question. None withdraws the last.
-        self._chain = (
-            self._questions.switch_map(self._from_cache_or_race)
+        # An answer comes back as an event, and the state decides who is still waiting for it.
+        (
+            serial_merge(workspace.events, self._events)  # changes, selections, asks, rejects
+            .map(lambda event: (event, workspace.selection))
+            .scan(State.after, State())
+            .do_action(self._deliver)
+            .take_while(lambda state: state.is_open, inclusive=True)
+            .distinct_until_changed(lambda state: state.question, is_)
+            .switch_map(self._from_cache_or_race)
+            .pipe(host_operator(pipe))
             .pipe(adaptive_debounce(pace.time_to_wait))
-            .filter(lambda answer: answer.question is self._question)
-            .subscribe(self._deliver, scheduler=scheduler)
+            .subscribe(self._events.on_next, scheduler=scheduler)
         )
 
-    def _from_cache_or_race(self, question: Question | None) -> Observable[Answer]:
-        if question is None:
-            return empty()
+    def ask(self, *, explicit: bool, cross_file: bool) -> Observable[Suggestion | None]:
+        """Emits one answer, which is None if there is no suggestion or the user has gone on."""
+
+        def subscribe(asker: Asker, _: object = None) -> abc.DisposableBase:
+            if explicit:
+                self._hurry()
+            self._events.on_next(Asked(asker, cross_file))
+            return Disposable(lambda: self._events.on_next(AskCancelled(asker)))
+
+        return Observable(subscribe)
+
+    def following(self, source: Observable[T]) -> Observable[T]:
+        """Returns a stream of the `delivery`. While it is subscribed, changes pose questions."""
+
+        def subscribe(observer: abc.ObserverBase[T], _: object = None) -> abc.DisposableBase:
+            def leave() -> None:
+                subscription.dispose()
+                self._events.on_next("unsubscribed")
+
+            subscription = source.subscribe(observer)
+            self._events.on_next("subscribed")
+            return Disposable(leave)
+
+        return Observable(subscribe)
+
+    def await_edit(self) -> None:
+        """Suggests nothing until the next change, since the host's text is ahead of ours."""
+        self.feedback.hide()
+        self._events.on_next("edit promised")
+
+    def reconsider(self) -> None:
+        """Forgets the answers so far, and asks again."""
+        self._search.update(Cache.cleared)
+        self._events.on_next("filters changed")
+
+    def close(self) -> None:
+        self._search.close()
+        self._events.on_next("session closed")
+
+    def _from_cache_or_race(self, state: State) -> Observable[Answer]:
+        if not (question := state.question):
+            return EMPTY
+        self._journal.note("asked")
         asked_at = self._journal.now()
 
-        def look(_: object) -> Observable[Suggestion | str]:
-            request = self.request(cross_file=question.cross_file)
-            return self._cache.first(question, request, self._pause.time_to_wait())
+        def look_up(_: object) -> Observable[Suggestion | str]:
+            if state.awaits_edit:
+                return at_once(_AWAITS_EDIT)
+            request = self.requests.build(cross_file=question.cross_file)
+            return self._search.best(question, request, self._pause.time_to_wait())
 
         def answer(found: Suggestion | str) -> Answer:
             self._journal.note("found", since=asked_at)
-            if self._terms and isinstance(found, Suggestion) and self.feedback.knows(found):
+            if self._completes and isinstance(found, Suggestion) and self.feedback.knows(found):
                 self.pace.hurry()  # The rest of a completion that is being typed stays on screen.
             return Answer(question, found + self._size_note() if isinstance(found, str) else found)
 
         # Unasked, it waits for the scheduler's next turn, so that a burst of keys costs one search.
-        found = defer(look) if self._audience.is_asking else timer(0.0).switch_map(look)
+        # So does an ask from a callback, if a change has yet to reach the cache.
+        is_due = state.askers and self._search.cache.serial == self._workspace.serial
+        found = defer(look_up) if is_due else after(0.0, defer(look_up))
         return found.catch(_as_silence).map(answer)
 
-    def _size_note(self) -> str:
-        """The likeliest cause of silence in a long document is its length."""
-        document = self._workspace.documents.get(self._workspace.active or "")
-        length = len(document.text) if document else 0
-        if length > LONGEST_TEXT:
-            return f"; the document has over {LONGEST_TEXT:,} characters, and is left out"
-        return ""
+    def _deliver(self, state: State) -> None:
+        if state.is_abandoned:
+            self._search.update(Cache.cancelled)
+        try:
+            self.delivery.deliver(state)
+        except Exception:  # It would end the chain, and with it every later answer.
+            _log.exception("a delivery failed")
 
-    def ask(self, *, explicit: bool, cross_file: bool) -> Observable[Suggestion | None]:
-        def subscribe(asker: Asker, _: object = None) -> abc.DisposableBase:
-            question = self._current_question(cross_file)
-            if question != self._question:
-                self._supersede("another question was asked")
-            if explicit:
+    def _learn_from_event(self, event: Event) -> None:
+        """Updates the delay, the feedback and the cache, before the chain sees the event."""
+        if isinstance(event, Change):
+            change = event
+            self._restart()
+            is_accept = self.feedback.take_in(change) == "accepted"
+            self._search.update(lambda cache: cache.after_change(change, is_accept))
+            if is_accept:
                 self._hurry()
-            subscription = self._audience.add_asker(asker)
-            self._pose(question)
-            return subscription
+            if is_accept and not self._completes:  # A completion is what the user meant to type.
+                self._workspace.mark_accepted(change.uri)
+        elif isinstance(event, Closed):
+            self._search.update(Cache.cleared)
+            self.feedback.hide()
 
-        return Observable(subscribe)
-
-    def suggestions(self) -> Observable[Suggestion]:
-        def subscribe(
-            listener: abc.ObserverBase[Suggestion], _: object = None
-        ) -> abc.DisposableBase:
-            subscription = self._audience.add_listener(listener)
-            if not self._audience.is_asking:
-                self._pose(self._current_question())
-            return subscription
-
-        # A cursor move finds the same suggestion again, which is still on screen.
-        return (
-            Observable(subscribe)
-            .distinct_until_changed(lambda _: self.feedback.showings)
-            .filter(self.is_current)
-        )
-
-    def is_current(self, suggestion: Suggestion) -> bool:
-        is_unchanged = self._workspace.text_of(suggestion.uri) is suggestion.base
-        return is_unchanged and self.feedback.is_on_screen(suggestion)
-
-    def request(self, *, cross_file: bool = True, exhaustive: bool = False) -> Request:
-        documents, active = self._workspace.snapshots(), self._workspace.active
-        history = self._workspace.history
-        knows_disk = self._terms or self._index.files.roots
-        if knows_disk and (ignored := set(filter(self._index.sources.is_ignored, documents))):
-            # What is written in an ignored file must not be offered in another.
-            cross_file &= active not in ignored
-            history = tuple(it for it in history if it.uri == active or it.uri not in ignored)
-            if self._terms:
-                documents = {
-                    u: it for u, it in documents.items() if u == active or u not in ignored
-                }
-        source = self._workspace.unopened if cross_file else None
-        unopened = source.snapshots() if source else {}
-        return Request(
-            documents=MappingProxyType({**documents, **unopened}),
-            active=active if active in documents else None,
-            history=history,
-            time=self._journal.now(),
-            cross_file=cross_file,
-            exhaustive=exhaustive,
-            _verdicts=self.feedback.verdicts,
-            _unopened=frozenset(unopened),
-            _analysis=self._analysis,
-            _completion=self._terms() if self._terms else None,
-        )
-
-    def reconsider(self) -> None:
-        self._revision += 1
-        self._cache.clear()
-        self._start_over("the filters changed")
-
-    def close(self) -> None:
-        self._chain.dispose()
-        self._cache.clear()
-        self._questions.stop()
-        self._audience.dismiss()
-
-    def _take_in(self, event: Event) -> None:
-        match event:
-            case Change():
-                self._revision += 1
-                self._restart()
-                is_accept = self.feedback.take_in(event) == "accepted"
-                self._cache.take_in(event, is_accept=is_accept)
-                if is_accept:
-                    self._hurry()
-                if is_accept and not self._terms:  # A completion is what the user meant to type.
-                    self._workspace.mark_accepted(event.uri)
-                self._start_over("the user typed on")
-            case Selection():
-                asked = self._question
-                if not asked or asked != self._current_question(asked.cross_file):
-                    self._start_over("the cursor moved")
-            case Closed():
-                self._revision += 1
-                self._cache.clear()
-                self.feedback.hide()
-                self._start_over("a document closed")
-            case Opened():
-                self._revision += 1
-                if not self._audience.is_asking:
-                    self._start_over("a document opened")
-
-    def _after_reject(self, _: Activity) -> None:
-        self._revision += 1
-        self._restart()
+    def _learn_from_reject(self, activity: Activity) -> None:
+        if activity.kind == "rejected" and activity.suggestion:
+            self._restart()
+            self._events.on_next(Rejected(activity.suggestion.id))
 
     def _restart(self) -> None:
         self.pace.restart()
@@ -201,44 +171,15 @@ class Pipeline:
         self.pace.hurry()
         self._pause.hurry()
 
-    def _start_over(self, reason: str) -> None:
-        self._supersede(reason)
-        if self._audience.is_listening and not self._audience.is_asking:
-            self._pose(self._current_question())
-
-    def _supersede(self, reason: str) -> None:
-        self._pose(None)
-        if self._audience.is_asking:
-            self._journal.note("silent", reason=reason)
-            self._audience.give(lambda: None)
-
-    def _abandon(self) -> None:
-        self._pose(None)
-        self._cache.cancel()
-
-    def _pose(self, question: Question | None) -> None:
-        if question or self._question:
-            self._question = question
-            if question:
-                self._journal.note("asked")
-            self._questions.tell(question)
-
-    def _deliver(self, answer: Answer) -> None:
-        found = answer.found
-        if isinstance(found, str):
-            self.feedback.hide()
-            self._journal.note("silent", reason=found)
-            self._audience.give(lambda: None)
-        else:
-            self.feedback.show(found, self.pace.changed_at)
-            self._audience.give(lambda: found if self.is_current(found) else None)
-
-    def _current_question(self, cross_file: bool = True) -> Question:
-        active = self._workspace.active
-        selection = self._workspace.documents[active].selection if active else None
-        return Question(self._revision, active, selection, cross_file)
+    def _size_note(self) -> str:
+        """Names the likeliest cause of silence in a long document, which is its length."""
+        document = self._workspace.documents.get(self._workspace.active or "")
+        length = len(document.text) if document else 0
+        if length > LONGEST_TEXT:
+            return f"; the document has over {LONGEST_TEXT:,} characters, and is left out"
+        return ""
 
 
 def _as_silence(error: Exception, _: object) -> Observable[Suggestion | str]:
     _log.error("a request failed", exc_info=error)
-    return just(f"failed: {error!r}")
+    return at_once(f"failed: {error!r}")

@@ -1,3 +1,5 @@
+"""The question that the suggestion chain answers, and its answer."""
+
 from msgspec import Struct
 
 from reactor.nes.suggestion import Suggestion
@@ -5,15 +7,21 @@ from reactor.workspace import Selection
 
 
 class Question(Struct, frozen=True):
-    """What next, at this moment? Equal questions have equal answers.
+    """A question asks what comes next at one moment. Equal questions have equal answers.
 
-    `revision` grows when a document opens, changes or closes, and with each reject.
+    Attributes:
+        revision: Grows when a document opens, changes or closes, and with each reject.
+        selection: The selection in the active document, if there is one.
+        cross_file: Whether the answer may be in another document.
     """
 
     revision: int
-    active: str | None
     selection: Selection | None
     cross_file: bool
+
+    @property
+    def active(self) -> str | None:
+        return self.selection.uri if self.selection else None
 
     def differs_only_in_selection(self, other: "Question") -> bool:
         mine = self.revision, self.active, self.cross_file
@@ -21,7 +29,7 @@ class Question(Struct, frozen=True):
 
 
 class Answer(Struct, frozen=True):
-    """A suggestion, or the reason for silence."""
+    """An answer holds a suggestion, or the reason why there is none."""
 
     question: Question
     found: Suggestion | str

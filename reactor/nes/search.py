@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
 from msgspec.structs import replace
-from reactivex import Observable, abc, defer, merge, throw, timer
+from reactivex import Observable, abc, defer, merge, throw
 from reactivex import operators as ops
 
 from reactor.nes.filters import objection_to
 from reactor.nes.fitting import fitted
 from reactor.nes.journal import Journal
+from reactor.nes.operators import after
 from reactor.nes.provider import FRAGMENT, LocalCompleter, Provider, answer_from
 from reactor.nes.rejections import Rejections
 from reactor.nes.request import Request
@@ -57,7 +58,7 @@ class Search:
         for provider in providers:
             racer = trace.following(provider.name, self._suggestions(provider, request, trace))
             if provider.wait_for_pause:
-                racer = _after(wait, racer)
+                racer = after(wait, racer)
             if isinstance(provider, LocalCompleter) and len(providers) > 1:
                 racer, doubtful = racer.partition(_is_sure_and_whole)
                 racers.append((doubtful, wait + _WAIT_FOR_A_MODEL))
@@ -107,10 +108,6 @@ class Search:
             return _refined(suggestions, self._refine).map(fit) if self._refine else suggestions
 
         return defer(start).filter(passes)
-
-
-def _after(seconds: float, racer: Observable[Suggestion]) -> Observable[Suggestion]:
-    return timer(seconds).switch_map(lambda _: racer)
 
 
 def _is_sure_and_whole(completion: Suggestion) -> bool:

@@ -17,7 +17,7 @@ from reactor.nes.provider import Propose
 from reactor.nes.search import Refine
 from reactor.providers import PREDICTOR
 from reactor.replay.recording import Recording
-from reactor.session import Session
+from reactor.session import Session, note_accept
 from reactor.settings import Settings
 from reactor.testing import VirtualScheduler
 
@@ -107,7 +107,7 @@ class _Editor:
                 while self._asks:
                     self._asks.pop().dispose()
             case Accept() if offer := self._offer_like(done):
-                session.accept(offer, apply=False)
+                note_accept(session, offer)
             case Reject() if offer := self._offer_like(done):
                 session.reject(offer)
 

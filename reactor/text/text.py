@@ -64,18 +64,25 @@ class Text(Struct, frozen=True, dict=True):
         end = LINE_END.search(value, offset)
         return start, end.end() if end else len(value)
 
-    def position(self, offset: int) -> tuple[int, int]:
-        """The line and UTF-16 column of an offset, clamped to the text."""
+    def position(self, offset: int, *, code_points: bool = False) -> tuple[int, int]:
+        """Returns the line and column of an offset, clamped to the text.
+
+        The column counts UTF-16 units, as LSP does, or else `code_points`.
+        """
         offset = max(offset, 0)
         line = self.line_at(offset)
         before = self.value[self._line_starts.start(line) : offset]
-        return line, len(before) + (0 if before.isascii() else len(_ASTRAL.findall(before)))
+        pairs = 0 if code_points or before.isascii() else len(_ASTRAL.findall(before))
+        return line, len(before) + pairs
 
-    def offset(self, line: int, column: int) -> int:
-        """The offset of a line and UTF-16 column, clamped to the line and to the text."""
+    def offset(self, line: int, column: int, *, code_points: bool = False) -> int:
+        """Returns the offset of a line and column, clamped to the line and to the text.
+
+        The column counts UTF-16 units, as LSP does, or else `code_points`.
+        """
         start = self.line_start(line)
         content = self.value[start : self.line_start(max(line, 0) + 1)].rstrip("\r\n")
-        if not content.isascii():
+        if not (code_points or content.isascii()):
             for wide in _ASTRAL.finditer(content):
                 column -= wide.start() < column
         return start + max(0, min(column, len(content)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from threading import get_ident
-from typing import TypeVar
+from typing import cast
 
 from reactivex import Observable, abc
 
@@ -10,13 +10,12 @@ from reactor.runtime import Stream
 from reactor.runtime.broadcast import Broadcast
 from reactor.streams.clock import seconds_now
 from reactor.streams.of_type import of_type
+from reactor.streams.start_with_current import start_with_current
 from reactor.text import Edit, Replacement, Text, diff
-from reactor.workspace.events import Change, Closed, Event, Origin, Selection
+from reactor.workspace.events import Accepted, Change, Closed, Event, Origin, Selection
 from reactor.workspace.history import History
 from reactor.workspace.settling import Settling
 from reactor.workspace.snapshot import Snapshot
-
-T = TypeVar("T")
 
 LONGEST_TEXT = 2_000_000
 
@@ -73,14 +72,15 @@ class Document:
     def texts(self) -> Stream[Text]:
         """The text now, and after each change."""
         later = of_type(self._events, Change).map(lambda change: change.after)
-        return Stream(now_and_then(lambda: self._text, later), self._scheduler, buffer=1)
+        return Stream(later.pipe(start_with_current(lambda: self._text)), self._scheduler, buffer=1)
 
     @property
     def selections(self) -> Stream[Selection]:
         """The selection now, and after each change or `select`."""
         moves = self._events.filter(lambda event: isinstance(event, Change | Selection))
         later = moves.map(lambda _: self._selection)
-        return Stream(now_and_then(lambda: self._selection, later), self._scheduler, buffer=1)
+        selections = later.pipe(start_with_current(lambda: self._selection))
+        return Stream(selections, self._scheduler, buffer=1)
 
     def replace(self, start: int, end: int, text: str) -> None:
         self.apply(Edit.replace(start, end, text))
@@ -147,8 +147,14 @@ class Tab:
     """The workspace's side of a document."""
 
     def __init__(self, document: Document, *, is_secret: bool) -> None:
-        self.document, self.mailbox, self.is_secret = document, document._events, is_secret
+        self.document, self.events, self.is_secret = document, document._events, is_secret
         self._snapshot: Snapshot | None = None
+
+    @property
+    def changes(self) -> Observable[Change | Accepted]:
+        """The events that the history is made of."""
+        events = self.events.filter(lambda event: isinstance(event, Change | Accepted))
+        return cast(Observable[Change | Accepted], events)
 
     def state(self) -> Settling:
         return self.document.history._state
@@ -164,18 +170,6 @@ class Tab:
                 now.uri, now.language, now.text, now.selection, now.history
             )
         return last
-
-
-def now_and_then(now: Callable[[], T], later: Observable[T]) -> Observable[T]:
-    """Unlike `start_with`, this subscribes to `later` at once on any scheduler, and misses none."""
-
-    def subscribe(
-        observer: abc.ObserverBase[T], scheduler: abc.SchedulerBase | None = None
-    ) -> abc.DisposableBase:
-        observer.on_next(now())
-        return later.subscribe(observer, scheduler=scheduler)
-
-    return Observable(subscribe)
 
 
 def _refined(edit: Edit, base: str) -> Edit:

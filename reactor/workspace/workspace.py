@@ -51,6 +51,12 @@ class Workspace:
     def documents(self) -> Mapping[str, Document]:
         return MappingProxyType(self._documents)
 
+    @property
+    def selection(self) -> Selection | None:
+        """The selection in the active document, if there is one."""
+        document = self._documents.get(self.active) if self.active is not None else None
+        return document.selection if document else None
+
     def open(self, uri: str, text: str, language: str | None = None) -> Document:
         """Open a document, in place of any that has this URI."""
         if not isinstance(uri, str):
@@ -61,13 +67,13 @@ class Workspace:
             raise TypeError(f"language must be an id such as 'python', not {language!r}")
         if uri in self._documents:
             self._documents[uri].close()
-        language, mailbox = language_of(uri, language), Broadcast[Event]()
+        language, events = language_of(uri, language), Broadcast[Event]()
         untouched = Settling(Text(text), language, self._document_history)
-        document = Document(uri, untouched, mailbox, self._scheduler, self._count_change)
+        document = Document(uri, untouched, events, self._scheduler, self._count_change)
         tab = self._tabs[uri] = Tab(document, is_secret=self.is_secret(uri))
         self._documents[uri] = document
         self._opened.tell(tab)
-        mailbox.subscribe(partial(self._pass_on, tab))
+        events.subscribe(partial(self._pass_on, tab))
         self.events.tell(Opened(uri, language, text))
         return document
 
@@ -80,7 +86,7 @@ class Workspace:
     def mark_accepted(self, uri: str) -> None:
         """Note that a document's last change was a suggestion, and so no new idea of the user's."""
         if tab := self._tabs.get(uri):
-            tab.mailbox.tell(Accepted(uri))
+            tab.events.tell(Accepted(uri))
 
     def snapshots(self) -> dict[str, Snapshot]:
         return {
