@@ -1,4 +1,7 @@
-"""Every Python block of the README and the docs runs as it stands."""
+"""Every Python block of the README and the docs runs as it stands, or is quoted from a file.
+
+A block of any language is quoted if the comment `<!-- source: path -->` comes just before it.
+"""
 
 import re
 import subprocess
@@ -9,15 +12,45 @@ from textwrap import dedent
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PYTHON_BLOCK = re.compile(r"^( *)```python\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(
+    r"(?:<!-- source: (?P<source>\S+) -->\s*?)?"
+    r"^(?P<indent> *)```(?P<language>\w*)\n(?P<code>.*?)^(?P=indent)```$",
+    re.MULTILINE | re.DOTALL,
+)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks():
+    for page in PAGES:
+        text = page.read_text(encoding="utf-8")
+        for block in BLOCK.finditer(text):
+            line = text.count("\n", 0, block.start()) + 1
+            yield f"{page.name}:{line}", block
 
 
 def python_blocks():
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
-        text = page.read_text(encoding="utf-8")
-        for block in PYTHON_BLOCK.finditer(text):
-            line = text.count("\n", 0, block.start()) + 1
-            yield pytest.param(dedent(block[2]), id=f"{page.name}:{line}")
+    for place, block in blocks():
+        if block["language"] == "python" and not block["source"]:
+            yield pytest.param(dedent(block["code"]), id=place)
+
+
+def quoted_blocks():
+    for place, block in blocks():
+        if block["source"]:
+            yield pytest.param(dedent(block["code"]), block["source"], id=place)
+
+
+@pytest.mark.parametrize(("code", "source"), list(quoted_blocks()))
+def test_the_quoted_block_is_in_its_source(code, source):
+    lines = (ROOT / source).read_text(encoding="utf-8").splitlines(keepends=True)
+    length = code.count("\n")
+    excerpts = (dedent("".join(lines[at : at + length])) for at in range(len(lines)))
+    assert code.strip() and code in excerpts, f"{source} no longer has these lines"
+
+
+def test_every_source_comment_has_its_block():
+    comments = sum(page.read_text(encoding="utf-8").count("\n<!-- source:") for page in PAGES)
+    assert comments <= len(list(quoted_blocks()))
 
 
 @pytest.mark.parametrize("code", list(python_blocks()))

@@ -37,6 +37,7 @@ PUBLIC_MODULES = (
 NOT_CONSTRUCTED = {"AnyioScheduler", "DelaySession", "Document", "History", "Inbox", "Policy"}
 NOT_CONSTRUCTED |= {"Metrics", "MeantEdit", "Recording", "Replay", "Snapshot", "Step", "Stream"}
 NOT_CONSTRUCTED |= {"Mailbox", "Reply", "Turn"}
+NOT_CONSTRUCTED |= {"Latency", "Outcomes", "Races"}
 NOT_CONSTRUCTED |= {"Activity", "Change", "DelayMetrics", "Request", "Selection", "Suggestion"}
 """Programs are given these, and do not make them."""
 ONLY_RETURNED = {

@@ -71,3 +71,10 @@ def test_line_replacements_may_come_in_any_order():
 def test_impossible_line_edits_are_refused(ranges, message):
     with pytest.raises(ValueError, match=message):
         LineEdit.of(LineReplacement(*span, ()) for span in ranges).apply(Text("a\nb"))
+
+
+def test_columns_can_count_code_points():
+    text = Text("one\n😀😀 two\n")
+    assert (text.position(7), text.position(7, code_points=True)) == ((1, 5), (1, 3))
+    assert (text.offset(1, 5), text.offset(1, 3, code_points=True)) == (7, 7)
+    assert text.offset(1, 99, code_points=True) == 10
