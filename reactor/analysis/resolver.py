@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from reactor.analysis.expected_types import expected_type, type_of_parameter
 from reactor.analysis.project import Module
 from reactor.analysis.scopes import Binding, Bindings, Scopes
 from reactor.syntax import File, Name, Node
@@ -135,22 +136,17 @@ class Resolver(Scopes):
         return self.once(owner, "unseen base", find, False)
 
     def _base_types(self, owner: Node) -> list[Type]:
-        """Lists a class's bases. That of a literal in a call is the type of its parameter."""
-        around = owner.parent.parent if owner.has("literal") and owner.parent else None
-        if call := call_at(around) if around else None:
-            index = next((n for n, it in enumerate(call.arguments) if it.node is owner), None)
-            return [] if index is None else [self._type_of_parameter(call.callee, index)]
-        return list(map(self.type_of, owner.parts("class.base")))
+        """Lists a class's bases. That of a literal is the type that is expected of it."""
+        bases = list(map(self.type_of, owner.parts("class.base")))
+        if owner.has("literal") and not bases:
+            expected = expected_type(owner, self)
+            is_argument = owner.parent and owner.parent.parent and owner.parent.parent.has("call")
+            return [expected] if expected or is_argument else []
+        return bases
 
-    def _type_of_parameter(self, callee: Node, index: int) -> Type:
-        function = self.declaration_at(callee)
-        if function and function.kind == "class":
-            function = self.constructor_of(function.node)
-        entries = function.entries[index : index + 1] if function else []
-        type = entries[0].declaration.type if entries else None
-        if function is None and isinstance(self.type_of(callee), Foreign):
-            return _FROM_A_LIBRARY
-        return self.type_of(type) if type else None
+    def from_a_library(self, callee: Node) -> Type:
+        """Returns the type of what a library's function is given, or None if it is no library's."""
+        return _FROM_A_LIBRARY if isinstance(self.type_of(callee), Foreign) else None
 
     def imported(self, source: Node, word: str) -> Bindings:
         found = self.source_of(source)
@@ -297,7 +293,7 @@ class Resolver(Scopes):
         )
         return self.type_of(name.token) if name and is_path else None
 
-    def _element_of(self, collection: Type) -> Type:
+    def element_of(self, collection: Type) -> Type:
         if isinstance(collection, Module) or collection == _FROM_A_LIBRARY:
             return _FROM_A_LIBRARY
         if isinstance(collection, Node):
@@ -378,8 +374,8 @@ class Resolver(Scopes):
 
     def _marked_type(self, node: Node) -> Type:
         same = map(self.type_of, node.parts("typed.as"))
-        elements = (self._element_of(self.type_of(it)) for it in node.parts("typed.element"))
-        taken = (self._type_of_parameter(it, 0) for it in node.parts("typed.parameter"))
+        elements = (self.element_of(self.type_of(it)) for it in node.parts("typed.element"))
+        taken = (type_of_parameter(it, 0, self) for it in node.parts("typed.parameter"))
         return next(filter(None, chain(same, elements, taken)), None)
 
     def _self_at(self, node: Node) -> Node:

@@ -73,9 +73,22 @@ def must_override(member: Name, inherited: Name) -> bool:
     own, base = declared_by(member.token), declared_by(inherited.token)
     if not (own and base and own.is_function):
         return False
-    is_for_trait = own.owner and own.owner.part("class.target")
-    says_so = re.search(r"(?i)\boverride\b", own.file.text[own.node.start : own.head.start])
-    return bool(base.is_abstract or is_for_trait or says_so)
+    return base.is_abstract or _says_it_overrides(member)
+
+
+def overrides_something_unseen(member: Name, resolver: Resolver) -> bool:
+    """Tells whether a member says that it overrides, and its base may be a library's."""
+    owner = member.holder.closest("class") if member.has("member") else None
+    return bool(owner and _says_it_overrides(member) and resolver.has_unseen_base(owner))
+
+
+def _says_it_overrides(member: Name) -> bool:
+    owner, head = (
+        member.holder.closest("class"),
+        member.file.text[member.holder.start : member.start],
+    )
+    is_for_trait = owner and owner.part("class.target") and owner.part("class.base")
+    return bool(is_for_trait or re.search(r"(?i)\boverride\b", head))
 
 
 def receiver_type(method: Declaration) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from reactivex.abc import SchedulerBase
 
 from reactor.nes.journal import Activity, Journal
 from reactor.nes.suggestion import Suggestion
+from reactor.runtime.wall_clock import local_time
 from reactor.streams import Delayer, DelayMetrics, DelaySession, DelaySettings
 from reactor.streams.policies import Backoff, BaseBy, Habit, PerKey, Policy
 from reactor.workspace import Workspace
@@ -28,8 +29,9 @@ class Pace:
         settings: DelaySettings,
         workspace: Workspace,
         journal: Journal,
-        wall_clock: Callable[[], datetime] = datetime.now,
+        wall_clock: Callable[[], datetime] | None = None,
     ) -> None:
+        wall_clock = wall_clock or partial(local_time, scheduler)
         self.changed_at: float | None = None
         self._workspace, self._journal = workspace, journal
         self._delayer = Delayer(

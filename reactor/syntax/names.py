@@ -98,6 +98,9 @@ class Name(Struct, frozen=True, eq=False):
             return False
         if self.is_isolated and self.token.closest("isolated") is not use.token.closest("isolated"):
             return False
+        is_variable = self.file.language.rebinds and self.hidden
+        if is_variable and use.file.text.startswith("::", use.end):
+            return False  # A path begins with a module or a type.
         return use.scope is not None or use.start not in self.hidden
 
 

@@ -144,6 +144,32 @@ def test_what_a_certain_edit_mends_is_no_place_to_look(repository):
     assert (places(), check()) == ([], 1)
 
 
+@pytest.mark.parametrize(
+    ("path", "before", "old", "new", "after"),
+    [
+        (
+            "a.rs",
+            "fn f() { let ptr = 1; ptr::write(ptr); }",
+            "ptr",
+            "p",
+            "{ let p = 1; ptr::write(p)",
+        ),
+        (
+            "a.rs",
+            "struct A; impl Ord for A { fn cmp(&self) { self.cmp() } }",
+            "cmp",
+            "f",
+            "self.cmp",
+        ),
+        ("a.js", "const { id } = new URL(a); f(id);", "id", "n", "{ id: n } = new URL(a); f(n)"),
+    ],
+)
+def test_apply_keeps_the_names_of_a_library(repository, path, before, old, new, after):
+    changed(repository, {path: before}, path, old, new)
+    piped("next", "--apply")
+    assert after in repository.read(path)
+
+
 def test_the_summary_names_each_place(repository):
     changed(
         repository, {"a.py": "def calc(): ...\nx = 1\ncalc()\n"}, "a.py", "def calc(): ...\n", ""
@@ -257,6 +283,16 @@ def test_a_move_with_no_sure_edit_is_broken(repository, new):
             {"src/lib.rs": "pub enum E { Size }\nmacro_rules! m { () => { $crate::E::Size } }\n"},
             "Size",
             "N",
+        ),
+        (
+            {
+                "a.ts": "type A = { size: 1 };\ntype B = { all: A[]; f: (a: A) => void };\n"
+                "function f(b: B): A | undefined {\n  if (b) return { size: 1 };\n"
+                "  const c: B = { ...b, all: [b ? { size: 1 } : { size: 1 }] };\n"
+                "  b.f({ size: 1 });\n}\n"
+            },
+            "size",
+            "n",
         ),
         ({"a.rs": "struct P<'a> { x: &'a str }\n"}, "'a", "'text"),
         (

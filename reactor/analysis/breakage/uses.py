@@ -42,7 +42,14 @@ def stale_uses(word: str, lost: Sequence[Lost], versions: Versions) -> Iterator[
                 yield Place.of(name, f"{renamed.fate}, and this may mean it", is_broken=False)
         if renamed and not only_keywords:
             reason = f"{renamed.fate}, and a string names it"
-            quoted = (at for at in file.offsets(word) if _is_looked_up(file, at, word, versions))
+            owner = renamed.name.holder.closest("class") if renamed.name.has("member") else None
+            is_key = owner is not None and owner.has("structural") and not file.language.extension
+            quoted = (
+                at
+                for at in file.offsets(word)
+                if _is_looked_up(file, at, word, versions)
+                or (is_key and _is_quoted(file, at, word))
+            )
             yield from (Place(file, at, at + len(word), reason, False) for at in quoted)
 
 
@@ -161,6 +168,10 @@ def _may_have_meant(name: Name, lost: Name, versions: Versions) -> bool:
         return bool(versions.after.project.of_module(owner_now))
     is_builtin = not name.of and name.word in name.file.language.builtins
     return not (is_builtin or (isinstance(owner_now, Foreign) and owner_now.is_sure))
+
+
+def _is_quoted(file: File, at: int, word: str) -> bool:
+    return file.text[max(at - 1, 0) : at + len(word) + 1] in (f'"{word}"', f"'{word}'")
 
 
 def _is_looked_up(file: File, at: int, word: str, versions: Versions) -> bool:

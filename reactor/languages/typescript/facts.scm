@@ -44,6 +44,7 @@
  (interface_declaration (extends_type_clause type: (_) @class.base))
  (type_alias_declaration value: (_) @class.base)
  (type_alias_declaration value: [(intersection_type (_) @class.base) (union_type (_) @class.base)])] @class
+[(union_type (union_type (_) @class.base) @class) (intersection_type (_) @class.base) @class]
 (variable_declarator type: (_ (_) @class.base) value: (object) @class)
 [(as_expression (object) @class (type_identifier) @class.base) (satisfies_expression (object) @class (type_identifier) @class.base)]
 [(function_declaration return_type: (_ (_) @class.base) body: (statement_block (return_statement (object) @class)))

@@ -12,6 +12,7 @@ from reactor.providers.predictor.rules.rename.comments import in_documentation
 from reactor.providers.predictor.rules.rename.intent import is_plain
 from reactor.providers.predictor.rules.rename.rename import Rename
 from reactor.providers.predictor.rules.rename.sites import Sites, renamed_sites, swaps_in
+from reactor.providers.predictor.rules.rename.unpacked import restored_keys
 from reactor.syntax import File, Name
 from reactor.text import Edit, Replacement
 
@@ -46,6 +47,8 @@ def propose(changes: Sequence[Change], context: Context) -> Iterator[Candidate]:
 
 def _finish(old: str, new: str, sites: Sites, context: Context) -> Iterator[Candidate]:
     rename, cause, ceiling = Rename(old, new, sites, context), next(iter(sites.values())), None
+    for site, edit, estimate in restored_keys(rename):
+        yield Candidate(site.file, edit, f"unpack {old} as {new}", cause, estimate)
     for file in filter(context.may_edit, rename.files):
         for parts in _by_line(rename, file, context):
             ceiling = ceiling or (PROVEN if is_plain(rename, context) else _NOT_PLAIN)

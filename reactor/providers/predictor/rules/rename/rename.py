@@ -11,7 +11,7 @@ from reactor.analysis.overloads import overloads_for, parameter_types
 from reactor.analysis.quoted_names import named_by_string
 from reactor.analysis.resolver import Resolver
 from reactor.analysis.scopes import Binding, Bindings
-from reactor.analysis.subtypes import must_override
+from reactor.analysis.subtypes import must_override, overrides_something_unseen
 from reactor.providers.predictor.context import Context
 from reactor.providers.predictor.rule import PROVEN
 from reactor.providers.predictor.rules.rename.clashes import is_taken
@@ -164,6 +164,8 @@ class Rename:
             or _is_apart(site, first)
         ):
             if estimate := self._after_declaration(site, bindings[0]):
+                if len(bindings) == 1 and overrides_something_unseen(site, self.as_meant):
+                    estimate = min(estimate, _DOUBTFUL)
                 yield _Renamed(estimate, bindings[0], site)
                 yield from self._referred_to(site, bindings[1:], is_declared=True)
                 for name in bound_to_follow(
