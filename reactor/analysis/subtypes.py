@@ -73,16 +73,16 @@ def must_override(member: Name, inherited: Name) -> bool:
     own, base = declared_by(member.token), declared_by(inherited.token)
     if not (own and base and own.is_function):
         return False
-    return base.is_abstract or _says_it_overrides(member)
+    return base.is_abstract or says_it_overrides(member)
 
 
 def overrides_something_unseen(member: Name, resolver: Resolver) -> bool:
     """Tells whether a member says that it overrides, and its base may be a library's."""
     owner = member.holder.closest("class") if member.has("member") else None
-    return bool(owner and _says_it_overrides(member) and resolver.has_unseen_base(owner))
+    return bool(owner and says_it_overrides(member) and resolver.has_unseen_base(owner))
 
 
-def _says_it_overrides(member: Name) -> bool:
+def says_it_overrides(member: Name) -> bool:
     owner, head = (
         member.holder.closest("class"),
         member.file.text[member.holder.start : member.start],

@@ -1,56 +1,65 @@
 """One run of the handler, and how it ends."""
 
 import inspect
+import logging
 import math
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 
 import anyio
 
 from reactor.chat.batch import Batch
-from reactor.chat.errors import StoreUnavailableError
 from reactor.chat.lease import Lease
 from reactor.chat.newer import Newer
 from reactor.chat.retries import outcome_of, refusal_of
 from reactor.chat.stores.codec import new_id
 from reactor.chat.stores.contract import Claim, Outcome, Sealed
-from reactor.chat.turn import Prepare, Turn
+from reactor.chat.turn import Prepare, Progress, Turn
 from reactor.runtime import AnyioScheduler
 
 Handler = Callable[[Batch], Awaitable[object]]
 
+_log = logging.getLogger("reactor")
 
-class Attempt(Turn):
-    """A turn as the inbox runs it.
+_TRY_AGAIN_AFTER = 0.25
+
+
+class Attempt:
+    """Runs the handler on a claimed batch.
 
     Attributes:
-        outcome: It stays `release` if the loss of the lease cancels the handler.
-        handled: The batches that the handler was given and has returned from.
         error: What the handler or an operator raised.
+        has_ended: Whether the handler is done, though the store may not know it yet.
     """
 
     def __init__(self, claim: Claim, lease: Lease, prepare: Prepare, attempts: int) -> None:
-        super().__init__(claim, lease, prepare)
-        self.claim, self._attempts = claim, attempts
-        self.outcome = Outcome("release")
-        self.handled: list[Batch] = []
-        self.error: BaseException | None = None
-        self.is_cancelled = False
+        self._claim, self._lease, self._prepare, self._attempts = claim, lease, prepare, attempts
+        self._progress = Progress(claim.batch, claim.batch.committed)
         self._given = {claim.batch.id}
+        self.turn = Turn(claim.attempt, self._progress, lease, prepare)
+        self.error: BaseException | None = None
+        self.is_cancelled = self.has_ended = self._is_interrupted = False
+
+    @property
+    def outcome(self) -> Outcome:
+        """How it ended. It is a `release` if the loss of the lease cancelled the handler."""
+        return self._progress.outcome or Outcome("release")
 
     @property
     def stored(self) -> Sealed:
         """The stored batch, with what the handler has taken in."""
-        return self._seen
+        return self._progress.stored
+
+    @property
+    def batches(self) -> list[Batch]:
+        """The same as the handler got it."""
+        return [*self._progress.batches]
 
     def holds(self, *batch_ids: str) -> bool:
         """Tells whether any of some batches was given to this run of the handler."""
-        return (
-            not self._given.isdisjoint(batch_ids)
-            or self._seen.id in batch_ids
-            or batch_ids[0] in self._seen.supersedes
-        )
+        own = {*self._given, self.stored.id, *self.stored.supersedes}
+        return not own.isdisjoint(batch_ids) or any(it.id in batch_ids for it in self.batches)
 
     def cancel(self) -> None:
         self.is_cancelled = True
@@ -59,11 +68,11 @@ class Attempt(Turn):
     async def run(
         self, handler: Handler, scheduler: AnyioScheduler, interrupter: Newer | None
     ) -> None:
-        if refusal := refusal_of(self.claim):
-            self.outcome = refusal
+        if refusal := refusal_of(self._claim):
+            self._progress.decide(refusal)
             return
         with self._lease.held(scheduler), ExitStack() as watches:
-            if interrupter and self.claim.patience:
+            if interrupter and self._claim.patience:
                 watches.enter_context(scheduler.spawn(partial(self._interrupt, interrupter)))
             try:
                 await self._hand_over(handler)
@@ -75,33 +84,40 @@ class Attempt(Turn):
                 # Not ours: the handler awaited an asyncio task that someone else cancelled.
                 self._fail(error)
             finally:
-                self._ending = self._ending or self.outcome
-        if self.outcome.kind == "release" and self._ending:
-            self.outcome = self._ending
+                self.has_ended = True
+                self._progress.decide(Outcome("release"))
 
     async def _hand_over(self, handler: Handler) -> None:
-        # Nothing is awaited after the handler, so one that returns counts, even if cancelled.
-        for batch in await self._prepare(self._seen):
-            self._given.add(batch.id)
-            self._latest = batch
-            if inspect.isawaitable(reply := handler(batch)):
+        progress = self._progress
+        progress.batches = await self._prepare(progress.stored)
+        self._given.update(batch.id for batch in progress.batches)
+        for batch in progress.batches:
+            reply = handler(batch)
+            if inspect.isasyncgen(reply) or inspect.isgenerator(reply):
+                raise TypeError("the handler is a generator, which nothing would run: do not yield")
+            if inspect.isawaitable(reply):
                 await reply
-            if self._ending:
+            if progress.outcome and not self._is_interrupted:
                 return
-            self.handled.append(self._latest)
-        self.outcome = Outcome("finish", note=self._seen.id)
+        # Nothing is awaited after the handler, so one that returns counts, even if interrupted.
+        progress.outcome = Outcome("finish", note=progress.stored.id)
 
     def _fail(self, error: BaseException) -> None:
         self.error = error
-        is_given_up = self._ending and self._ending.kind == "park"
-        self.outcome = (is_given_up and self._ending) or outcome_of(
-            error, self.claim, self._attempts
-        )
+        if self._progress.outcome:
+            _log.warning("batch %s raised after its turn was over", self.stored.id, exc_info=error)
+        else:
+            self._progress.decide(outcome_of(error, self._claim, self._attempts))
 
     async def _interrupt(self, newer: Newer) -> None:
-        with anyio.move_on_after(self.claim.patience), suppress(StoreUnavailableError):
-            await newer.wait(self.claim.batch.session)
-            may = await self._lease.may_hand_back()
-            if may and not (self._is_committed or self._ending or self.outcome.kind != "release"):
-                self.outcome = Outcome("supersede", note=new_id())
-                self._lease.end()
+        progress = self._progress
+        with anyio.move_on_after(self._claim.patience):
+            while not (progress.is_committed or progress.outcome):
+                await newer.wait(self.stored.session)
+                if await self._lease.may_hand_back() and not (
+                    progress.is_committed or progress.outcome
+                ):
+                    self._is_interrupted = True
+                    progress.decide(Outcome("supersede", note=new_id()))
+                    self._lease.end()
+                await anyio.sleep(_TRY_AGAIN_AFTER)

@@ -76,6 +76,7 @@ class Delivery:
             .map(self._pipeline.merged)  # It sorts, and applies edits and deletions.
             .filter(_has_messages)
             .pipe(self._through_shared, self._terms.refine)
+            .map(_require_batch)
         )
         return [it async for it in Stream(batches, self._pipeline.scheduler, buffer=sys.maxsize)]
 
@@ -85,10 +86,10 @@ class Delivery:
         interrupter = pipeline.newer if terms.interrupt else None
         with pipeline.running(attempt):
             await attempt.run(terms.handler, pipeline.scheduler, interrupter)
-        if isinstance(attempt.error, terms.propagate):
-            self._propagated.append(attempt.error)
-            pipeline.stopping.set()
-        was_held, wait = await lease.settle(attempt.outcome, pipeline.stopping)
+            if isinstance(attempt.error, terms.propagate):
+                self._propagated.append(attempt.error)
+                pipeline.stopping.set()
+            was_held, wait = await lease.settle(attempt.outcome, pipeline.stopping)
         pipeline.reporter.settled(attempt, was_held=was_held)
         pipeline.wake(attempt.stored.session, after=wait)
 
@@ -98,6 +99,12 @@ class Delivery:
 
 def _has_messages(batch: Batch) -> bool:
     return bool(batch.messages)
+
+
+def _require_batch(value: object) -> Batch:
+    if not isinstance(value, Batch):
+        raise TypeError(f"the operator given as refine emitted {type(value).__name__}, not a Batch")
+    return value
 
 
 def _unchanged(batches: Observable[Batch]) -> Observable[Batch]:

@@ -119,6 +119,9 @@ class Inbox:
         require_count("attempts", attempts)
         if not isinstance(tenants, TenantLimits):
             raise TypeError(f"tenants must be a TenantLimits, not {tenants!r}")
+        errors = propagate if isinstance(propagate, tuple) else (propagate,)
+        if not all(isinstance(it, type) and issubclass(it, BaseException) for it in errors):
+            raise TypeError(f"propagate must be an error's class or a tuple of them: {propagate!r}")
         if self._is_serving:
             raise RuntimeError("this inbox already has a handler")
         if self._pipeline.stopping.is_set():
@@ -155,9 +158,9 @@ class Inbox:
             RuntimeError: No handler of this inbox is running for it.
         """
         attempt = self._pipeline.attempts.get(batch.session)
-        if attempt is None or not attempt.holds(batch.id):
+        if attempt is None or attempt.has_ended or not attempt.holds(batch.id):
             raise RuntimeError(f"no handler of this inbox is running for batch {batch.id}")
-        return attempt
+        return attempt.turn
 
     async def cancel(self, session: str) -> bool:
         """Cancels a session's running reply, and deletes the batch that it answers.

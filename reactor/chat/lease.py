@@ -1,9 +1,10 @@
 """One worker's hold on one session."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NoReturn
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import NoReturn, TypeVar
 
 import anyio
 import anyio.lowlevel
@@ -14,12 +15,14 @@ from reactor.chat.stores.codec import new_id
 from reactor.chat.stores.contract import Claim, Outcome, Sealed, Store
 from reactor.runtime import AnyioScheduler
 
+T = TypeVar("T")
+
 _log = logging.getLogger("reactor")
 
 _TRUSTED_SHARE = 0.9
 """A handler is cancelled a little before another worker could start on its batch."""
 
-_SETTLE_AGAIN_AFTER = 0.5
+_TRY_AGAIN_AFTER = 0.5
 
 
 class Lease:
@@ -51,14 +54,18 @@ class Lease:
         await anyio.lowlevel.checkpoint()
         raise RuntimeError("the turn has lost its batch")
 
-    async def take_newer(self) -> Sealed | None:
-        return await self._store.take_newer(self._session, self._token, new_id())
+    async def take_newer(self) -> Sealed:
+        leased = await self._insist(
+            lambda: self._store.take_newer(self._session, self._token, new_id())
+        )
+        return leased or await self.abandon()
 
     async def may_hand_back(self) -> bool:
-        return await self._store.may_hand_back(self._session, self._token)
+        return await self._insist(partial(self._store.may_hand_back, self._session, self._token))
 
-    async def commit(self, batch: str) -> bool:
-        return await self._store.commit(self._session, self._token, batch)
+    async def commit(self, batch: str) -> None:
+        if not await self._insist(partial(self._store.commit, self._session, self._token, batch)):
+            await self.abandon()
 
     async def settle(self, outcome: Outcome, give_up: anyio.Event) -> tuple[bool, float | None]:
         """Insist through an outage, since a batch that is not finished will be delivered again."""
@@ -68,7 +75,15 @@ class Lease:
             except StoreUnavailableError:
                 if give_up.is_set():
                     raise
-            await anyio.sleep(_SETTLE_AGAIN_AFTER)
+            await anyio.sleep(_TRY_AGAIN_AFTER)
+
+    async def _insist(self, step: Callable[[], Awaitable[T]]) -> T:
+        """Repeats a step until the store answers, since only its answer may have been lost."""
+        while not self._scope.cancel_called:
+            with suppress(StoreUnavailableError):
+                return await step()
+            await anyio.sleep(_TRY_AGAIN_AFTER)
+        return await self.abandon()
 
     async def _renew(self, scope: anyio.CancelScope) -> None:
         while True:

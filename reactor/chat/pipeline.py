@@ -23,7 +23,7 @@ class Pipeline:
 
     Attributes:
         deadlines: When each session that this worker has touched is next worth claiming.
-        attempts: The handlers that are running, by session.
+        attempts: The claims that are not settled yet, by session.
     """
 
     def __init__(
@@ -50,7 +50,8 @@ class Pipeline:
             self.deadlines.tell(Deadline(session, after))
 
     async def cancel(self, session: str) -> bool:
-        if (dropped := await self.store.cancel(session)) is None:
+        is_sent = session in self.attempts and self.attempts[session].has_ended
+        if is_sent or (dropped := await self.store.cancel(session)) is None:
             return False
         if (attempt := self.attempts.get(session)) and attempt.holds(
             dropped.id, *dropped.supersedes

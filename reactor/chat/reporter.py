@@ -32,7 +32,7 @@ class Reporter:
                 self.interactions.tell(message)
 
     def started(self, attempt: Attempt) -> None:
-        self._tell(attempt.stored, lambda batch: Started(batch, attempt.attempt))
+        self._tell(attempt.stored, lambda batch: Started(batch, attempt.turn.attempt))
 
     def cancelled(self, stored: Sealed) -> None:
         self._tell(stored, Cancelled)
@@ -46,17 +46,17 @@ class Reporter:
             self.counts["leases_lost"] += 1
             self._tell(stored, Released)
         elif kind == "finish":
-            for batch in attempt.handled:
+            for batch in attempt.batches:
                 self.counts["delivered"] += 1
                 self.batches.tell(batch)
             self._tell(stored, Finished)
-        elif kind == "supersede":
+        elif kind == "supersede" or (kind == "postpone" and not error):
             self.counts["interrupted"] += 1
             self._tell(stored, Released)
         else:
             if error:
                 self.counts["failed"] += 1
-                self._tell(stored, lambda batch: Failed(batch, attempt.attempt, error))
+                self._tell(stored, lambda batch: Failed(batch, attempt.turn.attempt, error))
             if kind == "park":
                 self.counts["parked"] += 1
                 self._tell(stored, lambda batch: Parked(batch, attempt.outcome.note))

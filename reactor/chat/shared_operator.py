@@ -46,13 +46,19 @@ class SharedOperator:
 
     def _subscribe(self) -> Subject[Batch]:
         source = self._input = Subject[Batch]()
-        self._subscription.disposable = defer(lambda _: self._operator(source)).subscribe(
+        self._subscription.disposable = defer(lambda _: self._applied_to(source)).subscribe(
             self._emit,
             self._end,
             lambda: self._end(RuntimeError("the operator given as pipe completed")),
             scheduler=self._scheduler,
         )
         return source
+
+    def _applied_to(self, source: Observable[Batch]) -> Observable[Batch]:
+        result: object = self._operator(source)
+        if not isinstance(result, Observable):
+            raise TypeError(f"pipe must give an observable, not {type(result).__name__}")
+        return result
 
     def _emit(self, batch: object) -> None:
         if not isinstance(batch, Batch):

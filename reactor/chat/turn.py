@@ -1,7 +1,9 @@
 """What a handler can do about its batch while it is replying."""
 
 import math
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Generator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
 
 import anyio
 import anyio.lowlevel
@@ -10,57 +12,74 @@ from reactor.chat.batch import Batch
 from reactor.chat.lease import Lease
 from reactor.chat.retries import parking
 from reactor.chat.stores.codec import new_id
-from reactor.chat.stores.contract import Claim, Outcome, Sealed
+from reactor.chat.stores.contract import Outcome, Sealed
 
 Prepare = Callable[[Sealed], Awaitable[Sequence[Batch]]]
 """Merges a stored batch, and gives what the host's operators make of it."""
 
 
+@dataclass
+class Progress:
+    """How far a turn has come.
+
+    Attributes:
+        stored: The stored batch as the handler knows it. Only that may be finished or committed.
+        batches: What the operators made of it.
+        outcome: How the turn ends, once that is decided. The first decision stands.
+    """
+
+    stored: Sealed
+    is_committed: bool
+    batches: Sequence[Batch] = field(default_factory=tuple)
+    outcome: Outcome | None = None
+
+    def decide(self, outcome: Outcome) -> None:
+        self.outcome = self.outcome or outcome
+
+
 class Turn:
     """One run of the handler. Get it from `Inbox.turn`, and use it until the handler returns.
 
-    Any method that awaits may raise `StoreUnavailableError`. Nothing is lost if it does.
+    A move waits out an outage of the store, for as long as the lease lasts.
 
     Attributes:
         attempt: How often this batch has been claimed, counting from 1.
     """
 
-    def __init__(self, claim: Claim, lease: Lease, prepare: Prepare) -> None:
-        self.attempt = claim.attempt
-        self._lease, self._prepare = lease, prepare
-        self._seen = claim.batch
-        """The stored batch as the handler knows it. Only that may be finished or committed."""
-        self._latest: Batch | None = None
-        self._is_committed = claim.batch.committed
-        self._ending: Outcome | None = None
+    def __init__(self, attempt: int, progress: Progress, lease: Lease, prepare: Prepare) -> None:
+        self.attempt = attempt
+        self._progress, self._lease, self._prepare = progress, lease, prepare
+        self._one_move = anyio.Lock()
 
     async def take_newer(self) -> Batch | None:
         """Joins the waiting messages to this turn, and returns the whole as a new batch.
 
         They are finished with it, or come back with it. It gives None if none is waiting, if they
-        would not fit in the batch or go alone, and once the turn is committed.
+        would not fit in the batch or go alone, and once the turn is committed. If no single batch
+        comes of it, as when all its messages were deleted, the handler is cancelled.
         """
-        self._require_open()
-        stored = self._seen
-        while not self._is_committed and (joined := await self._join()).id != stored.id:
-            stored = joined
-        if stored is self._seen:
-            return None
-        batches = await self._prepare(stored)
-        self._seen, self._latest = stored, batches[-1] if batches else self._latest
-        return batches[-1] if batches else None
+        await self._require_open()
+        async with self._one_move:
+            progress, stored = self._progress, self._progress.stored
+            while (
+                not progress.is_committed and (joined := await self._lease.take_newer()) != stored
+            ):
+                stored = joined
+            if stored is progress.stored:
+                return None
+            if len(batches := await self._prepare(stored)) != 1:
+                progress.decide(Outcome("postpone"))
+                await self._lease.abandon()
+            progress.stored, progress.batches = stored, batches
+            return batches[0]
 
-    async def hand_back(self) -> bool:
+    def hand_back(self) -> Awaitable[bool]:
         """Has the batch go again with what is newer, once the sender is quiet. If true, return.
 
         It is false, and the handler should reply after all, wherever `take_newer` would give None,
         and once the batch has waited for the window's `max_wait`.
         """
-        self._require_open()
-        may = not self._is_committed and await self._lease.may_hand_back()
-        if may and not (self._is_committed or self._ending):
-            self._ending = Outcome("supersede", note=new_id())
-        return self._ending is not None
+        return _MustBeAwaited(self._hand_back)
 
     async def commit(self) -> None:
         """Marks the point of no return. Call it just before you send a reply.
@@ -68,22 +87,41 @@ class Turn:
         From here on neither a newer message nor `Inbox.cancel` interrupts the handler. If it still
         fails, or its worker dies, the batch comes again with `committed` set.
         """
+        await self._require_open()
+        async with self._one_move:
+            await self._require_open()
+            self._progress.is_committed = True
+            await self._lease.commit(self._progress.stored.id)
+
+    def give_up(self, reason: str = "the handler gave up") -> None:
+        """Parks the batch when the handler returns, so that the session goes on."""
+        self._progress.decide(parking(reason))
+
+    async def _hand_back(self) -> bool:
+        await self._require_open()
+        async with self._one_move:
+            if may := not self._progress.is_committed and await self._lease.may_hand_back():
+                self._progress.decide(Outcome("supersede", note=new_id()))
+            return may
+
+    async def _require_open(self) -> None:
         if anyio.current_effective_deadline() == -math.inf:
             await anyio.lowlevel.checkpoint()
             raise RuntimeError("the turn was cancelled")  # A call from a thread may get this far.
-        self._require_open()
-        self._is_committed = True
-        if not await self._lease.commit(self._seen.id):
-            await self._lease.abandon()
+        if self._progress.outcome:
+            raise RuntimeError("the turn is over: return after hand_back or give_up")
+        if len(self._progress.batches) > 1:
+            raise RuntimeError("refine split this batch, and a move is for the whole of it")
 
-    def give_up(self, reason: str = "the handler gave up") -> None:
-        """Parks the batch as soon as the handler returns, so that the session goes on."""
-        self._require_open()
-        self._ending = parking(reason)
 
-    async def _join(self) -> Sealed:
-        return await self._lease.take_newer() or await self._lease.abandon()
+class _MustBeAwaited:
+    """A coroutine is true, so `if turn.hand_back(): return` would finish a batch unanswered."""
 
-    def _require_open(self) -> None:
-        if self._ending:
-            raise RuntimeError("the turn is over: it has ended, or was handed back or given up")
+    def __init__(self, move: Callable[[], Awaitable[bool]]) -> None:
+        self._move = move
+
+    def __await__(self) -> Generator[Any, None, bool]:
+        return self._move().__await__()
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("hand_back must be awaited")

@@ -10,7 +10,7 @@ from reactivex.abc import DisposableBase, ObserverBase, SchedulerBase
 from reactivex.disposable import CompositeDisposable, Disposable
 
 from reactor.chat.errors import StoreUnavailableError
-from reactor.chat.stores.contract import Deadline, Store
+from reactor.chat.stores.contract import MOST_DEADLINES, Deadline, Store
 from reactor.runtime import from_async
 from reactor.streams.clock import require_scheduler, seconds_now
 
@@ -18,16 +18,21 @@ _log = logging.getLogger("reactor")
 
 _POLL_EVERY = 1.0
 _LOOK_AHEAD = 1.25
+_MAY_BE_A_FULL_PAGE = MOST_DEADLINES // 16
 
 
 def stored_deadlines(store: Store) -> Observable[list[Deadline]]:
     """The deadlines of other workers, of earlier runs, and of leases that nobody renews."""
 
     async def poll() -> AsyncIterator[list[Deadline]]:
-        was_available = True
+        was_available, page = True, 0
         while True:
             try:
-                yield await store.deadlines(within=_LOOK_AHEAD)
+                yield (soonest := await store.deadlines(_LOOK_AHEAD))
+                if len(soonest) >= _MAY_BE_A_FULL_PAGE:
+                    # The soonest may all be waiting for their tenant, and must not hide the others.
+                    yield (further := await store.deadlines(_LOOK_AHEAD, page + 1))
+                    page = page + 1 if further else 0
                 was_available = True
             except StoreUnavailableError as error:
                 if was_available:

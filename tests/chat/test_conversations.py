@@ -16,7 +16,9 @@ from reactor.chat import (
     Window,
     debounce_messages,
     open_inbox,
+    wakes,
 )
+from reactor.chat.stores import sqlite_steps
 from reactor.testing import VirtualScheduler
 
 COMMANDS = Window(2, alone=lambda message: message.text.startswith("/"))
@@ -299,6 +301,68 @@ async def test_an_assert_in_a_handler_can_fail_a_test():
         await inbox.put(Message(session="1", id=1, text="a"))
         with pytest.raises(AssertionError):
             await inbox.serve(reply, propagate=AssertionError)
+
+
+@in_virtual_time
+async def test_taking_in_the_deletion_of_all_ends_the_turn():
+    async with serving(taking_in) as bot:
+        await bot.say("a")
+        await anyio.sleep(3)
+        await bot.inbox.put(Message(session="1", id="a", text="", kind="delete"))
+    assert (bot.sent, bot.events[-1]) == ([], "Finished ")
+
+
+def split(batches):
+    return batches.flat_map(lambda it: [replace(it, text=each.text) for each in it.messages])
+
+
+@in_virtual_time
+async def test_what_is_taken_in_is_not_lost_to_an_operator_that_splits_it():
+    async def reply(bot, turn, batch):
+        await (taking_in if turn.attempt == 1 else at_once)(bot, turn, batch)
+
+    async with serving(reply, refine=split) as bot:
+        for text in "abc":
+            await bot.say(text, after=3 * (text == "b"))
+    assert [text for _, text in bot.sent] == ["a", "b", "c"]
+
+
+async def forgets_to_await(bot, turn, batch):
+    if turn.hand_back():
+        return
+
+
+async def yields(bot, turn, batch):
+    yield batch.text
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"), [(forgets_to_await, "awaited"), (yields, "generator")]
+)
+@in_virtual_time
+async def test_a_slip_in_the_handler_parks_its_batch(reply, reason):
+    async with serving(reply, attempts=1) as bot:
+        await bot.say("a")
+        await anyio.sleep(5)
+        assert [reason in it.reason for it in await bot.inbox.parked()] == [True]
+
+
+@in_virtual_time
+async def test_a_throttled_backlog_hides_no_other_tenant(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite_steps, "MOST_DEADLINES", 4)
+    monkeypatch.setattr(wakes, "_MAY_BE_A_FULL_PAGE", 4)
+    sessions = []
+
+    async def reply(batch):
+        sessions.append(batch.session)
+
+    async with open_inbox(tmp_path / "a.db", window=0) as inbox:
+        for session in [*(f"a{number}" for number in range(12)), "b"]:
+            await inbox.put(Message(session=session, id=1, text="a"))
+            await anyio.sleep(1)
+        with anyio.move_on_after(10):
+            await inbox.serve(reply, tenants=TenantLimits(lambda it: it[0], per_minute=1))
+    assert sessions == ["a0", "b"]
 
 
 def photo(number):

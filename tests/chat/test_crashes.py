@@ -60,10 +60,9 @@ class Conversation:
         await anyio.sleep(chance.choice([0, 2, 4]))
         move = chance.choice(["take", "take", "hand back", "hand back", "give up", "fail", "none"])
         if move == "take":
-            try:
+            with anyio.move_on_after(0.2) as impatience:
                 batch = await turn.take_newer() or batch
-            except StoreUnavailableError:
-                await anyio.sleep(1)  # A careless bot goes on with what it has.
+            if impatience.cancelled_caught:  # A careless bot goes on with what it has.
                 self.judged |= ids
                 return
         elif move == "hand back" and await turn.hand_back():

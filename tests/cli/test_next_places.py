@@ -294,6 +294,12 @@ def test_a_move_with_no_sure_edit_is_broken(repository, new):
             "size",
             "n",
         ),
+        (
+            {"a.py": "class A:\n @property\n def size(s): 1\n @size.setter\n def size(s, v): 1\n"},
+            "size",
+            "n",
+        ),
+        ({"a.py": "def f():\n for size in a: g(size)\n for size in b: g(size)\n"}, "size", "n"),
         ({"a.rs": "struct P<'a> { x: &'a str }\n"}, "'a", "'text"),
         (
             {

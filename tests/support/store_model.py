@@ -172,7 +172,7 @@ class ModelStore:
 
     def cancel(self, name):
         session = self.sessions[name]
-        if not (batch := session.leased) or batch.committed:
+        if not (batch := session.leased) or batch.committed or session.leased_until <= self.now:
             return None
         session.batches.remove(batch)
         session.leased = None

@@ -6,14 +6,10 @@ from posixpath import basename, splitext
 from reactor.analysis.breakage.lost import Lost
 from reactor.analysis.breakage.versions import Place, Versions
 from reactor.analysis.project import Module
-from reactor.analysis.subtypes import (
-    must_override,
-)
+from reactor.analysis.subtypes import must_override, says_it_overrides
 from reactor.syntax import Node
 from reactor.syntax.declarations import declared_by
-from reactor.text.tokens import (
-    mentions,
-)
+from reactor.text.tokens import mentions
 
 
 def unmet_obligations(lost: Lost, versions: Versions) -> Iterator[Place]:
@@ -42,6 +38,7 @@ def unmet_obligations(lost: Lost, versions: Versions) -> Iterator[Place]:
         extended = declared.owner if declared and declared.owner else owner
         if (
             is_inherited
+            or says_it_overrides(new)
             or after.has_unseen_base(extended)
             or old.word in old.file.language.protocol_methods
         ):

@@ -127,7 +127,7 @@ class Store(Protocol):
         """Mark the leased batch as committed. False unless the lease holds one of that id."""
 
     async def cancel(self, session: str) -> Sealed | None:
-        """Delete and return the leased batch, unless it is committed. The lease is left to end."""
+        """Delete and return the batch of a running lease, unless committed. The lease goes on."""
 
     async def settle(self, session: str, token: str, outcome: Outcome) -> tuple[bool, float | None]:
         """End a lease. Returns whether it could have been renewed, and the session's next wait.
@@ -135,8 +135,8 @@ class Store(Protocol):
         The outcome is applied only if so.
         """
 
-    async def deadlines(self, within: float) -> list[Deadline]:
-        """The sessions that are worth claiming that soon, up to about `MOST_DEADLINES`."""
+    async def deadlines(self, within: float, page: int = 0) -> list[Deadline]:
+        """The sessions that are worth claiming that soon, in pages of up to `MOST_DEADLINES`."""
 
     async def newer(self, session: str) -> int:
         """How many entries are in batches that have never been claimed."""

@@ -88,10 +88,12 @@ class _RedisStore:
         )
         return bool(was_held), _seconds(wait)
 
-    async def deadlines(self, within: float) -> list[Deadline]:
+    async def deadlines(self, within: float, page: int = 0) -> list[Deadline]:
         async def of(shard: int) -> list[Deadline]:
             limit = MOST_DEADLINES // _SHARDS
-            rows = await self._shard_step("deadlines", shard, milliseconds(within), limit)
+            rows = await self._shard_step(
+                "deadlines", shard, milliseconds(within), page * limit, limit
+            )
             return [Deadline(session.decode(), wait / 1000) for session, wait in rows]
 
         return await _of_all_shards(of)

@@ -238,7 +238,7 @@ end
 
 function steps.cancel()
   local batch = leased(state.token)
-  if not batch or batch.committed then return false end
+  if not batch or batch.committed or state.leased_until <= now then return false end
   local dropped = sealed(batch)
   outcomes.finish(batch, 0, '')
   state.leased_batch = nil
@@ -257,9 +257,9 @@ function steps.settle(token, outcome, delay, note)
   return { number and 1 or 0, reschedule() }
 end
 
-function steps.deadlines(within, limit)
+function steps.deadlines(within, skip, limit)
   local soon = redis.call(
-    'ZRANGEBYSCORE', deadlines, '-inf', now + within, 'WITHSCORES', 'LIMIT', 0, limit)
+    'ZRANGEBYSCORE', deadlines, '-inf', now + within, 'WITHSCORES', 'LIMIT', skip, limit)
   local waits = {}
   for n = 1, #soon, 2 do table.insert(waits, { soon[n], wait(soon[n + 1]) }) end
   return waits

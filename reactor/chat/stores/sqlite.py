@@ -61,8 +61,8 @@ class _SqliteStore:
     async def settle(self, session: str, token: str, outcome: Outcome) -> tuple[bool, float | None]:
         return await self._commit(partial(steps.settle, self._db, session, token, outcome))
 
-    async def deadlines(self, within: float) -> list[Deadline]:
-        wakes = await self._commit(partial(steps.deadlines, self._db, within))
+    async def deadlines(self, within: float, page: int = 0) -> list[Deadline]:
+        wakes = await self._commit(partial(steps.deadlines, self._db, within, page))
         now = self._now()  # After the commit, or every release would be late by its length.
         return [Deadline(session, max(wake - now, 0) / 1000) for session, wake in wakes]
 

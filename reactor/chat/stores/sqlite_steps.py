@@ -158,8 +158,8 @@ def commit(db: Connection, session: str, token: str, batch: str, _now: int) -> b
 
 def cancel(db: Connection, session: str, now: int) -> Sealed | None:
     query = """SELECT number FROM sessions JOIN batches ON number = leased_batch
-        WHERE sessions.session = ? AND NOT committed"""
-    if not (found := db.execute(query, (session,)).fetchone()):
+        WHERE sessions.session = ? AND leased_until > ? AND NOT committed"""
+    if not (found := db.execute(query, (session, now)).fetchone()):
         return None
     dropped = _sealed(db, found[0])
     _delete(db, found[0])
@@ -182,10 +182,10 @@ def settle(
     return number is not None, _reschedule(db, session, now)
 
 
-def deadlines(db: Connection, within: float, now: int) -> list[tuple[str, int]]:
+def deadlines(db: Connection, within: float, page: int, now: int) -> list[tuple[str, int]]:
     return db.execute(
-        "SELECT session, wake FROM sessions WHERE wake <= ? ORDER BY wake LIMIT ?",
-        (now + milliseconds(within), MOST_DEADLINES),
+        "SELECT session, wake FROM sessions WHERE wake <= ? ORDER BY wake LIMIT ? OFFSET ?",
+        (now + milliseconds(within), MOST_DEADLINES, page * MOST_DEADLINES),
     ).fetchall()
 
 

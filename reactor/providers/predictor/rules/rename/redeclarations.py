@@ -27,13 +27,19 @@ def is_twin(a: Name, b: Name) -> bool:
     if a.holder.has("prototype") != b.holder.has("prototype"):
         return True
     if any(
-        it.holder.has("redeclared") and not it.holder.body for it in (a, b)
+        it.holder.has("redeclared") and not _stands_alone(it.holder) for it in (a, b)
     ) and not _in_interface(a):
         return True
     texts = (f"{it.file.path}\n{it.file.text[:2000]}" for it in (a, b))
     return a.file is not b.file and all(
         re.search(a.file.language.platform_file, it) for it in texts
     )
+
+
+def _stands_alone(function: Node) -> bool:
+    """Tells a getter that works without its setter from a signature or a decorated second part."""
+    is_decorated = function.parent is not None and function.parent.field("definition") is function
+    return function.body is not None and not is_decorated
 
 
 def _in_interface(name: Name) -> bool:
@@ -53,9 +59,10 @@ def is_copy(a: Name, b: Name) -> bool:
 
 def reads_first(use: Name, first: Name, second: Name) -> bool:
     """Tells whether a use can only be reading what the first of two assignments gave."""
+    given_at = first.holder.body.start if first.holder.body else first.holder.end
     return (
-        first.holder.end <= use.start < second.holder.end
-        and not second.holder.has("function", "class")
+        given_at <= use.start < second.holder.end
+        and not any(it.holder.has("function", "class") for it in (first, second))
         and _function_of(use) is _function_of(second)
     )
 

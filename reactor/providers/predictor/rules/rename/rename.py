@@ -231,6 +231,11 @@ class Rename:
         if any(len(binding.spellings) > 1 for binding in on_the_way):
             yield _DOUBTFUL  # The new name is taken here.
         others = (it for it in bindings[1:] if it.first.has("member") and self.old in it.spellings)
+        others = (
+            it
+            for it in others
+            if not all(_is_apart(renamed.site, each) for each in it.declarations)
+        )
         if any(it.key not in self._found or self._found[it.key].estimate < PROVEN for it in others):
             yield _GUESSED  # It still has a base method to go to.
         if name.has("import") and name.of and not self.as_meant.imported(name.of, name.word):
