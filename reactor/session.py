@@ -198,7 +198,7 @@ class Session:
         """Make the edit, or what is left of it, and count it once. False if it no longer fits.
 
         Pass `apply=False` if the host makes the edit and reports it as any other change, before
-        or after this call. Nothing more is suggested until it has reported a change.
+        or after this call. Nothing more is suggested until it reports a change, or rejects.
         """
         self._require_own_thread()
         _require_issued(suggestion)
@@ -224,7 +224,9 @@ class Session:
         self._require_own_thread()
         _require_issued(suggestion)
         self._inputs.note_verdict(Reject, suggestion)
-        self._lanes.lane_of(suggestion).feedback.reject(suggestion)
+        lane = self._lanes.lane_of(suggestion)
+        lane.feedback.reject(suggestion)
+        lane.stop_awaiting_edit()
 
     @overload
     def call_from_thread(self, function: Callable[[], Awaitable[T]]) -> T: ...

@@ -102,6 +102,9 @@ class Pipeline:
         self.feedback.hide()
         self._events.on_next("edit promised")
 
+    def stop_awaiting_edit(self) -> None:
+        self._events.on_next("edit given up")
+
     def reconsider(self) -> None:
         """Forgets the answers so far, and asks again."""
         self._search.update(Cache.cleared)

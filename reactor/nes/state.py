@@ -28,7 +28,14 @@ class Rejected(Struct, frozen=True):
     id: int
 
 
-Signal = Literal["subscribed", "unsubscribed", "edit promised", "filters changed", "session closed"]
+Signal = Literal[
+    "subscribed",
+    "unsubscribed",
+    "edit promised",
+    "edit given up",
+    "filters changed",
+    "session closed",
+]
 Event = DocumentEvent | Asked | AskCancelled | Rejected | Answer | Signal
 
 
@@ -121,6 +128,11 @@ class State(Struct, frozen=True):
             case "edit promised":
                 state = replace(self, shown=None, awaits_edit=True)
                 return state._restarted("a suggestion was accepted", cursor)
+            case "edit given up":
+                if not self.awaits_edit:
+                    return self
+                state = replace(self, revision=self.revision + 1, awaits_edit=False)
+                return state._restarted("a suggestion was rejected", cursor)
             case "filters changed":
                 state = replace(self, revision=self.revision + 1)
                 return state._restarted("the filters changed", cursor)
@@ -128,7 +140,7 @@ class State(Struct, frozen=True):
                 return State(is_open=False, reply=Reply(self.askers, None))
 
     def _answered(self, answer: Answer) -> "State":
-        if answer.question is not self.question:
+        if answer.question is not self.question or not (self.askers or self.subscribers):
             return self
         found = answer.found
         if isinstance(found, Suggestion) and found.id == self.rejected:

@@ -121,3 +121,13 @@ def test_a_callback_that_edits_and_asks_gets_an_edit_for_the_new_text():
 )
 def test_a_language_may_be_given_by_name_or_suffix(desk, given, language):
     assert desk.session.open("untitled:1", "", given).language == language
+
+
+def test_a_reject_ends_the_wait_for_an_edit_that_failed():
+    desk = Desk()
+    desk.open("a.py", "def f(total):\n    print(total)\n    return total\n")
+    desk.type("a.py", "total", "amount")
+    desk.session.accept(suggestion := desk.ask(), apply=False)
+    assert desk.ask() is None
+    desk.session.reject(suggestion)
+    assert desk.ask()

@@ -4,6 +4,7 @@ import re
 
 from reactor.syntax import Name, Node
 from reactor.syntax.names import scope_of
+from reactor.text.tokens import mentions
 
 
 def lives_on(old: Name, new: str) -> bool:
@@ -11,7 +12,7 @@ def lives_on(old: Name, new: str) -> bool:
     holder = old.holder
     if old.has("implicit"):
         return False
-    is_wrapper = holder.start < old.start and new in holder.text
+    is_wrapper = holder.start < old.start and mentions(holder.text, new)
     return old.has("import") or is_wrapper or holder.text.endswith(f"= {new}")
 
 
