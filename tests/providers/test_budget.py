@@ -8,7 +8,7 @@ from reactor.session import backstage
 
 def trees_held(desk):
     lanes = backstage(desk.session).lanes
-    request = lanes.edits.request()
+    request = lanes.edits.requests.build()
     return sum(bool(analysis_of(request).file(it).parsed_at) for it in request.documents.values())
 
 

@@ -120,7 +120,9 @@ def _left_to_likeness(changes: list[Change], context: Context, dealt_with: int) 
         [0 if context.exhaustive else dealt_with, *(it for it in made if made[it] in _COMPLETE)]
     )
     left = [it for it in changes if made.get(it.serial) not in _BY_FACTS - {"rename"}]
-    times = Counter(it.difference.essence for it in left if since and not it.accepted)
+    if not since:
+        return left
+    times = Counter(it.difference.essence for it in left if not it.accepted)
     return [it for it in left if it.serial > since or times[it.difference.essence] > 1]
 
 
