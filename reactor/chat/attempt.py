@@ -30,6 +30,7 @@ class Attempt:
 
     Attributes:
         error: What the handler or an operator raised.
+        has_failed: Whether that error decided the outcome.
         has_ended: Whether the handler is done, though the store may not know it yet.
     """
 
@@ -37,9 +38,10 @@ class Attempt:
         self._claim, self._lease, self._prepare, self._attempts = claim, lease, prepare, attempts
         self._progress = Progress(claim.batch, claim.batch.committed)
         self._given = {claim.batch.id}
+        self._stored_at = anyio.current_time() - claim.age
         self.turn = Turn(claim.attempt, self._progress, lease, prepare)
         self.error: BaseException | None = None
-        self.is_cancelled = self.has_ended = self._is_interrupted = False
+        self.is_cancelled = self.has_ended = self.has_failed = self._is_interrupted = False
 
     @property
     def outcome(self) -> Outcome:
@@ -55,6 +57,16 @@ class Attempt:
     def batches(self) -> list[Batch]:
         """The same as the handler got it."""
         return [*self._progress.batches]
+
+    @property
+    def age(self) -> float:
+        """The seconds since the batch's first message was stored."""
+        return anyio.current_time() - self._stored_at
+
+    @property
+    def failures(self) -> int:
+        """How often the batch has failed, if this attempt fails too."""
+        return self._claim.failures + 1
 
     def holds(self, *batch_ids: str) -> bool:
         """Tells whether any of some batches was given to this run of the handler."""
@@ -108,6 +120,7 @@ class Attempt:
             _log.warning("batch %s raised after its turn was over", self.stored.id, exc_info=error)
         else:
             self._progress.decide(outcome_of(error, self._claim, self._attempts))
+            self.has_failed = True
 
     async def _interrupt(self, newer: Newer) -> None:
         progress = self._progress

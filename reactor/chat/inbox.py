@@ -3,10 +3,12 @@
 import logging
 import math
 import os
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, closing
 from functools import partial
+from typing import TypeVar
 
+from reactor.chat.aliases import names_of
 from reactor.chat.attempt import Handler
 from reactor.chat.batch import Batch
 from reactor.chat.delivery import Delivery, Errors, Terms
@@ -23,6 +25,8 @@ from reactor.chat.window import Window, as_window
 from reactor.runtime import Stream, open_scheduler
 from reactor.runtime.wall_clock import wall_time
 
+T = TypeVar("T")
+
 _log = logging.getLogger("reactor")
 
 _ONE_TENANT = TenantLimits(lambda session: None)
@@ -33,13 +37,15 @@ class Inbox:
     """Get one from `open_inbox`. Any method that awaits may raise `StoreUnavailableError`.
 
     The streams tell what this inbox does, not what other workers do, and are not durable. They
-    end after `stop`, once the running handlers have.
+    end after `stop`, once the running handlers have. The methods that act on a session take any of
+    its names.
 
     Attributes:
         messages: Every message, edit and deletion, once it is stored.
         interactions: The first message of each new interaction: the time to show "typing".
         batches: Every batch, once the handler has finished it.
         events: Every stored message and every step of a batch, failures and parking included.
+        latencies: For each finished batch, the seconds since its first message was stored.
     """
 
     def __init__(self, pipeline: Pipeline) -> None:
@@ -50,9 +56,10 @@ class Inbox:
         self.interactions = Stream(reporter.interactions, scheduler)
         self.batches = Stream(reporter.batches, scheduler)
         self.events: Stream[SessionEvent] = Stream(reporter.events, scheduler)
+        self.latencies = Stream(reporter.latencies, scheduler)
 
     def session(self, session: str) -> Stream[SessionEvent]:
-        """Returns the `events` of one session."""
+        """Returns the `events` of one session, given the name that its batches have."""
         name = as_name("session", session)
         own = self._pipeline.reporter.events.filter(lambda event: session_of(event) == name)
         return Stream(own, self._pipeline.scheduler)
@@ -68,8 +75,8 @@ class Inbox:
             StoreUnavailableError: It may not be stored. Putting it again is safe.
         """
         if isinstance(event, Typing):
-            extend = partial(self._store.extend, event.session, self._pipeline.window.typing)
-            await self._writes.in_order(event.session, extend)
+            extend = partial(self._store.extend, seconds=self._pipeline.window.typing)
+            await self._for_each_name(event.session, extend)
             return True
         if not isinstance(event, Message):
             raise BadMessageError(f"expected a Message or Typing, not {type(event).__name__}")
@@ -170,22 +177,23 @@ class Inbox:
         Returns:
             False if no reply is running, or it has committed.
         """
-        return await self._pipeline.cancel(as_name("session", session))
+        names = await names_of(self._store, as_name("session", session))
+        return any([await self._pipeline.cancel(name) for name in names])
 
     async def flush(self, session: str) -> bool:
         """End a session's window now. False if it has none open."""
-        name = as_name("session", session)
-        if flushed := await self._writes.in_order(name, partial(self._store.flush, name)):
+        flushed = await self._for_each_name(session, self._store.flush)
+        for name in filter(flushed.get, flushed):
             self._pipeline.wake(name, after=0)
-        return flushed
+        return any(flushed.values())
 
     async def has_newer(self, session: str) -> bool:
         """Whether messages are waiting that no handler has seen. Ask just before you reply."""
-        return await self._store.newer(as_name("session", session)) > 0
+        return await self._pipeline.newer.exists(as_name("session", session), under_any_name=True)
 
     async def wait_for_newer(self, session: str) -> None:
         """Return when `has_newer` is true. Put a timeout around it."""
-        await self._pipeline.newer.wait(as_name("session", session))
+        await self._pipeline.newer.wait(as_name("session", session), under_any_name=True)
 
     async def waiting(self) -> list[Waiting]:
         """The sessions with undelivered messages, soonest first."""
@@ -206,12 +214,11 @@ class Inbox:
         return session is not None
 
     async def erase(self, session: str) -> int:
-        """Delete a session's waiting and parked messages and its ids, and count the messages.
+        """Delete a session's waiting and parked messages, ids and names, and count the messages.
 
         A running handler is cancelled when it next renews its lease.
         """
-        name = as_name("session", session)
-        return await self._writes.in_order(name, partial(self._store.erase, name))
+        return sum((await self._for_each_name(session, self._store.erase)).values())
 
     async def check(self) -> None:
         """A health check: raises `StoreUnavailableError` unless the store takes a write."""
@@ -221,9 +228,25 @@ class Inbox:
         """The store's totals, for gauges."""
         return await self._store.backlog()
 
+    async def longest_wait(self) -> float:
+        """Returns the age in seconds of the store's oldest message that is not parked, or 0."""
+        return await self._store.longest_wait()
+
     def statistics(self) -> Statistics:
         """This inbox's counts, for counters. It does not need the store."""
         return Statistics(**self._pipeline.reporter.counts)
+
+    async def _for_each_name(
+        self, session: str, write: Callable[[str], Awaitable[T]]
+    ) -> dict[str, T]:
+        given = as_name("session", session)
+
+        async def write_all() -> dict[str, T]:
+            # The names that lead to the others go last, so that a broken erase can be repeated.
+            names = reversed(dict.fromkeys([given, *await names_of(self._store, given)]))
+            return {name: await write(name) for name in names}
+
+        return await self._writes.in_order(given, write_all)
 
 
 @asynccontextmanager

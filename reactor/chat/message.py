@@ -48,6 +48,8 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
         kind: In a batch, `edit` and `delete` are corrections to a message of an earlier batch.
         parts: Voice notes, images, quoted replies and the like, in order.
         metadata: JSON values, handed on untouched.
+        alias: Another name of the same session, such as the sender's second address. An inbox
+            makes the two one session, under the name that it stored first.
 
     Raises:
         BadMessageError: A field has the wrong type or size.
@@ -60,6 +62,7 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
     kind: Literal["message", "edit", "delete"] = "message"
     parts: tuple[Part, ...] = ()
     metadata: dict[str, Any] = {}
+    alias: str | None = None
 
     if TYPE_CHECKING:  # It takes more types than it holds.
 
@@ -73,6 +76,7 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
             kind: Literal["message", "edit", "delete"] = "message",
             parts: tuple[Part, ...] | list[Part] = (),
             metadata: Mapping[str, Any] = {},
+            alias: str | int | None = None,
         ) -> None: ...
 
     def __post_init__(self) -> None:
@@ -84,6 +88,9 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
         force_setattr(self, "timestamp", _as_seconds(self.timestamp))
         force_setattr(self, "parts", _as_parts(self.parts))
         force_setattr(self, "metadata", _as_metadata(self.metadata))
+        if self.alias is not None:
+            alias = as_name("alias", self.alias)
+            force_setattr(self, "alias", None if alias == self.session else alias)
 
 
 class Typing(Struct, frozen=True):

@@ -5,6 +5,7 @@ from weakref import WeakValueDictionary
 
 import anyio
 
+from reactor.chat.aliases import names_of
 from reactor.chat.errors import StoreUnavailableError
 from reactor.chat.stores.contract import Store
 
@@ -22,11 +23,15 @@ class Newer:
         if bell := self._bells.pop(session, None):
             bell.rung.set()
 
-    async def wait(self, session: str) -> None:
+    async def exists(self, session: str, *, under_any_name: bool) -> bool:
+        names = await names_of(self._store, session) if under_any_name else [session]
+        return any([await self._store.newer(name) for name in names])
+
+    async def wait(self, session: str, *, under_any_name: bool = False) -> None:
         while True:
             bell = self._bells.setdefault(session, _Bell())
             with suppress(StoreUnavailableError):
-                if await self._store.newer(session):
+                if await self.exists(session, under_any_name=under_any_name):
                     return
             with anyio.move_on_after(_ASK_EVERY):
                 await bell.rung.wait()

@@ -6,12 +6,13 @@ from functools import partial
 
 import anyio
 
+from reactor.chat.aliases import renamed, resolve
 from reactor.chat.attempt import Attempt
 from reactor.chat.message import Message
 from reactor.chat.newer import Newer
 from reactor.chat.reporter import Reporter
 from reactor.chat.stores.codec import batch_of, entry_of
-from reactor.chat.stores.contract import Deadline, Store
+from reactor.chat.stores.contract import Deadline, Receipt, Store
 from reactor.chat.window import Timekeeper, Window
 from reactor.chat.write_order import WriteOrder
 from reactor.runtime import AnyioScheduler
@@ -37,13 +38,28 @@ class Pipeline:
         self._timekeeper = Timekeeper(window)
 
     async def put(self, message: Message) -> bool:
-        entry = entry_of(message, self._timekeeper.timing(message, anyio.current_time()))
-        receipt = await self.writes.in_order(message.session, partial(self.store.put, entry))
+        message, receipt = await self.writes.in_order(
+            message.session, partial(self._write, message)
+        )
         if receipt:  # A repeat gets none.
             self.wake(message.session, after=receipt.wait)
             self.newer.arrived(message.session)
         self.reporter.stored(message, receipt)
         return receipt is not None
+
+    async def _write(self, message: Message) -> tuple[Message, Receipt | None]:
+        """Stores a message under its session's name, and returns it as it was stored."""
+        is_resolved = message.alias is not None
+        if message.alias:
+            if not (resolved := await resolve(self.store, message, message.alias)):
+                return message, None
+            message = resolved
+        while True:
+            timing = self._timekeeper.timing(message, anyio.current_time())
+            answer = await self.store.put(entry_of(message, timing, is_resolved=is_resolved))
+            if not isinstance(answer, str):
+                return message, answer
+            message, is_resolved = renamed(message, answer), True
 
     def wake(self, session: str, after: float | None) -> None:
         if after is not None:

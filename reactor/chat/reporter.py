@@ -1,4 +1,4 @@
-"""Turns what an inbox does into its streams and its counts."""
+"""Turns what an inbox does into its streams, its counts and its log."""
 
 import logging
 from collections import Counter
@@ -7,12 +7,11 @@ from collections.abc import Callable
 from reactor.chat.attempt import Attempt
 from reactor.chat.batch import Batch
 from reactor.chat.events import Cancelled, Failed, Finished, Released, SessionEvent, Started
+from reactor.chat.limited_log import LimitedLog
 from reactor.chat.message import Message
 from reactor.chat.reports import Parked
 from reactor.chat.stores.contract import Receipt, Sealed
 from reactor.runtime.broadcast import Broadcast
-
-_log = logging.getLogger("reactor")
 
 
 class Reporter:
@@ -20,7 +19,8 @@ class Reporter:
         self._merged = merged
         self.messages, self.interactions = Broadcast[Message](), Broadcast[Message]()
         self.batches, self.events = Broadcast[Batch](), Broadcast[SessionEvent]()
-        self.counts = Counter[str]()
+        self.latencies, self.counts = Broadcast[float](), Counter[str]()
+        self._log, self._is_receiver_down = LimitedLog(), False
 
     def stored(self, message: Message, receipt: Receipt | None) -> None:
         self.counts["stored" if receipt else "duplicates"] += 1
@@ -39,17 +39,23 @@ class Reporter:
 
     def settled(self, attempt: Attempt, *, was_held: bool) -> None:
         stored, error, kind = attempt.stored, attempt.error, attempt.outcome.kind
+        if attempt.has_failed:
+            self._log_failure(attempt)
         if attempt.is_cancelled:
             return
         if kind == "release" or not was_held:
-            _log.warning("the lease on batch %s was lost", stored.id)
+            self._log.log(logging.WARNING, "the lease on batch %s was lost", stored.id)
             self.counts["leases_lost"] += 1
             self._tell(stored, Released)
         elif kind == "finish":
             for batch in attempt.batches:
                 self.counts["delivered"] += 1
                 self.batches.tell(batch)
+            self.latencies.tell(attempt.age)
             self._tell(stored, Finished)
+            if self._is_receiver_down:
+                self._log.log(logging.WARNING, "the receiver takes batches again")
+                self._is_receiver_down = False
         elif kind == "supersede" or (kind == "postpone" and not error):
             self.counts["interrupted"] += 1
             self._tell(stored, Released)
@@ -64,6 +70,20 @@ class Reporter:
     def close(self) -> None:
         for stream in (self.messages, self.interactions, self.batches, self.events):
             stream.stop()
+        self.latencies.stop()
+
+    def _log_failure(self, attempt: Attempt) -> None:
+        batch, outcome, error = attempt.stored.id, attempt.outcome, attempt.error
+        if outcome.kind == "postpone":
+            text = "batch %s waits %g s for its receiver: %s"
+            self._log.log(logging.WARNING, text, batch, outcome.wait, error)
+            self._is_receiver_down = True
+        elif outcome.kind == "fail":
+            text = "batch %s failed, and is retried in %g s"
+            self._log.log(logging.WARNING, text, batch, outcome.wait, error=error)
+        else:
+            text = "batch %s failed %d times, and is parked"
+            self._log.log(logging.ERROR, text, batch, attempt.failures, error=error)
 
     def _tell(self, stored: Sealed, event: Callable[[Batch], SessionEvent]) -> None:
         if self.events.has_subscribers:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from reactor.chat.batch import Batch
 
 
-class Waiting(Struct, frozen=True):
+class Waiting(Struct, frozen=True, omit_defaults=True):
     """A session with messages that have not been delivered. Parked ones do not count.
 
     Attributes:
@@ -13,6 +13,7 @@ class Waiting(Struct, frozen=True):
         due_in: The seconds until its next batch may go, or 0 if that time has come.
         attempts: How often that batch has been handed to a handler.
         running: Whether a worker holds the session's lease.
+        error: Why that batch's last attempt failed, if it did.
     """
 
     session: str
@@ -20,6 +21,7 @@ class Waiting(Struct, frozen=True):
     due_in: float
     attempts: int
     running: bool
+    error: str = ""
 
 
 class Parked(Struct, frozen=True):

@@ -14,21 +14,16 @@ _LONGEST_REASON = 200
 
 
 def outcome_of(error: BaseException, claim: Claim, attempts: int) -> Outcome:
-    batch = claim.batch.id
     raised_before = claim.failures + claim.postponements
     wait = min(_FIRST_WAIT * 2 ** min(raised_before, 32), _LONGEST_WAIT)
+    reason = _as_note(f"{type(error).__name__}: {error}")
     if _is_receiver_down(error):
-        _log.warning("batch %s waits %g s for its receiver: %s", batch, wait, error)
-        return Outcome("postpone", wait)
-    if claim.failures + 1 < attempts:
-        _log.warning("batch %s failed, and is retried in %g s", batch, wait, exc_info=error)
-        return Outcome("fail", wait)
-    _log.error("batch %s failed %d times, and is parked", batch, attempts, exc_info=error)
-    return parking(f"{type(error).__name__}: {error}")
+        return Outcome("postpone", wait, reason)
+    return Outcome("fail", wait, reason) if claim.failures + 1 < attempts else parking(reason)
 
 
 def parking(reason: str) -> Outcome:
-    return Outcome("park", note=reason[:_LONGEST_REASON].encode(errors="replace").decode())
+    return Outcome("park", note=_as_note(reason))
 
 
 def refusal_of(claim: Claim) -> Outcome | None:
@@ -38,6 +33,10 @@ def refusal_of(claim: Claim) -> Outcome | None:
     reason = f"its worker died or hung {claim.abandoned} times in a row"
     _log.error("batch %s is parked: %s", claim.batch.id, reason)
     return Outcome("park", note=reason)
+
+
+def _as_note(reason: str) -> str:
+    return reason[:_LONGEST_REASON].encode(errors="replace").decode()
 
 
 def _is_receiver_down(error: BaseException) -> bool:

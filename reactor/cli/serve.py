@@ -12,7 +12,7 @@ from reactor.cli.store import store_option, without_password
 if TYPE_CHECKING:
     from reactor.chat import Message
 
-_EXTRA = {"anycorn", "httpx", "starlette"}
+_EXTRA = {"httptools", "httpx", "starlette", "uvicorn"}
 
 _url = partial(click.option, metavar="URL", callback=without_password, show_envvar=True)
 _seconds = partial(click.option, type=float, metavar="SECONDS", show_default=True)
@@ -88,8 +88,6 @@ def command(
         if (missing.name or "").partition(".")[0] not in _EXTRA:
             raise
         raise Failure("reactor serve needs an extra: pip install 'reactor-nes[http]'") from None
-    import anyio
-
     from reactor.chat import StoreUnavailableError, TenantLimits, Window
     from reactor.chat.channels import tenant_of
     from reactor.chat.window import parse_quiet
@@ -130,7 +128,7 @@ def command(
             say("The chat routes are off: --forward turns them on.")
         settle_in()
         with listener:
-            anyio.run(serve, service, listener, say)
+            serve(service, listener, say)
     except (ValueError, StoreUnavailableError) as error:
         raise Failure(str(error)) from None
 

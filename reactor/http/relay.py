@@ -22,11 +22,10 @@ from reactor.chat import (
     open_inbox,
 )
 from reactor.chat.attempt import Handler
+from reactor.chat.limited_log import LimitedLog
 from reactor.http.forwarding import forward_batch
 from reactor.http.receiver import MOST_AT_ONCE, NotAcceptedError, Receiver
 from reactor.runtime.task_group import open_task_group
-
-_log = logging.getLogger("reactor")
 
 NOTIFY_TIMEOUT = 5.0
 
@@ -55,9 +54,9 @@ class Relay:
             tasks = await stack.enter_async_context(open_task_group())
             # The streams end with the last reply, so a batch parked on the way out is announced.
             if self.notify:
-                inbox.interactions.subscribe(partial(_on_interaction, tasks, self.notify))
+                inbox.interactions.subscribe(_Announcer(tasks, self.notify).on_interaction)
             if self.notify_parked:
-                inbox.events.subscribe(partial(_on_event, tasks, self.notify_parked))
+                inbox.events.subscribe(_Announcer(tasks, self.notify_parked).on_event)
             serving = anyio.Event()
             tasks.start_soon(self._serve, inbox, serving)
             stack.callback(inbox.stop)
@@ -75,21 +74,25 @@ class Relay:
         )
 
 
-def _on_interaction(tasks: TaskGroup, receiver: Receiver, message: Message) -> None:
-    news = {"session": message.session, "message": message}
-    tasks.start_soon(_announce, receiver, "a new interaction", news)
-
-
-def _on_event(tasks: TaskGroup, receiver: Receiver, event: SessionEvent) -> None:
-    if isinstance(event, Parked):
-        news = {"session": event.batch.session, "batch": event.batch, "reason": event.reason}
-        tasks.start_soon(_announce, receiver, f"the parking of batch {event.batch.id}", news)
-
-
-async def _announce(receiver: Receiver, subject: str, news: object) -> None:
+class _Announcer:
     """Posts once, and soon or never: a late "typing" or apology is worse than none."""
-    try:
-        with anyio.fail_after(NOTIFY_TIMEOUT):
-            await receiver.post(uuid.uuid4().hex, news)
-    except (ReceiverDownError, NotAcceptedError, TimeoutError) as error:
-        _log.warning("%s was not announced: %s", subject, str(error) or "timed out")
+
+    def __init__(self, tasks: TaskGroup, receiver: Receiver) -> None:
+        self._tasks, self._receiver, self._log = tasks, receiver, LimitedLog()
+
+    def on_interaction(self, message: Message) -> None:
+        news = {"session": message.session, "message": message}
+        self._tasks.start_soon(self._post, "a new interaction", news)
+
+    def on_event(self, event: SessionEvent) -> None:
+        if isinstance(event, Parked):
+            news = {"session": event.batch.session, "batch": event.batch, "reason": event.reason}
+            self._tasks.start_soon(self._post, f"the parking of batch {event.batch.id}", news)
+
+    async def _post(self, subject: str, news: object) -> None:
+        try:
+            with anyio.fail_after(NOTIFY_TIMEOUT):
+                await self._receiver.post(uuid.uuid4().hex, news)
+        except (ReceiverDownError, NotAcceptedError, TimeoutError) as error:
+            cause = str(error) or "timed out"
+            self._log.log(logging.WARNING, "%s was not announced: %s", subject, cause)

@@ -1,20 +1,23 @@
 """Runs the service on a port until a signal stops it."""
 
-import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from functools import partial
+from types import FrameType
 from typing import Any
 
-import anycorn
 import anyio
+import uvicorn
 
 from reactor.http.addresses import is_loopback
+from reactor.http.connections import Connection, most_connections
 from reactor.http.service import Service
 
 _BACKLOG = 1024
+_SECONDS_FOR_LAST_REQUESTS = 3
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -28,22 +31,47 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-async def serve(service: Service, listener: socket.socket, tell: Callable[[str], None]) -> None:
-    host, port, *_ = listener.getsockname()
-    config = anycorn.Config()
-    config.backlog = _BACKLOG
-    config.include_server_header = False
-    config.errorlog = logging.getLogger("reactor.http")
-    config.errorlog.setLevel(logging.WARNING)
-    async with service.lifespan():
-        config.bind = [f"fd://{listener.detach()}"]
-        ready = f"Listening on http://{f'[{host}]' if ':' in host else host}:{port}"
-        app: Any = service  # Starlette and anycorn spell ASGI's types differently.
-        await anycorn.serve(app, config, shutdown_trigger=partial(_signalled, ready, tell))
+def serve(service: Service, listener: socket.socket, tell: Callable[[str], None]) -> None:
+    connection: Any = partial(Connection, {}, most_connections())
+    config = uvicorn.Config(
+        service,
+        http=connection,
+        ws="none",
+        lifespan="off",
+        interface="asgi3",
+        backlog=_BACKLOG,
+        timeout_graceful_shutdown=_SECONDS_FOR_LAST_REQUESTS,
+        proxy_headers=False,
+        server_header=False,
+        access_log=False,
+        log_config=None,
+        log_level="error",  # Any stranger can cause its warnings.
+    )
+
+    async def run() -> None:
+        async with service.lifespan():
+            await _Server(config, tell).serve([listener])
+
+    anyio.run(run, backend_options={"use_uvloop": sys.platform != "win32"})
 
 
-async def _signalled(ready: str, tell: Callable[[str], None]) -> None:
-    with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
-        tell(ready)
-        await anext(signals)
-    tell("Stopping once the posts under way have ended. Signal again to stop now.")
+class _Server(uvicorn.Server):
+    """Says when it starts and stops, and ends with status 0 after one signal."""
+
+    def __init__(self, config: uvicorn.Config, tell: Callable[[str], None]) -> None:
+        super().__init__(config)
+        self._tell = tell
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        for host, port, *_ in (each.getsockname() for each in sockets or ()):
+            self._tell(f"Listening on http://{f'[{host}]' if ':' in host else host}:{port}")
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self.should_exit = True
+        for each in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(each, signal.SIG_DFL)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._tell("Stopping once the posts under way have ended. Signal again to stop now.")
+        await super().shutdown(sockets)

@@ -112,3 +112,29 @@ def test_kills_during_a_long_outage_of_the_receiver_park_nothing(tmp_path, virtu
             assert parked == []
 
     virtual_time.run(main)
+
+
+def test_a_receiver_that_is_down_gives_a_few_log_lines(virtual_time, caplog):
+    async def answer(_):
+        if anyio.current_time() < 200:
+            raise ReceiverDownError("no route")
+
+    async def main():
+        async with open_worker(":memory:") as inbox:
+            for session in range(100):
+                await inbox.put(Message(session=session, id=1, text="Hola"))
+            with anyio.move_on_after(150):
+                await inbox.serve(answer)
+            assert {each.error for each in await inbox.waiting()} == {"ReceiverDownError: no route"}
+            assert await inbox.longest_wait() == pytest.approx(150)
+            inbox.latencies.subscribe(latencies.append)
+            with anyio.move_on_after(150):
+                await inbox.serve(answer)
+            assert await inbox.longest_wait() == 0
+
+    latencies = []
+    virtual_time.run(main)
+    assert latencies == pytest.approx([243] * 100)
+    assert len(caplog.messages) < 10
+    assert "(after 597 more like it)" in caplog.text
+    assert caplog.messages[-1] == "the receiver takes batches again"

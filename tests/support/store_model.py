@@ -4,7 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from reactor.chat.reports import Backlog, Waiting
-from reactor.chat.stores.contract import FULL_BYTES, REMEMBER_IDS, Claim, Deadline, Receipt, Sealed
+from reactor.chat.stores.contract import (
+    FULL_BYTES,
+    REMEMBER_IDS,
+    Claim,
+    Deadline,
+    NameRecord,
+    Receipt,
+    Sealed,
+)
 
 
 @dataclass(eq=False)
@@ -23,6 +31,7 @@ class Batch:
     supersedes: tuple = ()
     parked: str | None = None
     committed: bool = False
+    error: str = ""
 
     @property
     def latest(self):
@@ -53,6 +62,8 @@ class Batch:
 class Session:
     batches: list = field(default_factory=list)
     seen: dict = field(default_factory=dict)
+    link: str | None = None
+    names: frozenset = frozenset()
     is_listed: bool = False
     quiet_until: int = 0
     token: str | None = None
@@ -104,6 +115,8 @@ class ModelStore:
         session, timing, now = self.sessions[entry.session], entry.timing, self.now
         if session.seen.get(entry.key, 0) > now:
             return None
+        if not entry.is_resolved and session.link not in (None, entry.session):
+            return session.link
         session.seen[entry.key] = now + ms(REMEMBER_IDS)
         if timing.alone:
             self.flush(entry.session)
@@ -117,6 +130,17 @@ class ModelStore:
         if timing.bypass or batch.is_full or (timing.leading and was_idle):
             batch.open, batch.due = False, now
         return Receipt(was_idle, self._next_wait(session))
+
+    def look_up(self, name, key):
+        session = self.sessions[name]
+        kept = {each: until for each, until in session.seen.items() if until > self.now}
+        age = (self.now + ms(REMEMBER_IDS) - min(kept.values())) / 1000 if kept else -1
+        return NameRecord(session.link, tuple(sorted(session.names)), age, key in kept)
+
+    def link(self, name, to, names):
+        session = self.sessions[name]
+        session.link, session.names = session.link or to, session.names.union(names)
+        return session.link
 
     def extend(self, name, seconds):
         session = self.sessions[name]
@@ -142,7 +166,8 @@ class ModelStore:
         session.token, session.leased, session.leased_until = token, batch, self.now + ms(lease)
         is_final = newer or batch.late or batch.is_full or batch.committed
         patience = 0 if is_final else self._wait(batch.latest)
-        return Claim(batch.sealed(name), *counts, patience, batch.attempts)
+        age = (self.now - batch.opened) / 1000
+        return Claim(batch.sealed(name), *counts, patience, batch.attempts, age)
 
     def renew(self, name, token, lease):
         session = self.sessions[name]
@@ -192,7 +217,7 @@ class ModelStore:
             case "park":
                 batch.parked = outcome.note
             case "postpone" | "fail":
-                batch.due = self.now + ms(outcome.wait)
+                batch.due, batch.error = self.now + ms(outcome.wait), outcome.note
                 batch.failures += outcome.kind == "fail"
                 batch.postponements += outcome.kind == "postpone"
             case "supersede":
@@ -218,6 +243,7 @@ class ModelStore:
                 self._wait(queue[0].due),
                 queue[0].attempts,
                 session.leased_until > self.now,
+                queue[0].error,
             )
             for name, session in self.sessions.items()
             if (queue := session.queue)
@@ -235,7 +261,7 @@ class ModelStore:
         for name, session in self.sessions.items():
             for batch in session.batches:
                 if batch.id == batch_id and batch.parked is not None:
-                    batch.parked, batch.late, batch.due = None, True, self.now
+                    batch.parked, batch.error, batch.late, batch.due = None, "", True, self.now
                     batch.attempts = batch.failures = batch.postponements = 0
                     session.is_listed = True
                     return name
@@ -245,11 +271,16 @@ class ModelStore:
         session = self.sessions[name]
         erased = sum(len(batch.bodies) for batch in session.batches)
         session.batches, session.seen, session.quiet_until, session.leased = [], {}, 0, None
+        session.link, session.names = None, frozenset()
         self._next_wait(session)
         return erased
 
     def backlog(self):
         return Backlog(sum(each.is_listed for each in self.sessions.values()), len(self.parked()))
+
+    def longest_wait(self):
+        opened = [batch.opened for session in self.sessions.values() for batch in session.queue]
+        return (self.now - min(opened, default=self.now)) / 1000
 
     def _next_wait(self, session):
         session.is_listed = bool(session.queue) or session.wake > self.now

@@ -16,13 +16,13 @@ _LARGEST_BODY = 4 * 2**20
 _decoder = msgspec.json.Decoder(Message)
 
 
-def entry_of(message: Message, timing: Timing) -> Entry:
+def entry_of(message: Message, timing: Timing, *, is_resolved: bool = False) -> Entry:
     body = msgspec.json.encode(message)
     if len(body) > _LARGEST_BODY:
         raise BadMessageError(
             f"text, parts and metadata must fit in 4 MiB, not {len(body):,} bytes"
         )
-    return Entry(message.session, key_of(message), body, new_id(), timing)
+    return Entry(message.session, key_of(message), body, new_id(), timing, is_resolved)
 
 
 def key_of(message: Message) -> str:

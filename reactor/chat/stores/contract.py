@@ -11,6 +11,7 @@ Every step raises `StoreUnavailableError` when it cannot say that it has happene
 from now, so no two machines need to agree on the time.
 """
 
+from collections.abc import Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -28,13 +29,36 @@ FULL_BYTES = 8 * 2**20
 
 
 class Entry(Struct, frozen=True):
-    """An event to store. `key` tells repeats, and `batch` is the id of a batch that it may open."""
+    """An event to store.
+
+    Attributes:
+        key: Tells repeats.
+        batch: The id of a batch that it may open.
+        is_resolved: `session` is known to be the right name, so no link is followed.
+    """
 
     session: str
     key: str
     body: bytes
     batch: str
     timing: Timing
+    is_resolved: bool = False
+
+
+class NameRecord(Struct, frozen=True):
+    """What a store knows of one name of a session.
+
+    Attributes:
+        session: The name that it is linked to, which may be itself.
+        names: All that it was linked with, sorted.
+        age: The seconds since its oldest remembered key was stored, or -1 if it has none.
+        has_key: Whether the key that was asked about is among those.
+    """
+
+    session: str | None
+    names: tuple[str, ...]
+    age: float
+    has_key: bool
 
 
 class Receipt(Struct, frozen=True):
@@ -72,6 +96,7 @@ class Claim(Struct, frozen=True):
         patience: The seconds for which a newer message may interrupt it: until its maximum wait,
             and not at all if it is late, full or committed, or newer messages were already waiting.
         attempt: How often it has been claimed, this time included.
+        age: The seconds since its first message was stored.
     """
 
     batch: Sealed
@@ -80,6 +105,7 @@ class Claim(Struct, frozen=True):
     abandoned: int
     patience: float
     attempt: int
+    age: float
 
 
 class Outcome(Struct, frozen=True):
@@ -88,9 +114,9 @@ class Outcome(Struct, frozen=True):
     Attributes:
         kind: `finish` deletes the batch. It is a `release` if `note` names another id, since the
             handler then never saw what was joined to it. `postpone` and `fail` make it due in
-            `wait` seconds, and are counted. `release` leaves it due. `park` sets it aside, with
-            `note` as the reason. `supersede` joins it and the next into a batch whose id is `note`,
-            or is a `release` if they cannot be joined.
+            `wait` seconds, are counted, and keep `note` as its last error. `release` leaves it due.
+            `park` sets it aside, with `note` as the reason. `supersede` joins it and the next into
+            a batch whose id is `note`, or is a `release` if they cannot be joined.
     """
 
     kind: Literal["finish", "postpone", "fail", "release", "park", "supersede"]
@@ -99,8 +125,18 @@ class Outcome(Struct, frozen=True):
 
 
 class Store(Protocol):
-    async def put(self, entry: Entry) -> Receipt | None:
-        """Add to the session's open batch, or open one. None for a repeat: nothing changes."""
+    async def put(self, entry: Entry) -> Receipt | str | None:
+        """Add to the session's open batch, or open one.
+
+        Nothing changes for a repeat, which gets None, or for a name that is linked to another,
+        which gets that one.
+        """
+
+    async def look_up(self, name: str, key: str = "") -> NameRecord:
+        """Read what is known of a name."""
+
+    async def link(self, name: str, session: str, names: Sequence[str]) -> str:
+        """Link a name to a session unless it has a link, add to its names, and return its link."""
 
     async def extend(self, session: str, seconds: float | None = None) -> None:
         """Hold the open batch that long or else for its quiet time, up to its maximum wait."""
@@ -151,10 +187,13 @@ class Store(Protocol):
         """Return a parked batch to its place in the queue, late and due. Gives its session."""
 
     async def erase(self, session: str) -> int:
-        """Delete a session's batches and keys, and count the entries. A lease is left to end."""
+        """Delete a session's batches, keys and link, and count the entries. A lease goes on."""
 
     async def backlog(self) -> Backlog:
         """Count, without reading the sessions."""
+
+    async def longest_wait(self) -> float:
+        """The seconds since the oldest entry in any queue was stored, or 0."""
 
     async def check(self) -> None:
         """Prove that the store can be written to, and has a format that we know."""

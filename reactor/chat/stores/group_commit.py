@@ -2,8 +2,8 @@
 
 import sqlite3
 from collections import deque
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import anyio
 import anyio.lowlevel
@@ -16,13 +16,19 @@ T = TypeVar("T")
 _LARGEST_GROUP = 500
 
 
-class _Job(Generic[T]):
-    __slots__ = ("done", "error", "result", "step")
-    result: T
+class Step(NamedTuple):
+    """A function of the time to run in a transaction, and about how many bytes it adds."""
 
-    def __init__(self, step: Callable[[int], T]) -> None:
+    run: Callable[[int], Any]
+    weight: int
+
+
+class _Job(Generic[T]):
+    __slots__ = ("done", "result", "step")
+    result: T | StoreUnavailableError
+
+    def __init__(self, step: Step) -> None:
         self.step = step
-        self.error: str | None = None
         self.done = anyio.Event()
 
 
@@ -30,39 +36,35 @@ class GroupCommit:
     """Steps that arrive during one commit share the next, and so share its wait for the disk.
 
     Args:
-        transact: Runs steps, in order and all or none, given the time. It is called in a thread.
-        now: The time for a group. It is called on the loop.
+        prepare: Is called on the loop with a group. What it returns is called in a thread, and
+            gives each step's result, or a `StoreUnavailableError` in its place.
     """
 
-    def __init__(
-        self,
-        transact: Callable[[list[Callable[[int], Any]], int], list[Any]],
-        now: Callable[[], int],
-    ) -> None:
-        self._transact, self._now = transact, now
+    def __init__(self, prepare: Callable[[Sequence[Step]], Callable[[], list[Any]]]) -> None:
+        self._prepare = prepare
         self._jobs = deque[_Job[Any]]()
         self._has_jobs = anyio.Event()
         self._is_closed = False
         # Its own, so that handlers which fill the default pool cannot hold up a lease's renewal.
         self._thread = anyio.CapacityLimiter(1)
 
-    async def commit(self, step: Callable[[int], T]) -> T:
+    async def commit(self, step: Callable[[int], T], weight: int = 0) -> T:
         if self._is_closed:
             await anyio.lowlevel.checkpoint()
             raise StoreUnavailableError("the inbox is closed")
-        job = _Job(step)
+        job = _Job[T](Step(step, weight))
         self._jobs.append(job)
         self._has_jobs.set()
         await job.done.wait()
-        if job.error is not None:
-            raise StoreUnavailableError(job.error)
+        if isinstance(job.result, StoreUnavailableError):
+            raise StoreUnavailableError(str(job.result))  # Each caller gets its own traceback.
         return job.result
 
     async def off_loop(self, work: Callable[[], T]) -> T:
         """Run `work` on the connection, between transactions."""
         try:
             return await anyio.to_thread.run_sync(work, limiter=self._thread)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError) as error:
             raise StoreUnavailableError(f"SQLite: {error}") from error
 
     async def run(self) -> None:
@@ -78,9 +80,8 @@ class GroupCommit:
 
     async def _commit_group(self) -> None:
         steps = [job.step for job, _ in zip(self._jobs, range(_LARGEST_GROUP), strict=False)]
-        now = self._now()
         try:
-            results = await self.off_loop(lambda: self._transact(steps, now))
+            results = await self.off_loop(self._prepare(steps))
         except StoreUnavailableError as error:
             self._fail_all(str(error))
             return
@@ -92,5 +93,5 @@ class GroupCommit:
     def _fail_all(self, error: str) -> None:
         while self._jobs:
             job = self._jobs.popleft()
-            job.error = error
+            job.result = StoreUnavailableError(error)
             job.done.set()

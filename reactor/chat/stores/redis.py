@@ -2,7 +2,7 @@
 
 import logging
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from importlib.resources import files
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ from reactor.chat.stores.contract import (
     Claim,
     Deadline,
     Entry,
+    NameRecord,
     Outcome,
     Receipt,
     Sealed,
@@ -40,7 +41,7 @@ class _RedisStore:
     def __init__(self, link: Link) -> None:
         self._link = link
 
-    async def put(self, entry: Entry) -> Receipt | None:
+    async def put(self, entry: Entry) -> Receipt | str | None:
         timing = entry.timing
         stored = await self._step(
             "put",
@@ -48,8 +49,21 @@ class _RedisStore:
             *(entry.key, milliseconds(REMEMBER_IDS), entry.body, entry.batch),
             *(milliseconds(timing.quiet), milliseconds(timing.max_wait), timing.max_count),
             *(int(timing.leading), int(timing.bypass), int(timing.alone)),
+            int(entry.is_resolved),
         )
+        if isinstance(stored, bytes):
+            return stored.decode()
         return Receipt(bool(stored[0]), stored[1] / 1000) if stored else None
+
+    async def look_up(self, name: str, key: str = "") -> NameRecord:
+        step = self._step("look_up", name, key, milliseconds(REMEMBER_IDS))
+        session, names, age, has_key = await step
+        sorted_names = tuple(sorted(map(bytes.decode, names)))
+        seconds = -1 if age is None else age / 1000
+        return NameRecord(session and session.decode(), sorted_names, seconds, bool(has_key))
+
+    async def link(self, name: str, session: str, names: Sequence[str]) -> str:
+        return bytes.decode(await self._step("link", name, session, *names))
 
     async def extend(self, session: str, seconds: float | None = None) -> None:
         await self._step("extend", session, "" if seconds is None else milliseconds(seconds))
@@ -61,9 +75,11 @@ class _RedisStore:
         answer = await self._step("claim", session, token, milliseconds(lease))
         if not isinstance(answer, list):
             return _seconds(answer)
-        batch, failures, postponements, abandoned, patience, attempt = answer
+        batch, failures, postponements, abandoned, patience, attempt, age = answer
         sealed = _sealed(session, *batch)
-        return Claim(sealed, failures, postponements, abandoned, patience / 1000, attempt)
+        return Claim(
+            sealed, failures, postponements, abandoned, patience / 1000, attempt, age / 1000
+        )
 
     async def renew(self, session: str, token: str, lease: float) -> bool:
         return bool(await self._step("renew", session, token, milliseconds(lease)))
@@ -105,7 +121,7 @@ class _RedisStore:
         async def of(shard: int) -> list[Waiting]:
             names = await self._link.send(b"ZRANGE", _key(shard, "deadlines"), 0, -1)
             return [
-                Waiting(session, row[0], row[1] / 1000, row[2], bool(row[3]))
+                Waiting(session, row[0], row[1] / 1000, row[2], bool(row[3]), row[4].decode())
                 for session in map(bytes.decode, names)
                 if (row := await self._step("waiting", session))
             ]
@@ -140,6 +156,12 @@ class _RedisStore:
         shards = await _of_all_shards(of)
         return Backlog(sum(each.sessions for each in shards), sum(each.parked for each in shards))
 
+    async def longest_wait(self) -> float:
+        async def of(shard: int) -> list[float]:
+            return [await self._shard_step("longest_wait", shard) / 1000]
+
+        return max(await _of_all_shards(of))
+
     async def check(self) -> None:
         async def of(shard: int) -> list[None]:
             return [await self._shard_step("check", shard)]
@@ -148,7 +170,7 @@ class _RedisStore:
 
     async def _step(self, step: str, session: str, *arguments: Argument) -> Any:
         shard = zlib.crc32(session.encode()) % _SHARDS
-        own = [_key(shard, f"{name}:{session}") for name in ("queue", "data", "seen")]
+        own = [_key(shard, f"{name}:{session}") for name in ("queue", "data", "seen", "link")]
         return await self._link.run_script(_shard_keys(shard) + own, step, session, *arguments)
 
     async def _shard_step(self, step: str, shard: int, *arguments: Argument) -> Any:
@@ -198,7 +220,7 @@ def _key(shard: int, name: str) -> str:
 
 
 def _shard_keys(shard: int) -> list[str]:
-    return [_key(shard, name) for name in ("format", "deadlines", "parked")]
+    return [_key(shard, name) for name in ("format", "clock", "deadlines", "ages", "parked")]
 
 
 def _sealed(

@@ -1,28 +1,47 @@
 -- The store's steps, one to a call: ARGV is the step, the session, and the step's own arguments.
--- Times are Unix milliseconds on the server's clock.
+-- Times are milliseconds: the server's Unix time plus the shard's offset.
 --
 -- Of a shard:    format     this layout's version
+--                clock      the offset, and the latest time that a step has seen
 --                deadlines  sorted set: when each session is next worth claiming
+--                ages       sorted set: when each session's first batch was opened
 --                parked     hash: batch id -> session
 -- Of a session:  queue      list: batch numbers. A batch has the number of its first message.
 --                data       hash: "state" and "batch:N" -> JSON, "message:N" -> body
 --                seen       sorted set: when each event's key may be forgotten
+--                link       hash: "session" -> the name that this one stands for, "name:X" -> ""
 
--- Format 2 adds `committed` to a batch. A shard is marked 2 only by its first commit, so that older
--- workers can share it until a handler needs that.
+-- Format 2 adds `committed` to a batch, and the offset. A shard is marked 2 only when it needs one
+-- of them, so that older workers can share it until then.
 local FIRST_FORMAT, FORMAT = 1, 2
 local FULL_BYTES = 8 * 2 ^ 20
-local format, deadlines, parked, queue, data, seen = unpack(KEYS)
+local CLOCK_TOLERANCE = 1000
+local format, clock, deadlines, ages, parked, queue, data, seen, link = unpack(KEYS)
 local step, session = ARGV[1], ARGV[2]
 
-local found = tonumber(redis.call('GET', format))
+local stored = redis.call('MGET', format, clock)
+local found = tonumber(stored[1])
 if found and found > FORMAT then
   return redis.error_reply('ERR the store has format ' .. found .. ', and this release knows up to '
     .. FORMAT .. ': upgrade Reactor')
 end
 
+-- A full server refuses a script only at its first write, and never refuses a deletion. So this
+-- empty one lets the steps that drain the store go on while new messages are refused.
+if step ~= 'put' and step ~= 'link' and step ~= 'check' then redis.call('HDEL', parked, '') end
+
+-- The offset grows when the server's clock is set back, so that no deadline has to be moved.
 local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local offset, latest = (stored[2] or '0 0'):match('(%d+) (%d+)')
+local now = time[1] * 1000 + math.floor(time[2] / 1000) + offset
+
+local function save_clock() redis.call('SET', clock, string.format('%.0f %.0f', offset, now)) end
+
+if latest - now > CLOCK_TOLERANCE then
+  offset, now, found = offset + latest - now, tonumber(latest), FORMAT
+  redis.call('SET', format, FORMAT)
+  save_clock()
+end
 
 local function wait(deadline) return math.max(deadline - now, 0) end
 
@@ -70,7 +89,13 @@ local state = data and read('state') or { messages = 0, quiet_until = 0, leased_
 local function reschedule()
   local first = batch_at(0)
   local wake = math.max(state.leased_until, first and first.due or state.quiet_until)
+  local opened = first and first.opened or nil
+  if opened ~= state.opened then
+    if opened then redis.call('ZADD', ages, opened, session) else redis.call('ZREM', ages, session) end
+    state.opened = opened
+  end
   if first or wake > now then
+    if now - latest >= CLOCK_TOLERANCE then save_clock() end
     redis.call('HSET', data, 'state', cjson.encode(state))
     redis.call('ZADD', deadlines, wake, session)
     return wait(wake)
@@ -93,13 +118,13 @@ function outcomes.finish(batch, _, id)
   drop(batch)
 end
 
-function outcomes.postpone(batch, delay)
-  batch.due, batch.postponements = now + delay, batch.postponements + 1
+function outcomes.postpone(batch, delay, note)
+  batch.due, batch.error, batch.postponements = now + delay, note, batch.postponements + 1
   save(batch)
 end
 
-function outcomes.fail(batch, delay)
-  batch.due, batch.failures = now + delay, batch.failures + 1
+function outcomes.fail(batch, delay, note)
+  batch.due, batch.error, batch.failures = now + delay, note, batch.failures + 1
   save(batch)
 end
 
@@ -139,8 +164,14 @@ end
 
 local steps = {}
 
-function steps.put(key, remember, body, id, quiet, max_wait, max_count, leading, bypass, alone)
-  if tonumber(redis.call('ZSCORE', seen, key) or 0) > now then return false end
+local function has_key(key) return tonumber(redis.call('ZSCORE', seen, key) or 0) > now end
+
+function steps.put(
+  key, remember, body, id, quiet, max_wait, max_count, leading, bypass, alone, is_resolved
+)
+  if has_key(key) then return false end
+  local linked = is_resolved == '0' and redis.call('HGET', link, 'session')
+  if linked and linked ~= session then return linked end
   redis.call('SET', format, found or FIRST_FORMAT)
   redis.call('ZREMRANGEBYSCORE', seen, '-inf', now)
   -- If the server evicted the data, what is left of the queue would block the session for good.
@@ -168,6 +199,22 @@ function steps.put(key, remember, body, id, quiet, max_wait, max_count, leading,
   redis.call('ZADD', seen, now + remember, key)
   redis.call('PEXPIRE', seen, remember)
   return { was_idle and 1 or 0, wake }
+end
+
+function steps.look_up(key, remember)
+  local names = {}
+  for _, field in ipairs(redis.call('HKEYS', link)) do
+    if field ~= 'session' then table.insert(names, field:sub(#'name:' + 1)) end
+  end
+  local oldest = redis.call('ZRANGEBYSCORE', seen, now + 1, '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2]
+  local age = oldest and math.max(now + remember - oldest, 0) or false
+  return { redis.call('HGET', link, 'session'), names, age, has_key(key) and 1 or 0 }
+end
+
+function steps.link(to, ...)
+  redis.call('HSETNX', link, 'session', to)
+  for _, name in ipairs({ ... }) do redis.call('HSET', link, 'name:' .. name, '') end
+  return redis.call('HGET', link, 'session')
 end
 
 function steps.extend(seconds)
@@ -200,7 +247,10 @@ function steps.claim(token, lease)
   local may_grow = not (batch.late or batch.committed) and batch.size < batch.max_count
     and redis.call('LLEN', queue) == 1
   local patience = may_grow and wait(batch.opened + batch.max_wait) or 0
-  return { sealed(batch), batch.failures, batch.postponements, abandoned, patience, batch.attempts }
+  return {
+    sealed(batch), batch.failures, batch.postponements, abandoned, patience, batch.attempts,
+    math.max(now - batch.opened, 0),
+  }
 end
 
 function steps.renew(token, lease)
@@ -279,7 +329,8 @@ function steps.waiting()
   for _, number in ipairs(redis.call('LRANGE', queue, 0, -1)) do
     messages = messages + read('batch:' .. number).size
   end
-  return first and { messages, wait(first.due), first.attempts, state.leased_until > now and 1 or 0 }
+  local is_running = state.leased_until > now and 1 or 0
+  return first and { messages, wait(first.due), first.attempts, is_running, first.error or '' }
 end
 
 function steps.parked()
@@ -297,7 +348,7 @@ function steps.retry(id)
     if batch.parked and batch.id == id then retried = batch end
   end
   if not retried then return 0 end
-  retried.parked, retried.late, retried.due = nil, true, now
+  retried.parked, retried.error, retried.late, retried.due = nil, nil, true, now
   retried.attempts, retried.failures, retried.postponements = 0, 0, 0
   save(retried)
   redis.call('HDEL', parked, id)
@@ -316,7 +367,7 @@ function steps.erase()
     messages = messages + batch.size
     redis.call('HDEL', parked, batch.id)
   end
-  redis.call('DEL', queue, data, seen)
+  redis.call('DEL', queue, data, seen, link)
   state.quiet_until, state.leased_batch = 0, nil
   reschedule()
   return messages
@@ -324,10 +375,15 @@ end
 
 function steps.backlog() return { redis.call('ZCARD', deadlines), redis.call('HLEN', parked) } end
 
-function steps.check() redis.call('SET', format, found or FIRST_FORMAT) end
+function steps.longest_wait()
+  while true do
+    local name, opened = unpack(redis.call('ZRANGE', ages, 0, 0, 'WITHSCORES'))
+    if not name then return 0 end
+    if redis.call('ZSCORE', deadlines, name) then return math.max(now - opened, 0) end
+    redis.call('ZREM', ages, name) -- A worker of format 1 delivered it.
+  end
+end
 
--- A full server refuses a script only at its first write, and never refuses a deletion. So this
--- empty one lets the steps that drain the store go on while new messages are refused.
-if data and step ~= 'put' then redis.call('HDEL', data, '') end
+function steps.check() redis.call('SET', format, found or FIRST_FORMAT) end
 
 return steps[step](unpack(ARGV, 3))

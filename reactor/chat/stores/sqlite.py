@@ -1,7 +1,7 @@
 """The default store: one SQLite file, which the workers of one machine may share."""
 
 import sqlite3
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -15,24 +15,34 @@ from reactor.chat.stores.contract import (
     Claim,
     Deadline,
     Entry,
+    NameRecord,
     Outcome,
     Receipt,
     Sealed,
     Store,
-    milliseconds,
 )
 from reactor.chat.stores.group_commit import GroupCommit
-from reactor.chat.stores.sqlite_file import connect, empty_log, mark_format, transact
+from reactor.chat.stores.sqlite_file import connect, mark_format
+from reactor.chat.stores.sqlite_writer import Writer
 from reactor.runtime.task_group import open_task_group
+
+_ROW_BYTES = 1024
 
 
 class _SqliteStore:
-    def __init__(self, db: sqlite3.Connection, group: GroupCommit, now: Callable[[], int]) -> None:
+    def __init__(self, db: sqlite3.Connection, group: GroupCommit, writer: Writer) -> None:
         self._db, self._commit, self._off_loop = db, group.commit, group.off_loop
-        self._now = now
+        self._writer = writer
 
-    async def put(self, entry: Entry) -> Receipt | None:
-        return await self._commit(partial(steps.put, self._db, entry))
+    async def put(self, entry: Entry) -> Receipt | str | None:
+        weight = len(entry.body) + _ROW_BYTES
+        return await self._commit(partial(steps.put, self._db, entry), weight)
+
+    async def look_up(self, name: str, key: str = "") -> NameRecord:
+        return await self._commit(partial(steps.look_up, self._db, name, key))
+
+    async def link(self, name: str, session: str, names: Sequence[str]) -> str:
+        return await self._commit(partial(steps.link, self._db, name, session, names), _ROW_BYTES)
 
     async def extend(self, session: str, seconds: float | None = None) -> None:
         await self._commit(partial(steps.extend, self._db, session, seconds))
@@ -63,7 +73,7 @@ class _SqliteStore:
 
     async def deadlines(self, within: float, page: int = 0) -> list[Deadline]:
         wakes = await self._commit(partial(steps.deadlines, self._db, within, page))
-        now = self._now()  # After the commit, or every release would be late by its length.
+        now = self._writer.now()  # After the commit, or every release would be late by its length.
         return [Deadline(session, max(wake - now, 0) / 1000) for session, wake in wakes]
 
     async def newer(self, session: str) -> int:
@@ -80,14 +90,17 @@ class _SqliteStore:
 
     async def erase(self, session: str) -> int:
         erased = await self._commit(partial(steps.erase, self._db, session))
-        await self._off_loop(partial(empty_log, self._db))
+        await self._off_loop(self._writer.empty_log)
         return erased
 
     async def backlog(self) -> Backlog:
         return await self._commit(partial(steps.backlog, self._db))
 
+    async def longest_wait(self) -> float:
+        return await self._commit(partial(steps.longest_wait, self._db))
+
     async def check(self) -> None:
-        await self._commit(lambda _: mark_format(self._db))
+        await self._commit(lambda _: mark_format(self._db), _ROW_BYTES)
 
 
 @asynccontextmanager
@@ -96,15 +109,12 @@ async def open_sqlite(path: str, clock: Callable[[], float]) -> AsyncIterator[St
         db = await anyio.to_thread.run_sync(connect, path)
     except (sqlite3.Error, StoreUnavailableError) as error:
         raise StoreUnavailableError(f"cannot open {path}: {error}") from error
-
-    def now() -> int:
-        return milliseconds(clock())
-
-    group = GroupCommit(partial(transact, db), now)
+    writer = Writer(db, clock)
+    group = GroupCommit(writer.prepare)
     try:
         async with open_task_group() as tasks:
             tasks.start_soon(group.run)
-            yield _SqliteStore(db, group, now)
+            yield _SqliteStore(db, group, writer)
             tasks.cancel_scope.cancel()
     finally:
         with anyio.CancelScope(shield=True):

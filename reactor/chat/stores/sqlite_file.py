@@ -2,10 +2,9 @@
 
 import sqlite3
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from reactor.chat.errors import StoreUnavailableError
 
@@ -14,8 +13,8 @@ _APPLICATION = int.from_bytes(b"RxIn")
 _LOCK_PATIENCE = 2.0
 _LOG_BYTES = 4 * 2**20
 
-# Times are Unix milliseconds.
-_SCHEMA = (
+# Times are milliseconds on the store's clock.
+_FORMAT_2 = (
     """CREATE TABLE sessions (
         session TEXT PRIMARY KEY,
         wake INTEGER NOT NULL,  -- When it is next worth claiming.
@@ -43,8 +42,7 @@ _SCHEMA = (
         unsettled INTEGER NOT NULL DEFAULT 0,  -- Claims since one was last settled.
         late INTEGER NOT NULL DEFAULT 0,
         supersedes TEXT NOT NULL DEFAULT '',  -- Ids, separated by spaces.
-        parked TEXT,  -- The reason.
-        committed INTEGER NOT NULL DEFAULT 0
+        parked TEXT  -- The reason.
     )""",
     "CREATE INDEX queues ON batches (session, number) WHERE parked IS NULL",
     "CREATE INDEX parking ON batches (session, number) WHERE parked IS NOT NULL",
@@ -63,8 +61,17 @@ _SCHEMA = (
     "CREATE INDEX seen_by_age ON seen (until)",
 )
 
-_FORGET_OLD_KEYS = """DELETE FROM seen WHERE (session, key) IN
-    (SELECT session, key FROM seen WHERE until <= ? LIMIT 1000)"""
+_ADDED_IN_3 = (
+    "ALTER TABLE batches ADD COLUMN committed INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE batches ADD COLUMN error TEXT NOT NULL DEFAULT ''",
+    """CREATE TABLE links (
+        name TEXT PRIMARY KEY,
+        session TEXT NOT NULL,
+        names TEXT NOT NULL  -- A JSON array.
+    ) WITHOUT ROWID""",
+    "CREATE TABLE clock (offset INTEGER NOT NULL, latest INTEGER NOT NULL)",
+    "INSERT INTO clock VALUES (0, 0)",
+)
 
 
 def connect(path: str) -> sqlite3.Connection:
@@ -77,10 +84,10 @@ def connect(path: str) -> sqlite3.Connection:
         db.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES}")
         db.execute("BEGIN IMMEDIATE")
         if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            for statement in _SCHEMA:
+            for statement in _FORMAT_2:
                 db.execute(statement)
             db.execute(f"PRAGMA application_id = {_APPLICATION}")
-            mark_format(db)
+            db.execute("PRAGMA user_version = 2")
         if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
             raise StoreUnavailableError("it is another program's database")
         _require_format(db)
@@ -102,7 +109,8 @@ def _migrate(db: sqlite3.Connection) -> None:
             (SELECT total(length(body)) FROM messages WHERE batch = batches.number)"""
         )
     if found < 3:
-        db.execute("ALTER TABLE batches ADD COLUMN committed INTEGER NOT NULL DEFAULT 0")
+        for statement in _ADDED_IN_3:
+            db.execute(statement)
         mark_format(db)
 
 
@@ -110,35 +118,36 @@ def mark_format(db: sqlite3.Connection) -> None:
     db.execute(f"PRAGMA user_version = {_FORMAT}")
 
 
-def transact(db: sqlite3.Connection, steps: list[Callable[[int], Any]], now: int) -> list[Any]:
+def path_of(db: sqlite3.Connection) -> str:
+    """Returns the file's full path, which is empty for a store in memory."""
+    return str(db.execute("PRAGMA database_list").fetchone()[2])
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
     try:
         db.execute("BEGIN IMMEDIATE")
         _require_format(db)  # A newer release may have upgraded the file since it was opened.
-        db.execute(_FORGET_OLD_KEYS, (now,))
-        results = [step(now) for step in steps]
+        yield
         db.execute("COMMIT")
     finally:
         db.rollback()
-    with suppress(OSError, sqlite3.Error):  # The steps are safe, and the next commit tries again.
-        _checkpoint(db)
-    return results
 
 
-def empty_log(db: sqlite3.Connection) -> None:
+def empty_log(db: sqlite3.Connection, path: Path) -> None:
     """Until it is emptied, the log holds old copies of the pages. A busy one is left as it is."""
     with suppress(OSError, sqlite3.OperationalError):
-        if _checkpoint(db, above=0, wait=_LOCK_PATIENCE):
+        if checkpoint(db, path, however_short=True, wait=_LOCK_PATIENCE):
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
-def _checkpoint(db: sqlite3.Connection, *, above: int = _LOG_BYTES, wait: float = 0) -> bool:
+def checkpoint(db: sqlite3.Connection, path: Path, *, however_short: bool, wait: float = 0) -> bool:
     """Copy a long log into the file, so that the next commit starts it again and cuts it back.
 
     SQLite's own checkpoints run beside other workers' commits, and before 3.51.3 that can lose one
     (its "WAL-reset bug"). So a second connection keeps writers out meanwhile.
     """
-    path = db.execute("PRAGMA database_list").fetchone()[2]
-    if not path or Path(f"{path}-wal").stat().st_size <= above:
+    if Path(f"{path}-wal").stat().st_size <= (0 if however_short else _LOG_BYTES):
         return False
     with closing(sqlite3.connect(path, timeout=wait)) as guard:
         guard.execute("BEGIN IMMEDIATE")

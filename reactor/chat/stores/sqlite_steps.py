@@ -1,5 +1,7 @@
 """The store's steps in SQL. Each runs inside a transaction, and takes the time in milliseconds."""
 
+import json
+from collections.abc import Sequence
 from sqlite3 import Connection
 
 from reactor.chat.reports import Backlog, Waiting
@@ -9,6 +11,7 @@ from reactor.chat.stores.contract import (
     REMEMBER_IDS,
     Claim,
     Entry,
+    NameRecord,
     Outcome,
     Receipt,
     Sealed,
@@ -19,8 +22,11 @@ _QUEUE = "FROM batches WHERE session = :session AND parked IS NULL"
 _LAST = f"(SELECT max(number) {_QUEUE})"
 
 
-def put(db: Connection, entry: Entry, now: int) -> Receipt | None:
+def put(db: Connection, entry: Entry, now: int) -> Receipt | str | None:
     session, timing = entry.session, entry.timing
+    query = "SELECT session FROM links WHERE name = ? AND session != name"
+    if not entry.is_resolved and (linked := db.execute(query, (session,)).fetchone()):
+        return None if look_up(db, session, entry.key, now).has_key else str(linked[0])
     seen = session, entry.key, now + milliseconds(REMEMBER_IDS)
     if not db.execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", seen).rowcount:
         return None
@@ -65,6 +71,30 @@ def put(db: Connection, entry: Entry, now: int) -> Receipt | None:
     return Receipt(was_idle, _wait(wake, now))
 
 
+def look_up(db: Connection, name: str, key: str, now: int) -> NameRecord:
+    query = "SELECT session, names FROM links WHERE name = ?"
+    session, names = db.execute(query, (name,)).fetchone() or (None, "[]")
+    query = "SELECT min(until), max(key = ?) FROM seen WHERE session = ? AND until > ?"
+    until, has_key = db.execute(query, (key, name, now)).fetchone()
+    age = -1 if until is None else _wait(now + milliseconds(REMEMBER_IDS), until)
+    return NameRecord(session, tuple(json.loads(names)), age, bool(has_key))
+
+
+def link(db: Connection, name: str, session: str, names: Sequence[str], now: int) -> str:
+    known = look_up(db, name, "", now)
+    row = name, known.session or session, json.dumps(sorted({*known.names, *names}))
+    db.execute("INSERT OR REPLACE INTO links VALUES (?, ?, ?)", row)
+    return row[1]
+
+
+def forget_old_keys(db: Connection, now: int) -> None:
+    db.execute(
+        """DELETE FROM seen WHERE (session, key) IN
+        (SELECT session, key FROM seen WHERE until <= ? LIMIT 1000)""",
+        (now,),
+    )
+
+
 def extend(db: Connection, session: str, seconds: float | None, now: int) -> None:
     query = f"SELECT number, quiet FROM batches WHERE number = {_LAST} AND open"
     if found := db.execute(query, {"session": session}).fetchone():
@@ -94,14 +124,14 @@ def claim(db: Connection, session: str, token: str, lease: float, now: int) -> C
     if not found or found[0] > now:
         return found and _wait(found[0], now)
     first = db.execute(
-        f"""SELECT number, failures, postponements, unsettled, attempts, opened + max_wait,
+        f"""SELECT number, failures, postponements, unsettled, attempts, opened, max_wait,
             NOT (late OR committed) AND size < max_count AND number = {_LAST}
         {_QUEUE} ORDER BY number LIMIT 1""",
         {"session": session},
     ).fetchone()
     if not first:
         return _reschedule(db, session, now)
-    number, failures, postponements, abandoned, attempts, latest, may_grow = first
+    number, failures, postponements, abandoned, attempts, opened, max_wait, may_grow = first
     until = now + milliseconds(lease)
     db.execute(
         """UPDATE batches SET open = 0, attempts = attempts + 1, unsettled = unsettled + 1
@@ -113,8 +143,9 @@ def claim(db: Connection, session: str, token: str, lease: float, now: int) -> C
         WHERE session = ?""",
         (token, number, until, until, session),
     )
-    patience = _wait(latest, now) if may_grow else 0.0
-    return Claim(_sealed(db, number), failures, postponements, abandoned, patience, attempts + 1)
+    patience = _wait(opened + max_wait, now) if may_grow else 0.0
+    counts = failures, postponements, abandoned
+    return Claim(_sealed(db, number), *counts, patience, attempts + 1, _wait(now, opened))
 
 
 def renew(db: Connection, session: str, token: str, lease: float, now: int) -> bool:
@@ -196,14 +227,14 @@ def newer(db: Connection, session: str, _now: int) -> int:
 
 def waiting(db: Connection, now: int) -> list[Waiting]:
     rows = db.execute(
-        """SELECT session, total, due, attempts, leased_until FROM
+        """SELECT session, total, due, attempts, leased_until, error FROM
             (SELECT min(number) AS number, sum(size) AS total FROM batches
             WHERE parked IS NULL GROUP BY session)
         JOIN batches USING (number) JOIN sessions USING (session)"""
     )
     return [
-        Waiting(session, total, _wait(due, now), attempts, leased_until > now)
-        for session, total, due, attempts, leased_until in rows
+        Waiting(session, total, _wait(due, now), attempts, leased_until > now, error)
+        for session, total, due, attempts, leased_until, error in rows
     ]
 
 
@@ -218,9 +249,8 @@ def retry(db: Connection, batch: str, now: int) -> str | None:
         return None
     number, session = found
     db.execute(
-        """UPDATE batches
-        SET parked = NULL, late = 1, attempts = 0, failures = 0, postponements = 0, due = ?
-        WHERE number = ?""",
+        """UPDATE batches SET parked = NULL, error = '', late = 1,
+        attempts = 0, failures = 0, postponements = 0, due = ? WHERE number = ?""",
         (now, number),
     )
     db.execute("INSERT OR IGNORE INTO sessions (session, wake) VALUES (?, ?)", (session, now))
@@ -236,6 +266,7 @@ def erase(db: Connection, session: str, now: int) -> int:
     ).fetchall()
     erased = sum(_delete(db, number) for (number,) in numbers)
     db.execute("DELETE FROM seen WHERE session = ?", (session,))
+    db.execute("DELETE FROM links WHERE name = ?", (session,))
     db.execute(
         "UPDATE sessions SET quiet_until = 0, leased_batch = NULL WHERE session = ?", (session,)
     )
@@ -247,6 +278,11 @@ def backlog(db: Connection, _now: int) -> Backlog:
     query = """SELECT
         (SELECT count(*) FROM sessions), (SELECT count(*) FROM batches WHERE parked IS NOT NULL)"""
     return Backlog(*db.execute(query).fetchone())
+
+
+def longest_wait(db: Connection, now: int) -> float:
+    (opened,) = db.execute("SELECT min(opened) FROM batches WHERE parked IS NULL").fetchone()
+    return 0.0 if opened is None else _wait(now, opened)
 
 
 def _apply(db: Connection, session: str, number: int, outcome: Outcome, now: int) -> None:
@@ -262,8 +298,8 @@ def _apply(db: Connection, session: str, number: int, outcome: Outcome, now: int
     elif outcome.kind in ("fail", "postpone"):
         count = "failures" if outcome.kind == "fail" else "postponements"
         db.execute(
-            f"UPDATE batches SET due = ?, {count} = {count} + 1 WHERE number = ?",
-            (now + milliseconds(outcome.wait), number),
+            f"UPDATE batches SET due = ?, error = ?, {count} = {count} + 1 WHERE number = ?",
+            (now + milliseconds(outcome.wait), outcome.note, number),
         )
 
 

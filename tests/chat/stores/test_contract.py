@@ -10,7 +10,7 @@ from support.store_model import ModelStore
 
 from reactor.chat.reports import Backlog
 from reactor.chat.stores import open_store
-from reactor.chat.stores.contract import FULL_BYTES, Claim, Deadline, Entry, Outcome
+from reactor.chat.stores.contract import FULL_BYTES, Claim, Deadline, Entry, Outcome, Receipt
 from reactor.chat.window import Timing
 
 pytestmark = pytest.mark.anyio
@@ -97,6 +97,18 @@ async def test_an_id_is_remembered_for_a_week_and_then_forgotten(store, clock):
     assert await store.put(entry("a"))
 
 
+async def test_a_clock_that_is_set_back_holds_up_neither_a_window_nor_a_lease(store, clock):
+    await store.put(entry("a", quiet=15))
+    clock.advance(-3600)
+    assert await store.deadlines(20) == [Deadline("521", 15)]
+    clock.advance(15)
+    assert (await store.claim("521", "dead", 30)).age == 15
+    clock.advance(-3600)
+    assert await store.claim("521", "eager", 30) == 30
+    clock.advance(30)
+    assert isinstance(await store.claim("521", "heir", 30), Claim)
+
+
 async def sizes_of_batches(store):
     sizes = []
     while isinstance(claim := await store.claim("521", "worker", 30), Claim):
@@ -144,8 +156,11 @@ def random_step(chance, number, model):
     kind = chance.choice(["finish", "finish", "postpone", "fail", "release", "park", "supersede"])
     note = seen if kind == "finish" else f"n{number}"
     parked = [batch.id for batch, _ in model.parked()]
+    body, is_resolved = b"\0\xff%d" % number, chance.random() < 0.8
     weighted = [
-        (25, ("put", Entry(name, key, b"\0\xff%d" % number, f"b{number}", timing))),
+        (27, ("put", Entry(name, key, body, f"b{number}", timing, is_resolved))),
+        (3, ("look_up", name, key)),
+        (0.5, ("link", name, chance.choice(SESSIONS), chance.sample(SESSIONS, 2))),
         (25, ("claim", name, f"t{number}", chance.choice([2, 30]))),
         (20, ("settle", name, token, Outcome(kind, chance.choice([0, 1]), note))),
         (4, ("renew", name, token, 5)),
@@ -159,7 +174,7 @@ def random_step(chance, number, model):
         (0.5, ("erase", name)),
         (4, ("newer", name)),
         (3, ("deadlines", 1)),
-        *[(2, (report,)) for report in ("waiting", "parked", "backlog")],
+        *[(2, (report,)) for report in ("waiting", "parked", "backlog", "longest_wait")],
     ]
     weights, steps = zip(*weighted, strict=True)
     return chance.choices(steps, weights)[0]
@@ -174,7 +189,7 @@ class Ledger:
         self.was_parked, self.committed = set(), set()
 
     def note(self, step, arguments, answer):
-        if step == "put" and answer:
+        if step == "put" and isinstance(answer, Receipt):
             self.owed[arguments[0].session].append(arguments[0].body)
         elif step == "erase":
             assert answer == len(self.owed.pop(arguments[0], []))

@@ -10,7 +10,7 @@ import pytest
 
 from reactor.chat import Message, StoreUnavailableError, Window, open_inbox
 from reactor.chat.reports import Backlog
-from reactor.chat.stores import open_store, sqlite, sqlite_file
+from reactor.chat.stores import open_store, sqlite_file, sqlite_writer
 from reactor.chat.stores.contract import Deadline
 
 AT_ONCE = Window(0)
@@ -111,6 +111,45 @@ async def test_a_full_disk_refuses_and_then_recovers(path):
         assert await drain(inbox) == ["a", "b" * 2**21]
 
 
+@pytest.mark.anyio
+async def test_a_backlog_that_filled_the_disk_drains(path):
+    resource = pytest.importorskip("resource")
+    limits, taken = resource.getrlimit(resource.RLIMIT_FSIZE), []
+    async with open_inbox(path, window=Window(3600, max_count=20)) as inbox:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3 * 2**20, limits[1]))
+        try:
+            with pytest.raises(StoreUnavailableError, match="disk is full"):
+                while await inbox.put(say(text := f"{len(taken)} " + "y" * 30_000)):
+                    taken.append(text)
+            await inbox.flush("521")
+            assert len(taken) > 50
+            assert await drain(inbox) == taken
+            assert await inbox.put(say(text))
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("pattern", ["inbox.db*", "inbox.db", "inbox.db-wal"])
+async def test_a_deleted_store_takes_nothing_but_delivers_what_it_holds(path, pattern):
+    async with open_inbox(path, window=AT_ONCE) as inbox:
+        await inbox.put(say("a"))
+        for file in path.parent.glob(pattern):
+            file.unlink()
+        for attempt in (inbox.put(say("b")), inbox.check()):
+            with pytest.raises(StoreUnavailableError, match="deleted or replaced"):
+                await attempt
+        assert await drain(inbox) == ["a"]
+
+
+@pytest.mark.anyio
+async def test_a_clock_set_back_between_two_runs_holds_up_nothing(path):
+    async with open_inbox(path, window=15, clock=lambda: 1_800_000_000) as inbox:
+        await inbox.put(say("a"))
+    async with open_inbox(path, clock=lambda: 1_800_000_000 - 3600) as inbox:
+        assert [each.due_in for each in await inbox.waiting()] == [15]
+
+
 @pytest.mark.parametrize(
     ("reply", "events"),
     [
@@ -154,12 +193,12 @@ def test_an_outage_during_a_reply(path, virtual_time, reply, events):
 async def test_a_slow_commit_does_not_make_deadlines_late(path, monkeypatch):
     now = 0.0
 
-    def transact_slowly(*arguments):
+    def slow_transaction(db):
         nonlocal now
         now += 0.25
-        return sqlite_file.transact(*arguments)
+        return sqlite_file.transaction(db)
 
-    monkeypatch.setattr(sqlite, "transact", transact_slowly)
+    monkeypatch.setattr(sqlite_writer, "transaction", slow_transaction)
     async with open_inbox(path, window=Window(1), clock=lambda: now) as inbox:
         await inbox.put(say("a"))
     async with open_store(path, lambda: now) as store:
@@ -253,12 +292,10 @@ def test_no_other_worker_can_commit_during_a_checkpoint(path):
             except sqlite3.OperationalError as error:
                 others.append(str(error))
 
-    def write(_):
-        db.execute("INSERT INTO messages (batch, body) VALUES (1, zeroblob(5000000))")
-
     with closing(sqlite_file.connect(path)) as db, closing(sqlite_file.connect(path)) as other:
         db.set_trace_callback(compete)
-        sqlite_file.transact(db, [write], 0)
+        db.execute("INSERT INTO messages (batch, body) VALUES (1, zeroblob(5000000))")
+        sqlite_file.checkpoint(db, path, however_short=False)
         assert (others, path.stat().st_size > 5_000_000) == (["database is locked"], True)
         assert db.execute("PRAGMA wal_autocheckpoint").fetchone() == (0,)
 

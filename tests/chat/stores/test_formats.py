@@ -56,6 +56,7 @@ async def test_an_sqlite_file_of_each_format_opens(tmp_path, fixture):
     run_sql(tmp_path / "inbox.db", (FIXTURES / fixture).read_text(encoding="utf-8"))
     async with open_inbox(tmp_path / "inbox.db", clock=lambda: 1_700_000_060) as inbox:
         assert not any([await inbox.put(seen) for seen in (PARKED, HOLA, PHOTO, EDIT)])
+        assert await inbox.has_newer("900@lid") == ("v3" in fixture)
         assert await drain(inbox) == (COMMITTED if "v3" in fixture else BATCHES)
         assert await inbox.put(Message(session="new", id="1", text="Hola"))
 
@@ -67,6 +68,7 @@ async def test_redis_keys_of_each_format_open(redis_server, fixture, batches):
     for command in (FIXTURES / fixture).read_text(encoding="utf-8").splitlines():
         assert not redis_server.ask(command).startswith("-")
     async with open_inbox(redis_server.url) as inbox:
+        assert await inbox.has_newer("900@lid") == ("v2" in fixture)
         assert await drain(inbox) == batches
 
 

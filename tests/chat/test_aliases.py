@@ -1,0 +1,90 @@
+"""One person who writes under two names is one session, on both stores."""
+
+import anyio
+import pytest
+
+from reactor.chat import BadMessageError, Message, open_inbox
+
+pytestmark = pytest.mark.anyio
+
+NUMBER, HIDDEN = "15550100@s.whatsapp.net", "900100@lid"
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def store(request, tmp_path):
+    return request.getfixturevalue("redis_url") if request.param == "redis" else tmp_path / "a.db"
+
+
+@pytest.fixture
+async def inbox(anyio_backend, store):
+    async with open_inbox(store, window=3600) as inbox:
+        yield inbox
+
+
+def say(session, text, alias=None):
+    return Message(session=session, id=text, text=text, alias=alias)
+
+
+async def next_batch(inbox):
+    batches = []
+
+    async def keep(batch):
+        batches.append(batch)
+        inbox.stop()
+
+    await inbox.serve(keep)
+    return batches[0]
+
+
+@pytest.mark.parametrize(("first", "other"), [(NUMBER, HIDDEN), (HIDDEN, NUMBER)])
+async def test_a_session_keeps_the_name_that_was_stored_first(inbox, first, other):
+    assert await inbox.put(say(first, "a"))
+    assert await inbox.put(say(other, "b", alias=first))
+    assert await inbox.put(say(other, "c"))
+    assert await inbox.has_newer(other)
+    await inbox.wait_for_newer(other)
+    assert await inbox.flush(other)
+    batch = await next_batch(inbox)
+    assert (batch.session, batch.text) == (first, "a b c")
+    assert [it.metadata.get("alias") for it in batch.messages] == [None, other, other]
+
+
+async def test_a_repeat_is_dropped_under_either_name_even_if_it_came_before_the_link(inbox):
+    assert await inbox.put(say(NUMBER, "a"))
+    assert await inbox.put(say(HIDDEN, "b"))
+    for text in "ab":
+        assert not await inbox.put(say(NUMBER, text, alias=HIDDEN))
+        assert not await inbox.put(say(HIDDEN, text, alias=NUMBER))
+    assert sum(each.messages for each in await inbox.waiting()) == 2
+
+
+@pytest.mark.parametrize("name", [NUMBER, HIDDEN])
+async def test_erasing_either_name_erases_both_and_their_link(inbox, name):
+    await inbox.put(say(NUMBER, "a"))
+    await inbox.put(say(HIDDEN, "b"))
+    await inbox.put(say(HIDDEN, "c", alias=NUMBER))
+    assert await inbox.erase(name) == 3
+    for session in NUMBER, HIDDEN:
+        assert await inbox.put(say(session, "a"))
+    assert len(await inbox.waiting()) == 2
+
+
+async def test_workers_that_meet_a_pair_at_once_agree_on_its_name(store, inbox):
+    async with open_inbox(store, window=3600) as other, anyio.create_task_group() as tasks:
+        for pair in range(30):
+            tasks.start_soon(inbox.put, say(f"n{pair}", "a", alias=f"h{pair}"))
+            tasks.start_soon(other.put, say(f"h{pair}", "b", alias=f"n{pair}"))
+    assert [each.messages for each in await inbox.waiting()] == [2] * 30
+
+
+async def test_a_new_alias_joins_the_same_session(inbox):
+    await inbox.put(say(NUMBER, "a", alias=HIDDEN))
+    await inbox.put(say("third", "b", alias=HIDDEN))
+    await inbox.put(say("third", "c"))
+    assert [(each.session, each.messages) for each in await inbox.waiting()] == [(NUMBER, 3)]
+
+
+def test_an_alias_is_checked_like_a_session():
+    assert say("a", "text", alias="a").alias is None
+    with pytest.raises(BadMessageError, match="alias"):
+        say("a", "text", alias="")
