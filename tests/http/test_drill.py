@@ -20,6 +20,10 @@ def store(request, tmp_path):
     return tmp_path / "inbox.db"
 
 
+def assert_is_retry(post, first):
+    assert post == first._replace(headers=first.headers | {"reactor-attempt": "2"})
+
+
 def test_killed_workers_lose_repeat_and_reorder_nothing(bot, start_worker, store):
     flags = ("--store", store, "--forward", bot.url, "--window", 0.05, "--lease", 1)
     workers = [start_worker(*flags), start_worker(*flags)]
@@ -65,7 +69,7 @@ def test_a_batch_cut_off_by_a_kill_goes_again_unchanged(bot, start_worker, store
     worker.kill()
     bot.may_answer.set()
     start_worker(*flags)
-    assert bot.next_post() == cut_off
+    assert_is_retry(bot.next_post(), cut_off)
     assert bot.next_post().json["text"] == "¿Hay pastel?"
 
 
@@ -134,7 +138,8 @@ def test_a_refused_batch_is_retried_and_logged_without_text_or_url(bot, start_wo
     worker = start_worker("--store", ":memory:", "--window", 0, REACTOR_FORWARD=forward)
     bot.status = 500
     worker.put(**HOLA)
-    assert bot.next_post() == bot.next_post()
+    first = bot.next_post()
+    assert_is_retry(bot.next_post(), first)
     assert "is retried in 1 s" in worker.wait_for("the receiver answered 500")
     assert not any(word in worker.log for word in ("Hola", "s3cret", "Traceback"))
 
