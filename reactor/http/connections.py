@@ -10,6 +10,7 @@ import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from reactor.http.receiver import MOST_AT_ONCE
+from reactor.http.requests import BODY_HAS_ARRIVED
 
 _LARGEST_HEAD = 64 * 2**10
 _OTHER_DESCRIPTORS = 64
@@ -68,6 +69,7 @@ class Connection(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         if not self.parser.should_upgrade():
             self._head_bytes = 0
+            self.scope[BODY_HAS_ARRIVED] = True  # type: ignore[literal-required]
             if not self.cycle.response_complete:
                 self._waiting.pop(self, None)
             super().on_message_complete()

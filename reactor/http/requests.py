@@ -1,7 +1,7 @@
 """What every route does with a request: admit it, read it within limits, and answer in JSON."""
 
 from collections.abc import Mapping
-from contextlib import aclosing
+from contextlib import aclosing, nullcontext
 from json import dumps
 
 import anyio
@@ -15,18 +15,21 @@ from reactor.chat.channels.webhook import has_bearer_token
 
 MIB = 2**20
 
+BODY_HAS_ARRIVED = "reactor.body_has_arrived"
+"""A key that our own server sets in a request's scope. Reading it then needs no timer."""
+
 _BODY_TIMEOUT = 30.0
 _LINGER_SECONDS = 5.0
 _LINGER_BYTES = 64 * MIB
 # A browser or a proxy adds one of these. Either can bring a stranger's request to loopback.
-_FROM_AFAR = ("origin", "forwarded", "x-forwarded-for", "x-real-ip")
+_FROM_AFAR = frozenset([b"origin", b"forwarded", b"x-forwarded-for", b"x-real-ip"])
 
 
 def admit(request: Request, token: str) -> None:
     if token and not has_bearer_token(request.headers, token):
         challenge = {"www-authenticate": "Bearer"}
         raise HTTPException(401, "send REACTOR_TOKEN as `Authorization: Bearer TOKEN`", challenge)
-    if not token and any(header in request.headers for header in _FROM_AFAR):
+    if not token and any(name in _FROM_AFAR for name, _ in request.scope["headers"]):
         raise HTTPException(403, "set REACTOR_TOKEN to take requests from a proxy or a browser")
 
 
@@ -37,7 +40,7 @@ async def body_of(request: Request, limit: int) -> bytes:
         raise too_large
     body = bytearray()
     try:
-        with anyio.fail_after(_BODY_TIMEOUT):
+        with nullcontext() if BODY_HAS_ARRIVED in request.scope else anyio.fail_after(_BODY_TIMEOUT):
             async with aclosing(request.stream()) as chunks:
                 async for chunk in chunks:
                     body += chunk

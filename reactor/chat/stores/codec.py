@@ -1,7 +1,9 @@
 """Messages as every store keeps them. A change here needs a new format version in each store."""
 
 import hashlib
-import uuid
+import os
+import random
+import sys
 
 import msgspec
 
@@ -14,6 +16,11 @@ from reactor.chat.window import Timing
 _LARGEST_BODY = 4 * 2**20
 
 _decoder = msgspec.json.Decoder(Message)
+
+# An id must be unique, not secret, and asking the system for each costs a twentieth of a put.
+_ids = random.Random()
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_ids.seed)
 
 
 def entry_of(message: Message, timing: Timing, *, is_resolved: bool = False) -> Entry:
@@ -48,4 +55,4 @@ def batch_of(sealed: Sealed, separator: str = " ") -> Batch:
 
 
 def new_id() -> str:
-    return uuid.uuid4().hex
+    return _ids.randbytes(16).hex()
