@@ -40,7 +40,9 @@ async def body_of(request: Request, limit: int) -> bytes:
         raise too_large
     body = bytearray()
     try:
-        with nullcontext() if BODY_HAS_ARRIVED in request.scope else anyio.fail_after(_BODY_TIMEOUT):
+        with (
+            nullcontext() if BODY_HAS_ARRIVED in request.scope else anyio.fail_after(_BODY_TIMEOUT)
+        ):
             async with aclosing(request.stream()) as chunks:
                 async for chunk in chunks:
                     body += chunk

@@ -106,7 +106,7 @@ class Service:
                 notify=self._receiver("the notify URL", notify, NOTIFY_TIMEOUT),
                 notify_parked=self._receiver("the URL for parking", notify_parked, NOTIFY_TIMEOUT),
             )
-            routes += ChatRoutes(self._open_inbox, secrets, self._counts).routes
+            routes[:0] = ChatRoutes(self._open_inbox, secrets, self._counts).routes  # The busiest.
         refusals = (HTTPException, BadMessageError, StoreUnavailableError)
         self._app = Starlette(
             routes=routes,

@@ -64,7 +64,7 @@ def has_bearer_token(headers: Mapping[str, str], token: str) -> bool:
 def parse_object(body: bytes) -> Json:
     # Not msgspec, which refuses a whole body over one lone surrogate.
     try:
-        value = json.loads(body, parse_int=_whole_number)
+        value = json.loads(body, parse_int=_whole_number if len(body) > _LONGEST_NUMBER else None)
     except json.JSONDecodeError as error:
         raise BadMessageError(f"the body is not JSON: {error}") from None
     except UnicodeError:

@@ -52,7 +52,7 @@ class GroupCommit:
         if self._is_closed:
             await anyio.lowlevel.checkpoint()
             raise StoreUnavailableError("the inbox is closed")
-        job = _Job[T](Step(step, weight))
+        job: _Job[T] = _Job(Step(step, weight))
         self._jobs.append(job)
         self._has_jobs.set()
         await job.done.wait()
@@ -71,12 +71,21 @@ class GroupCommit:
         try:
             while True:
                 await self._has_jobs.wait()
+                await self._gather()
                 await self._commit_group()
                 if not self._jobs:
                     self._has_jobs = anyio.Event()
         finally:
             self._is_closed = True
             self._fail_all("the inbox is closed")
+
+    async def _gather(self) -> None:
+        """Lets the tasks that are ready add their steps, which cost far less than a commit."""
+        gathered = 0
+        while gathered < len(self._jobs) < _LARGEST_GROUP:
+            gathered = len(self._jobs)
+            await anyio.lowlevel.checkpoint()
+            await anyio.lowlevel.checkpoint()  # One turn reads a request, and the next runs it.
 
     async def _commit_group(self) -> None:
         steps = [job.step for job, _ in zip(self._jobs, range(_LARGEST_GROUP), strict=False)]
