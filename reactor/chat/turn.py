@@ -1,7 +1,7 @@
 """What a handler can do about its batch while it is replying."""
 
 import math
-from collections.abc import Awaitable, Callable, Generator, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -73,13 +73,13 @@ class Turn:
             progress.stored, progress.batches = stored, batches
             return batches[0]
 
-    def hand_back(self) -> Awaitable[bool]:
+    def hand_back(self) -> Coroutine[Any, Any, bool]:
         """Has the batch go again with what is newer, once the sender is quiet. If true, return.
 
         It is false, and the handler should reply after all, wherever `take_newer` would give None,
         and once the batch has waited for the window's `max_wait`.
         """
-        return _MustBeAwaited(self._hand_back)
+        return _MustBeAwaited(self._hand_back())
 
     async def commit(self) -> None:
         """Marks the point of no return. Call it just before you send a reply.
@@ -114,14 +114,24 @@ class Turn:
             raise RuntimeError("refine split this batch, and a move is for the whole of it")
 
 
-class _MustBeAwaited:
-    """A coroutine is true, so `if turn.hand_back(): return` would finish a batch unanswered."""
+class _MustBeAwaited(Coroutine[Any, Any, bool]):
+    """A coroutine with no truth value, since `if turn.hand_back(): return` would lose a batch."""
 
-    def __init__(self, move: Callable[[], Awaitable[bool]]) -> None:
+    def __init__(self, move: Coroutine[Any, Any, bool]) -> None:
         self._move = move
 
     def __await__(self) -> Generator[Any, None, bool]:
-        return self._move().__await__()
+        return self._move.__await__()
+
+    def send(self, value: Any) -> Any:
+        return self._move.send(value)
+
+    def throw(self, *error: Any) -> Any:
+        return self._move.throw(*error)
+
+    def close(self) -> None:
+        self._move.close()
 
     def __bool__(self) -> NoReturn:
+        self.close()
         raise TypeError("hand_back must be awaited")
