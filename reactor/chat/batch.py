@@ -35,9 +35,9 @@ def merge_messages(
 ) -> tuple[str, tuple[Message, ...]]:
     """Sort one session's messages, given in order of arrival, and return their text and them.
 
-    They go by the sender's time, and arrival breaks ties. One with no time follows all that arrived
-    before it. An edit or deletion changes its message in place or, if that is not among them, stays
-    as a correction.
+    They go by the sender's time. Telegram's ids break ties, and otherwise arrival does. One with no
+    time follows all that arrived before it. An edit or deletion changes its message in place or, if
+    that is not among them, stays as a correction.
     """
     messages = _corrected(_sorted(arrivals))
     texts = (" ".join(filter(None, _words(message))) for message in messages)
@@ -45,12 +45,23 @@ def merge_messages(
 
 
 def _sorted(arrivals: Iterable[Message]) -> list[Message]:
-    timed, latest = [], -math.inf
+    timed, latest, highest = [], -math.inf, 0
     for message in arrivals:
         time = latest if message.timestamp is None else message.timestamp
-        timed.append((time, message))
-        latest = max(latest, time)
+        number = _sequence_number(message) or highest
+        timed.append(((time, number), message))
+        latest, highest = max(latest, time), max(highest, number)
     return [message for _, message in sorted(timed, key=lambda pair: pair[0])]
+
+
+def _sequence_number(message: Message) -> int | None:
+    """Returns the id of a message from Telegram's webhook, where ids rise within a chat."""
+    metadata = message.metadata
+    if metadata.get("channel") != "telegram" or "account" not in metadata:
+        return None
+    is_new = message.kind == "message" and message.timestamp is not None
+    is_numbered = message.session.startswith("telegram:") and message.id.isdecimal()
+    return int(message.id) if is_new and is_numbered else None
 
 
 def _corrected(events: list[Message]) -> tuple[Message, ...]:

@@ -29,13 +29,14 @@ def command() -> None:
 @store_option
 @_json_option
 def waiting(store: str, as_json: bool) -> None:
-    """List the sessions whose messages have not been delivered."""
+    """List the sessions whose messages have not been delivered, with any last error."""
     sessions = _ask(store, lambda inbox: inbox.waiting())
     if as_json:
         _print_json(sessions)
     elif sessions:
-        rows = [(each.session, str(each.messages), _state(each)) for each in sessions]
-        _print_table(("SESSION", "MESSAGES", "STATE"), rows)
+        rows = [(each.session, str(each.messages), _state(each), each.error) for each in sessions]
+        last = "LAST ERROR" if any(each.error for each in sessions) else ""
+        _print_table(("SESSION", "MESSAGES", "STATE", last), rows)
     else:
         say("Nothing is waiting.")
 

@@ -40,6 +40,12 @@ _count = partial(click.option, type=click.IntRange(1), metavar="N", show_default
     metavar="PREFIX",
     help="A button press, or a message that starts so, goes at once in a batch of its own.",
 )
+@click.option("--buttons-alone", is_flag=True, help="As --alone, for button presses only.")
+@click.option(
+    "--pass-queries",
+    is_flag=True,
+    help="Post Telegram's updates that need an answer, such as pre_checkout_query, at once.",
+)
 @click.option("--separator", default=" ", help="What joins a batch's texts.  [default: a space]")
 @_seconds("--typing", help="How long a typing signal holds a batch.  [default: the window]")
 @_seconds("--lease", default=30, help="How long a dead worker holds up its sessions.")
@@ -58,6 +64,8 @@ def command(
     max_wait: float | None,
     bypass: str | None,
     alone: str | None,
+    buttons_alone: bool,
+    pass_queries: bool,
     separator: str,
     typing: float | None,
     lease: float,
@@ -96,6 +104,7 @@ def command(
 
     try:
         is_urgent = (lambda message: message.text.startswith(bypass)) if bypass else None
+        has_alone = buttons_alone or alone is not None
         limits = TenantLimits(
             tenant_of, concurrency=tenant_concurrency, per_minute=tenant_per_minute
         )
@@ -108,7 +117,7 @@ def command(
                 parse_quiet(window),
                 max_wait=max_wait,
                 bypass=is_urgent,
-                alone=None if alone is None else partial(_goes_alone, alone),
+                alone=partial(_goes_alone, alone or "") if has_alone else None,
                 separator=separator,
                 typing=typing,
             ),
@@ -116,6 +125,7 @@ def command(
             forward_timeout=forward_timeout,
             attempts=attempts,
             tenants=limits if tenant_concurrency or tenant_per_minute else None,
+            pass_queries=pass_queries,
             settings=load_settings(),
         )
         try:

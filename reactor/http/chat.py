@@ -12,15 +12,14 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from reactor.chat import Inbox, Typing
+from reactor.chat import Inbox, Message, Typing
 from reactor.chat.channels.generic import read_message, read_session
 from reactor.chat.channels.twilio import Twilio
 from reactor.chat.channels.webhook import Channel, Webhook, name_at
 from reactor.chat.channels.whatsapp import WhatsApp
+from reactor.chat.limited_log import LimitedLog
 from reactor.http.environment import CHANNEL_VARIABLES, Secrets
 from reactor.http.requests import MIB, admit, body_of, json
-
-_log = logging.getLogger("reactor")
 
 _LARGEST_MESSAGE = 1 * MIB
 _LARGEST_WEBHOOK = 4 * MIB  # WhatsApp sends up to 3 MB.
@@ -30,8 +29,16 @@ _WEBHOOK = re.compile(r"/v1/chat/webhooks/([^/]*)")
 
 
 class ChatRoutes:
-    def __init__(self, inbox: Callable[[], Inbox], secrets: Secrets, counts: Counter[str]) -> None:
+    def __init__(
+        self,
+        inbox: Callable[[], Inbox],
+        secrets: Secrets,
+        counts: Counter[str],
+        *,
+        pass_queries: bool,
+    ) -> None:
         self._inbox, self._token, self._counts = inbox, secrets.token, counts
+        self._passes_queries, self._log = pass_queries, LimitedLog()
         self.routes = [
             Route("/v1/chat/messages", self._put, methods=["POST"]),
             Route("/v1/chat/typing", self._typing, methods=["POST"]),
@@ -82,16 +89,28 @@ class ChatRoutes:
             variables = " and ".join(CHANNEL_VARIABLES[name])
             raise HTTPException(403, f"the signature or token does not match {variables}")
         reading = channel.read(webhook)
+        if self._passes_queries:
+            reading.events += reading.queries
+        else:
+            self._report_dropped(name, reading.queries)
         for event in reading.events:
             with reading.item("message"):
                 await self._inbox().put(event)
         # Still 200: a provider would send it again for days, and Telegram hold up that chat.
         if faults := reading.faults[:_MOST_FAULTS_SHOWN]:
             self._counts["skipped"] += len(reading.faults)
-            _log.warning("skipped part of a %s webhook: %s", name, "; ".join(faults))
+            text = f"skipped part of a {name} webhook: %s"
+            self._log.log(logging.WARNING, text, "; ".join(faults))
         if is_twilio:  # It takes the answer for TwiML, and would text any words.
             return Response("<Response/>", media_type="text/xml")
         return json({"skipped": faults})
+
+    def _report_dropped(self, channel: str, queries: list[Message]) -> None:
+        for query in queries:
+            self._counts["dropped_queries"] += 1
+            # The kind is in the format, so that a flood of one does not hide another.
+            text = f"dropped a {channel} {query.parts[0].kind}, which needs an answer: %s"
+            self._log.log(logging.WARNING, text, "--pass-queries sends it to the bot")
 
 
 def channel_of(path: str) -> str | None:

@@ -1,11 +1,35 @@
 """Prometheus's text format. No name or label comes from a request."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 
 from reactor.chat import Inbox, StoreUnavailableError
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+
+_BUCKETS = (0.1, 0.5, 1, 2.5, 5, 10, 15, 20, 30, 45, 60, 90, 120, 300, 900, 3600)
+
+
+class Latencies:
+    """A histogram of the seconds from a batch's first message to the end of its delivery."""
+
+    def __init__(self) -> None:
+        self._counts, self._sum = [0] * (len(_BUCKETS) + 1), 0.0
+
+    def observe(self, seconds: float) -> None:
+        self._counts[bisect_left(_BUCKETS, seconds)] += 1
+        self._sum += seconds
+
+    def lines(self) -> Iterator[str]:
+        name = "reactor_chat_delivery_latency_seconds"
+        yield f"# HELP {name} From storing a batch's first message until the receiver accepted it."
+        yield f"# TYPE {name} histogram"
+        for bound, count in zip((*_BUCKETS, "+Inf"), accumulate(self._counts), strict=True):
+            yield f'{name}_bucket{{le="{bound}"}} {count}'
+        yield f"{name}_sum {round(self._sum, 6)}"
+        yield f"{name}_count {sum(self._counts)}"
 
 
 def refusal_lines(refusals: Counter[int]) -> Iterator[str]:
@@ -15,24 +39,26 @@ def refusal_lines(refusals: Counter[int]) -> Iterator[str]:
         yield f'{name}{{status="{status}"}} {count}'
 
 
-async def chat_lines(inbox: Inbox, skipped: int) -> list[str]:
+async def chat_lines(inbox: Inbox, counts: Counter[str]) -> list[str]:
     done = inbox.statistics()
-    rows = [
+    rows: list[tuple[str, float, str]] = [
         ("messages_total", done.stored, "Messages, edits and deletions that were stored."),
         ("duplicates_total", done.duplicates, "Messages that had been seen before."),
-        ("skipped_total", skipped, "Items of webhooks that could not be read."),
+        ("skipped_total", counts["skipped"], "Items of webhooks that could not be read."),
+        ("dropped_queries_total", counts["dropped_queries"], "Updates left without an answer."),
         ("batches_total", done.delivered, "Batches that the receiver accepted."),
         ("failures_total", done.failed, "Attempts to forward a batch that failed."),
         ("leases_lost_total", done.leases_lost, "Attempts that ended without their lease."),
     ]
     try:
-        backlog = await inbox.backlog()
+        backlog, age = await inbox.backlog(), round(await inbox.longest_wait(), 3)
     except StoreUnavailableError:
         is_up = False
     else:
         is_up = True
         rows.append(("active_sessions", backlog.sessions, "Active sessions in the whole store."))
         rows.append(("parked_batches", backlog.parked, "Parked batches in the whole store."))
+        rows.append(("oldest_waiting_seconds", age, "The age of the oldest undelivered message."))
     rows.append(("store_up", int(is_up), "Whether the store answers."))
     return [
         line

@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import anyio
 from starlette.applications import Starlette
@@ -17,12 +18,14 @@ from starlette.types import Receive, Scope, Send
 
 from reactor.chat import BadMessageError, Inbox, StoreUnavailableError, TenantLimits, Window
 from reactor.chat.attempt import Handler
+from reactor.chat.channels.telegram import is_query
 from reactor.chat.tenants import require_count
 from reactor.chat.window import as_window
 from reactor.http import metrics
 from reactor.http.addresses import web_url
 from reactor.http.chat import ChatRoutes, channel_of, why_no_route
 from reactor.http.environment import Secrets
+from reactor.http.openapi import describe
 from reactor.http.receiver import Receiver
 from reactor.http.relay import NOTIFY_TIMEOUT, Relay
 from reactor.http.requests import TooLarge, admit, json
@@ -54,6 +57,8 @@ class Service:
         forward_timeout: The seconds that the receiver may take over a batch.
         attempts: How many failures park a batch.
         tenants: Limits on the replies under way for each group of sessions.
+        pass_queries: Telegram's updates that need an answer, such as `pre_checkout_query`, go to
+            the bot at once, each as a batch. Otherwise they are counted, logged and dropped.
         providers: Where next-edit suggestions come from. By default, the predictor and the models
             that `settings` names.
         settings: Those of each request's session.
@@ -76,6 +81,7 @@ class Service:
         forward_timeout: float = 120.0,
         attempts: int = 10,
         tenants: TenantLimits | None = None,
+        pass_queries: bool = False,
         providers: Iterable[Provider | Propose] | None = None,
         settings: Settings = _DEFAULT_SETTINGS,
         environment: Mapping[str, str] | None = None,
@@ -92,13 +98,14 @@ class Service:
         self._is_open = False
         self._counts, self._refusals = Counter[str](), Counter[int]()
         self._reported: dict[object, float] = {}
+        self._latencies = metrics.Latencies()
         routes = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
         self._suggestions = SuggestionRoutes(providers, settings, secrets.token)
         routes += self._suggestions.routes
         if bot := handler or self._receiver("the forward URL", forward, forward_timeout):
             self._relay = Relay(
                 store=store,
-                window=as_window(window),
+                window=_with_queries_alone(window) if pass_queries else as_window(window),
                 lease=lease,
                 attempts=attempts,
                 tenants=tenants or _ONE_TENANT,
@@ -106,7 +113,9 @@ class Service:
                 notify=self._receiver("the notify URL", notify, NOTIFY_TIMEOUT),
                 notify_parked=self._receiver("the URL for parking", notify_parked, NOTIFY_TIMEOUT),
             )
-            routes += ChatRoutes(self._open_inbox, secrets, self._counts).routes
+            chat = ChatRoutes(self._open_inbox, secrets, self._counts, pass_queries=pass_queries)
+            routes += chat.routes
+        routes.append(Route("/openapi.json", self._describe))
         refusals = (HTTPException, BadMessageError, StoreUnavailableError)
         self._app = Starlette(
             routes=routes,
@@ -143,6 +152,7 @@ class Service:
             return
         try:
             async with self._suggestions.running(), self._relay.running() as self._inbox:
+                self._inbox.latencies.subscribe(self._latencies.observe)
                 self._is_open = True
                 try:
                     yield
@@ -168,8 +178,12 @@ class Service:
         admit(request, self._secrets.token)
         lines = list(metrics.refusal_lines(self._refusals))
         if self._relay:
-            lines += await metrics.chat_lines(self._open_inbox(), self._counts["skipped"])
+            lines += await metrics.chat_lines(self._open_inbox(), self._counts)
+            lines += self._latencies.lines()
         return Response("\n".join(lines) + "\n", media_type=metrics.CONTENT_TYPE)
+
+    async def _describe(self, request: Request) -> Response:
+        return json(describe(has_chat=bool(self._relay), channels=self._secrets.channels))
 
     async def _no_route(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -202,6 +216,12 @@ class Service:
         if is_time := now >= self._reported.get(trouble, -math.inf) + _REPORT_EVERY:
             self._reported[trouble] = now
         return is_time
+
+
+def _with_queries_alone(window: Window | float) -> Window:
+    window = as_window(window)
+    alone = window.alone or (lambda message: False)
+    return replace(window, alone=lambda message: is_query(message) or alone(message))
 
 
 def _check_delivery(forward: object, handler: object, attempts: object, tenants: object) -> None:

@@ -64,7 +64,7 @@ async def flushed(client, bot, session="521"):
 
 async def metrics(client):
     lines = (await client.get("/metrics")).text.splitlines()
-    return {line.split()[0]: int(line.split()[1]) for line in lines if line[0] != "#"}
+    return {line.split()[0]: float(line.split()[1]) for line in lines if line[0] != "#"}
 
 
 def signed_by_meta(body):

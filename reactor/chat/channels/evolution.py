@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from reactor.chat.channels.jids import other_address, person_of
 from reactor.chat.channels.webhook import (
     Json,
     Reading,
@@ -33,6 +34,21 @@ _WRAPPERS = (
     *("ephemeralMessage", "documentWithCaptionMessage", "associatedChildMessage"),
     *("viewOnceMessage", "viewOnceMessageV2", "viewOnceMessageV2Extension"),
 )
+# Edits and deletions that can be read have events of their own. The rest are encrypted with a key
+# that Evolution does not hand on, or pass between devices.
+_PROTOCOL = (
+    *("protocolMessage", "editedMessage", "secretEncryptedMessage", "pollUpdateMessage"),
+    *("keepInChatMessage", "placeholderMessage", "stickerSyncRmrMessage"),
+    *("messageHistoryBundle", "messageHistoryNotice"),
+)
+# These come beside a message's content, and sometimes with none.
+_KEY_EXCHANGE = (
+    *("senderKeyDistributionMessage", "fastRatchetKeySenderKeyDistributionMessage"),
+    "messageContextInfo",
+)
+# Baileys 7 has the first of each. Baileys 6, and Evolution on top of it, have the others.
+_OTHER_ADDRESSES = ("remoteJidAlt", "senderPn", "senderLid", "previousRemoteJid")
+_OTHER_ADDRESSES_IN_GROUP = ("participantAlt", "participantPn", "participantLid")
 _FEEDS = ("status@broadcast", "@newsletter")
 _BULKY = ("jpegThumbnail", "contextInfo", "waveform", "streamingSidecar", "scansSidecar")
 
@@ -59,15 +75,20 @@ class Evolution:
 def _upserted(instance: str, data: Json) -> Iterator[Message | Typing]:
     message = _unwrapped(object_at(data, "message"))
     is_feed = text_at(data, "key.remoteJid").endswith(_FEEDS)
-    # Edits and deletions are protocol messages, and have events of their own.
-    is_protocol = "protocolMessage" in message or "editedMessage" in message
-    if not (find(data, "key.fromMe") or is_feed or is_protocol):
+    if not (find(data, "key.fromMe") or is_feed or _is_protocol(message)):
         yield replace(
             _addressed(instance, data),
             text=text_at(message, *_TEXTS),
             timestamp=seconds_at(data, "messageTimestamp"),
             parts=tuple(_parts(data, message)),
         )
+
+
+def _is_protocol(message: Json) -> bool:
+    contents = {key: value for key, value in message.items() if key not in _KEY_EXCHANGE}
+    if message and not contents:
+        return True
+    return any(key in _PROTOCOL or find(value, "encPayload") for key, value in contents.items())
 
 
 def _edited(instance: str, data: Json) -> Iterator[Message | Typing]:
@@ -93,7 +114,9 @@ def _present(instance: str, data: Json) -> Iterator[Message | Typing]:
     chat = name_at(data, "id")
     for sender, presence in object_at(data, "presences").items():
         if find(presence, "lastKnownPresence") in ("composing", "recording"):
-            yield Typing(_session(instance, sender if _is_group(chat) else chat, chat))
+            address = sender if _is_group(chat) else chat
+            for each in dict.fromkeys([address, person_of(address) or address]):
+                yield Typing(_session(instance, each, chat))
 
 
 _EVENTS = {
@@ -108,8 +131,11 @@ def _addressed(instance: str, data: Json) -> Message:
     chat = name_at(data, "key.remoteJid")
     sender = name_at(data, "key.participant", "participant") if _is_group(chat) else chat
     name = text_at(data, "pushName")
+    fields = _OTHER_ADDRESSES_IN_GROUP if _is_group(chat) else _OTHER_ADDRESSES
+    other = other_address(sender, (text_at(data, f"key.{field}") for field in fields))
     return Message(
         session=_session(instance, sender, chat),
+        alias=_session(instance, other, chat) if other else None,
         id=name_at(data, "key.id"),
         text="",
         metadata=present(
@@ -134,10 +160,10 @@ def _unwrapped(message: Json) -> Json:
 
 
 def _content_key(data: Json, message: Json) -> str:
-    if (stated := text_at(data, "messageType")) and stated not in _WRAPPERS:
+    if (stated := text_at(data, "messageType")) and stated not in _WRAPPERS + _KEY_EXCHANGE:
         return stated
     keys = (key for key in message if key in _PLAIN or "Message" in key)
-    return next((key for key in keys if key != "senderKeyDistributionMessage"), "unknown")
+    return next((key for key in keys if key not in _KEY_EXCHANGE), "unknown")
 
 
 def _parts(data: Json, message: Json) -> Iterator[Part]:

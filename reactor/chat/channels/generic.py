@@ -6,7 +6,9 @@ from typing import Any
 
 from reactor.chat.channels.webhook import Json, list_at, name_at, parse_object
 from reactor.chat.errors import BadMessageError
-from reactor.chat.message import Message, Part
+from reactor.chat.message import Message, Part, as_name
+
+_FIELDS = tuple(name for name in Message.__struct_fields__ if name != "alias")
 
 
 def read_message(body: bytes) -> Message:
@@ -19,17 +21,26 @@ def read_message(body: bytes) -> Message:
         raise BadMessageError("text is missing")
     return Message(
         session=session,
+        alias=_alias(fields["alias"]) if "alias" in fields else None,
         id=id_,
         text=fields.get("text", ""),
         timestamp=_seconds(fields.get("timestamp")),
         kind=kind,
         parts=parts,
-        metadata=_metadata(fields, Message.__struct_fields__),
+        metadata=_metadata(fields, _FIELDS),
     )
 
 
 def read_session(body: bytes) -> str:
     return name_at(parse_object(body), "session")
+
+
+def _alias(value: object) -> str | None:
+    """Returns the session's other name. A value that is no name is only metadata."""
+    with suppress(BadMessageError):
+        if (name := as_name("alias", value)).strip():
+            return name
+    return None
 
 
 def _part(value: object) -> Part:

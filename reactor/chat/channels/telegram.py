@@ -1,8 +1,8 @@
 """Telegram's Bot API."""
 
-from collections.abc import Iterator
 from typing import Literal
 
+from reactor.chat.channels.telegram_parts import links_of, parts_of
 from reactor.chat.channels.webhook import (
     Json,
     Reading,
@@ -29,10 +29,10 @@ _UPDATES: dict[str, Literal["message", "edit"]] = {
     "edited_channel_post": "edit",
 }
 
-# An animation also comes as a document, and a venue as a location: the first one found counts.
-_ATTACHMENTS = (
-    *("photo", "voice", "audio", "video", "video_note", "sticker", "animation", "document"),
-    *("venue", "location", "contact", "poll", "dice"),
+# Updates that the bot must answer through a method of the API, some within 10 seconds.
+_QUERIES = (
+    *("pre_checkout_query", "shipping_query", "inline_query"),
+    *("chat_join_request", "guest_message"),
 )
 
 
@@ -65,7 +65,15 @@ class Telegram:
                     Message(session=session, id=id_, text="", kind="delete", metadata=metadata)
                     for id_ in list_at(deleted, "message_ids")
                 ]
+        for key in filter(update.get, _QUERIES):
+            with reading.item(key):
+                reading.queries.append(_query(update, key, bot))
         return reading
+
+
+def is_query(message: Message) -> bool:
+    """Tells whether a message is one of a reading's `queries`."""
+    return any(part.kind in _QUERIES for part in message.parts)
 
 
 def _is_from_the_business(message: Json) -> bool:
@@ -78,14 +86,50 @@ def _message(message: Json, kind: Literal["message", "edit"], bot: str) -> Messa
     session, metadata = _origin(
         message, name_at(message, "sender_chat.id", "from.id", "chat.id"), bot
     )
+    # An edit's metadata is laid over its message's, so it must also say that no link is left.
+    if (links := list(links_of(message))) or kind == "edit":
+        metadata["links"] = links
     return Message(
         session=session,
-        id=name_at(message, "message_id"),  # not update_id, which restarts after an idle week
+        id=_id_of(message),
         text=text_at(message, "text"),
         timestamp=seconds_at(message, "edit_date" if kind == "edit" else "date"),
         kind=kind,
-        parts=tuple(_parts(message)),
-        metadata=metadata | present(name=text_at(message, "from.first_name")),
+        parts=tuple(parts_of(message)),
+        metadata=metadata | _names(message),
+    )
+
+
+def _id_of(message: Json) -> str:
+    """Returns the id of a message. That of its update would restart after an idle week."""
+    if message.get("ephemeral_message_id") is None:
+        return name_at(message, "message_id")
+    # Every ephemeral message has the message_id 0, and its own id is used again once it expires.
+    return f"ephemeral-{name_at(message, 'ephemeral_message_id')}-{name_at(message, 'date')}"
+
+
+def _names(sent: Json) -> Json:
+    return present(
+        name=text_at(sent, "from.first_name"),
+        username=text_at(
+            sent, "sender_chat.username" if "sender_chat" in sent else "from.username"
+        ),
+    )
+
+
+def _query(update: Json, kind: str, bot: str) -> Message:
+    """Returns a query in a session of its own, where no reply to the sender can hold it up."""
+    query = as_object(update[kind])
+    account, sender = as_name("bot", bot), name_at(query, "from.id", "sender_chat.id")
+    origin = present(
+        channel="telegram", account=account, sender=sender, chat=str(find(query, "chat.id") or "")
+    )
+    return Message(
+        session=session_name("telegram", account, sender, kind),
+        id=name_at(update, f"{kind}.id", f"{kind}.guest_query_id", "update_id"),
+        text="",
+        parts=(Part(kind, text_at(query, "query", "text"), query),),
+        metadata=origin | _names(query),
     )
 
 
@@ -96,6 +140,7 @@ def _press(press: Json, bot: str) -> Message:
     id_ = name_at(press, "id")
     details = present(id=id_, message_id=find(press, "message.message_id"))
     button = Part("button", text_at(press, "data"), details)
+    metadata |= _names(press)
     return Message(session=session, id=f"button-{id_}", text="", parts=(button,), metadata=metadata)
 
 
@@ -106,22 +151,5 @@ def _origin(message: Json, sender: str, bot: str) -> tuple[str, Json]:
     topic = name_at(message, "message_thread_id") if message.get("is_topic_message") else ""
     thread = () if chat == sender and not topic else (chat, topic)
     metadata = present(channel="telegram", account=account, sender=sender, chat=chat, topic=topic)
+    metadata |= present(direct_messages_topic=message.get("direct_messages_topic"))
     return session_name("telegram", account, sender, *thread), metadata
-
-
-def _parts(message: Json) -> Iterator[Part]:
-    # In a forum, every message "replies" to the one that opened its topic.
-    quoted = message.get("reply_to_message")
-    if quoted and find(quoted, "forum_topic_created") is None:
-        text = text_at(message, "quote.text") or text_at(quoted, "text", "caption")
-        yield Part("quote", metadata=present(id=name_at(quoted, "message_id"), text=text))
-    caption = text_at(message, "caption")
-    kind = next((kind for kind in _ATTACHMENTS if kind in message), None)
-    if kind:
-        content = message[kind]
-        if kind == "photo" and isinstance(content, list) and content:
-            content = content[-1]  # the largest size
-        metadata = as_object(content) | present(album=message.get("media_group_id"))
-        yield Part("image" if kind == "photo" else kind, caption, metadata)
-    elif not isinstance(message.get("text"), str):
-        yield Part("unknown", caption, message)

@@ -29,10 +29,18 @@ class Webhook(Struct, frozen=True):
 
 
 class Reading(Struct):
-    """The events of one webhook, and what was wrong with those left out. Faults quote no text."""
+    """The events of one webhook, and what was wrong with those left out.
+
+    Attributes:
+        events: What the sender wrote or did.
+        faults: Why items could not be read. They quote no text.
+        queries: Updates that are no part of the conversation and need an answer soon, such as
+            Telegram's `pre_checkout_query`. Each has one part, of the update's kind.
+    """
 
     events: list[Message | Typing] = []
     faults: list[str] = []
+    queries: list[Message] = []
 
     @contextmanager
     def item(self, path: str) -> Iterator[None]:

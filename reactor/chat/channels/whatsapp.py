@@ -86,8 +86,10 @@ def _names(value: Json) -> dict[str, str]:
 def _event(message: Json, value: Json, names: dict[str, str]) -> Message:
     account = name_at(value, "metadata.phone_number_id")
     sender, group = name_at(message, "from", "from_user_id"), text_at(message, "group_id")
+    user_id = text_at(message, "from_user_id")
     event = Message(
         session=session_name("whatsapp", account, sender, group),
+        alias=session_name("whatsapp", account, user_id, group) if user_id else None,
         id=name_at(message, "id"),
         text="",
         timestamp=seconds_at(message, "timestamp"),
@@ -97,7 +99,7 @@ def _event(message: Json, value: Json, names: dict[str, str]) -> Message:
             sender=sender,
             chat=group or sender,
             name=names.get(sender),
-            user_id=text_at(message, "from_user_id"),
+            user_id=user_id,
             referral=message.get("referral"),
         ),
     )

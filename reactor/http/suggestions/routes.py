@@ -16,7 +16,6 @@ from starlette.routing import Route
 from reactor.chat.channels.webhook import parse_object
 from reactor.http.requests import MIB, admit, body_of, json
 from reactor.http.suggestions import wire
-from reactor.http.suggestions.openapi import describe
 from reactor.http.suggestions.staging import suggest
 from reactor.lineup import open_providers
 from reactor.nes import Proposal, Provider, Request
@@ -26,7 +25,7 @@ from reactor.runtime import Stream, from_async, open_scheduler
 from reactor.settings import Settings
 from reactor.streams import race
 
-_PATH = "/v1/nes/suggestions"
+PATH = "/v1/nes/suggestions"
 _LARGEST_BODY = 4 * MIB
 _MOST_UNDER_WAY = 32
 _SILENT = Provider("nobody", lambda _: ())
@@ -47,10 +46,7 @@ class SuggestionRoutes:
         self._settings, self._token = settings, token
         self._worker = anyio.CapacityLimiter(1)  # The predictor's caches are not for two threads.
         self._under_way = 0
-        self.routes = [
-            Route(_PATH, self._post, methods=["POST"]),
-            Route("/openapi.json", self._describe),
-        ]
+        self.routes = [Route(PATH, self._post, methods=["POST"])]
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -66,9 +62,6 @@ class SuggestionRoutes:
                 yield
             finally:
                 self._opens_models, self._others = True, []
-
-    async def _describe(self, _: requests.Request) -> Response:
-        return json(describe(_PATH))
 
     async def _post(self, http: requests.Request) -> Response:
         admit(http, self._token)
