@@ -1,14 +1,18 @@
 """`reactor replay LOG`: a table of what each window does to a chat log."""
 
-from collections.abc import Sequence
+import sqlite3
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from reactor.chat.window import Window, parse_quiet
 from reactor.cli.output import Failure, counted, say
-from reactor.replay.chat_log import read_chat_log
-from reactor.replay.chat_windows import FOLLOW_UP_SECONDS, LONGEST_WINDOW, Traffic
+from reactor.replay.chat_traffic import FOLLOW_UP_SECONDS, Traffic, open_traffic
+from reactor.replay.chat_windows import LONGEST_WINDOW, Outcome, replay_traffic
+from reactor.replay.log_lines import Progress
 
 _MANY_MESSAGES = 50_000
 _HEADING = ("Window", "Batches", "Split", "Mean wait", "Longest wait")
@@ -21,15 +25,39 @@ Follow-up: the same sender again within {FOLLOW_UP_SECONDS} s, with no reply bet
 def compare_windows(file: Path, names: Sequence[str]) -> None:
     try:
         windows = dict(map(_labelled, names))
-        traffic = Traffic(read_chat_log(file))
+        with _progress_bars() as bar, open_traffic(file, bar("Reading")) as traffic:
+            if traffic.messages > _MANY_MESSAGES and not sys.stderr.isatty():
+                say(f"Replaying {traffic.messages:,} messages...")
+            steps = {label: bar(f"Window {label}") for label in windows}
+            rows = [
+                (label, *_figures(traffic, replay_traffic(traffic, window, steps[label])))
+                for label, window in windows.items()
+            ]
     except OSError as error:
         raise Failure(f"cannot read {file}: {error.strerror}") from None
+    except sqlite3.OperationalError as error:
+        raise Failure(f"cannot sort {file} in a temporary file: {error}; set TMPDIR") from None
     except ValueError as error:
         raise Failure(str(error)) from None
-    if len(traffic.arrivals) > _MANY_MESSAGES:
-        say(f"Replaying {len(traffic.arrivals):,} messages...")
-    rows = [_HEADING, *((label, *_figures(traffic, window)) for label, window in windows.items())]
-    click.echo("\n\n".join([_summary(traffic), _table(rows), _LEGEND]))
+    click.echo("\n\n".join([_summary(traffic), _table([_HEADING, *rows]), _LEGEND]))
+
+
+@contextmanager
+def _progress_bars() -> Iterator[Callable[[str], Progress]]:
+    """Yields a function that adds a labelled bar. They show only on a terminal, until the end."""
+    if not sys.stderr.isatty():
+        yield lambda label: lambda share: None
+        return
+    import rich.console
+    import rich.progress
+
+    with rich.progress.Progress(console=rich.console.Console(stderr=True), transient=True) as bars:
+
+        def add(label: str) -> Progress:
+            task = bars.add_task(label, total=1)
+            return lambda share: bars.update(task, completed=share)
+
+        yield add
 
 
 def _labelled(name: str) -> tuple[str, Window]:
@@ -42,19 +70,17 @@ def _labelled(name: str) -> tuple[str, Window]:
 
 
 def _summary(traffic: Traffic) -> str:
-    messages, sessions = len(traffic.arrivals), len(traffic.sessions)
     summary = (
-        f"{counted(messages, 'message')} in {counted(sessions, 'session')}, "
-        f"with {counted(len(traffic.follow_ups), 'follow-up')}."
+        f"{counted(traffic.messages, 'message')} in {counted(traffic.sessions, 'session')}, "
+        f"with {counted(traffic.follow_ups, 'follow-up')}."
     )
     left_out = {"outgoing message": traffic.replies, "repeated id": traffic.repeats}
     reasons = ", ".join(counted(number, noun) for noun, number in left_out.items() if number)
     return f"{summary} Left out: {reasons}." if reasons else summary
 
 
-def _figures(traffic: Traffic, window: Window) -> tuple[str, ...]:
-    outcome = traffic.under(window)
-    share = outcome.splits / max(len(traffic.follow_ups), 1)
+def _figures(traffic: Traffic, outcome: Outcome) -> tuple[str, ...]:
+    share = outcome.splits / max(traffic.follow_ups, 1)
     return (
         f"{outcome.batches:,}",
         f"{outcome.splits:,} ({share:.1%})",

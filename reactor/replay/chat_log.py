@@ -1,22 +1,21 @@
 """Reads a chat log as people export them: CSV or JSON lines, under the usual column names."""
 
-import codecs
 import csv
-import io
 import json
 import re
-from collections.abc import Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import lru_cache
+from itertools import chain, islice, repeat, starmap
 from pathlib import Path
 
 from msgspec import Struct
 
-from reactor.replay.chat_times import read_times
+from reactor.replay.log_lines import ONE_ON_EACH_LINE, Progress, read_lines
 
 Row = tuple[int, Mapping[str, str]]
 """A line's number, and its values by our names for the columns."""
 
-_MOST_BYTES = 200_000_000
 _MOST_TITLE_LINES = 20
 _MOST_NAMES_SHOWN = 12
 _NAMES = {
@@ -30,15 +29,15 @@ _NAMES = {
     "id": "messageid id sid",
     "direction": "direction role fromme isfromme outgoing",
 }
-_ONE_ON_EACH_LINE = "put one message on each line, as `jq -c '.[]'` does for a list"
 _OUTGOING = re.compile(r"out.*|sent|bot|assistant|agent|ai|true|yes|1", re.IGNORECASE)
 _TIME_OF_DAY = re.compile(r"\d\d?:")
 
 
 class Entry(Struct, frozen=True):
-    """One message of a log."""
+    """One message of a log, with its time as it was written."""
 
-    time: float
+    line: int
+    time: str
     conversation: str
     sender: str
     id: str
@@ -46,41 +45,19 @@ class Entry(Struct, frozen=True):
     is_outgoing: bool
 
 
-def read_chat_log(path: Path) -> list[Entry]:
-    """The messages in order of time. A `ValueError` names the line, the fault and the fix."""
-    try:
-        text = _read_text(path)
-        rows = list(_json_rows(text) if text.lstrip()[:1] in ("{", "[") else _csv_rows(text))
-        if not rows:
-            raise ValueError("it holds no messages")
-        times = read_times([(line, _when(row)) for line, row in rows])
-        entries = [_entry(*row, time) for row, time in zip(rows, times, strict=True)]
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-    if entries[0].time > entries[-1].time:  # Newest first, so ties are reversed too.
-        entries.reverse()
-    return sorted(entries, key=lambda entry: entry.time)
+def read_entries(path: Path, progress: Progress) -> Iterator[Entry]:
+    """Yields the messages in the file's order. A `ValueError` names the line, fault and fix."""
+    with closing(read_lines(path, progress)) as lines:
+        blank, first = next(((n, it) for n, it in enumerate(lines) if it.strip()), (0, ""))
+        if first:
+            read = _json_rows if first.lstrip()[0] in "{[" else _csv_rows
+            yield from starmap(_entry, read(chain(repeat("\n", blank), [first], lines)))
 
 
-def _read_text(path: Path) -> str:
-    with path.open("rb") as file:
-        data = file.read(_MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
-        raise ValueError(f"it is over {_MOST_BYTES // 10**6} MB; a few days of messages are enough")
-    if data.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
-        raise ValueError("it is a workbook or an archive; save or unpack it as CSV")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        text = data.decode("utf-8-sig", "backslashreplace")  # Which keeps different names apart.
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _csv_rows(text: str) -> Iterator[Row]:
-    if not text.strip():
-        return
-    titles, delimiter = _find_header(text)
-    lines = islice(io.StringIO(text), titles, None)
+def _csv_rows(lines: Iterator[str]) -> Iterator[Row]:
+    top = list(islice(lines, _MOST_TITLE_LINES))
+    titles, delimiter = _find_header(top)
+    lines = chain(top[titles:], lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         header = next(reader)
@@ -96,11 +73,11 @@ def _csv_rows(text: str) -> Iterator[Row]:
         raise ValueError(f"line {titles + reader.line_num} is not valid CSV: {error}") from None
 
 
-def _find_header(text: str) -> tuple[int, str]:
+def _find_header(top: list[str]) -> tuple[int, str]:
     """The number of lines above the header, and its delimiter."""
     guesses = [
-        (number, delimiter, next(csv.reader([line[:10_000]], delimiter=delimiter), []))
-        for number, line in enumerate(text.split("\n", _MOST_TITLE_LINES)[:_MOST_TITLE_LINES])
+        (number, delimiter, next(csv.reader([line[:10_000].rstrip("\n")], delimiter=delimiter), []))
+        for number, line in enumerate(top)
         for delimiter in ",;\t|"
     ]
     for number, delimiter, names in guesses:
@@ -110,8 +87,9 @@ def _find_header(text: str) -> tuple[int, str]:
     raise _no_column(names)
 
 
-def _json_rows(text: str) -> Iterator[Row]:
-    for line, source in enumerate(text.split("\n"), 1):
+def _json_rows(lines: Iterator[str]) -> Iterator[Row]:
+    columns_of = lru_cache(_columns)
+    for line, source in enumerate(lines, 1):
         if not source.strip():
             continue
         try:
@@ -119,9 +97,9 @@ def _json_rows(text: str) -> Iterator[Row]:
         except (ValueError, RecursionError):
             value = None
         if not isinstance(value, dict):
-            raise ValueError(f"line {line} is not a JSON object; {_ONE_ON_EACH_LINE}")
+            raise ValueError(f"line {line} is not a JSON object; {ONE_ON_EACH_LINE}")
         fields = dict(_flattened(value))
-        columns, values = _columns(list(fields)), list(fields.values())
+        columns, values = columns_of(tuple(fields)), list(fields.values())
         if _missing(columns):
             raise ValueError(f"line {line}: {_no_column(list(fields))}")
         yield line, {name: values[place] for name, place in columns.items()}
@@ -136,7 +114,7 @@ def _flattened(record: dict[str, object]) -> Iterator[tuple[str, str]]:
             yield name, str(value).strip()
 
 
-def _columns(header: list[str]) -> dict[str, int]:
+def _columns(header: Sequence[str]) -> dict[str, int]:
     plain = [re.sub(r"\(.*?\)|[\W_]", "", name.lower()) for name in header]
     found = {
         ours: [plain.index(name) for name in names.split() if name in plain]
@@ -164,10 +142,11 @@ def _when(row: Mapping[str, str]) -> str:
     return f"{row['date']} {time}" if "date" in row and _TIME_OF_DAY.match(time) else time
 
 
-def _entry(line: int, row: Mapping[str, str], time: float) -> Entry:
+def _entry(line: int, row: Mapping[str, str]) -> Entry:
     is_outgoing = bool(_OUTGOING.fullmatch(row.get("direction", "")))
     sender = row.get("sender", "")
     conversation = row.get("session") or (row.get("to", "") if is_outgoing else sender)
     if not conversation and not is_outgoing:
         raise ValueError(f"line {line} names no session or sender")
-    return Entry(time, conversation, sender, row.get("id", ""), row.get("text", ""), is_outgoing)
+    id_, text = row.get("id", ""), row.get("text", "")
+    return Entry(line, _when(row), conversation, sender, id_, text, is_outgoing)

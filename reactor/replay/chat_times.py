@@ -1,7 +1,7 @@
 """Reads a log's column of times. Only the gaps matter, so a time with no zone counts as UTC."""
 
+import math
 import re
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
@@ -15,38 +15,63 @@ _ZONE_NAMES = re.compile(
     r"(UTC|GMT)(?=[+-]\d\d:?\d\d|$)|[(\[][A-Z][^(\[]*[)\]]$|(?<=[+-]\d{4} )[A-Z]+$"
 )
 _LOCAL = re.compile(r"(\d{1,4})[./-](\d\d?)[./-](\d{1,4}),?\s+(?i:at )?(\d\d?)(:.*)")
+_YEAR_FIRST = re.compile(r"[1-9]\d{3}")
 
 
-def read_times(cells: Sequence[tuple[int, str]]) -> list[float]:
-    """Unix seconds for each (line, text). The whole column decides whether days precede months."""
-    _refuse_spreadsheet_days(cells)
-    orders = (True, False) if any(_LOCAL.fullmatch(text) for _, text in cells) else (True,)
-    readings, errors = [], []
-    for day_first in orders:
-        try:
-            readings.append([_read(line, text, day_first) for line, text in cells])
-        except ValueError as error:
-            errors.append(error)
-    if not readings:
-        raise errors[0]
-    first, last = readings[0], readings[-1]
-    for (line, text), one, other in zip(cells, first, last, strict=True):
-        if abs((one - first[0]) - (other - last[0])) > 1:
+class TimeColumn:
+    """Reads times one by one. The whole column decides whether days precede months."""
+
+    def __init__(self) -> None:
+        self._cells = self._spreadsheet_days = 0
+        self._has_local_dates = False
+        self._start: tuple[float, float] | None = None
+        self._errors: dict[bool, ValueError] = {}
+        self._first_spreadsheet_day = self._first_ambiguous = ""
+
+    def read(self, line: int, text: str) -> tuple[float, float]:
+        """Returns Unix seconds if the day comes first, and if the month does. NaN is neither."""
+        self._cells += 1
+        if _SPREADSHEET_DAY.fullmatch(text):
+            self._spreadsheet_days += 1
+            self._first_spreadsheet_day = self._first_spreadsheet_day or _place(line, text[:40])
+        self._has_local_dates = self._has_local_dates or bool(_LOCAL.fullmatch(text))
+        one = self._try(line, text, day_first=True)
+        is_same = _YEAR_FIRST.match(text) and not math.isnan(one)
+        other = one if is_same else self._try(line, text, day_first=False)
+        self._start = start = self._start or (one, other)
+        if abs((one - start[0]) - (other - start[1])) > 1:
+            self._first_ambiguous = self._first_ambiguous or _place(line, text)
+        return one, other
+
+    def is_day_first(self) -> bool:
+        """Tells which reading holds. Raises `ValueError` if neither does, or the two disagree."""
+        # Read as seconds, a whole day of these would pass for one burst.
+        if 2 * self._spreadsheet_days > self._cells:
             raise ValueError(
-                f"line {line}: {text!r} may begin with the day or the month; write YYYY-MM-DD"
+                f"{self._first_spreadsheet_day} looks like a spreadsheet's count of days; "
+                "format the column as yyyy-mm-dd hh:mm:ss"
             )
-    return first
+        orders = (True, False) if self._has_local_dates else (True,)
+        possible = [day_first for day_first in orders if day_first not in self._errors]
+        if not possible:
+            raise self._errors[True]
+        if len(possible) > 1 and self._first_ambiguous:
+            raise ValueError(
+                f"{self._first_ambiguous} may begin with the day or the month; write YYYY-MM-DD"
+            )
+        return possible[0]
+
+    def _try(self, line: int, text: str, *, day_first: bool) -> float:
+        if day_first not in self._errors:
+            try:
+                return _read(line, text, day_first)
+            except ValueError as error:
+                self._errors[day_first] = error
+        return math.nan
 
 
-def _refuse_spreadsheet_days(cells: Sequence[tuple[int, str]]) -> None:
-    """Read as seconds, a whole day of them would pass for one burst."""
-    days = [(line, text) for line, text in cells if _SPREADSHEET_DAY.fullmatch(text)]
-    if 2 * len(days) > len(cells):
-        line, text = days[0]
-        raise ValueError(
-            f"line {line}: {text[:40]!r} looks like a spreadsheet's count of days; "
-            "format the column as yyyy-mm-dd hh:mm:ss"
-        )
+def _place(line: int, text: str) -> str:
+    return f"line {line}: {text!r}"
 
 
 def _read(line: int, text: str, day_first: bool) -> float:

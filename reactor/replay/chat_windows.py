@@ -1,8 +1,5 @@
 """Runs a chat log through the chat operator, in virtual time, and counts splits and waits."""
 
-from collections.abc import Iterable
-from statistics import fmean
-
 from msgspec import Struct
 from reactivex import Subject
 
@@ -10,11 +7,14 @@ from reactor.chat.batch import Batch
 from reactor.chat.message import Message
 from reactor.chat.operator import Event, debounce_messages
 from reactor.chat.window import Window
-from reactor.replay.chat_log import Entry
+from reactor.replay.chat_traffic import Arrival, Traffic
+from reactor.replay.log_lines import Progress
 from reactor.testing import VirtualScheduler
 
-FOLLOW_UP_SECONDS = 60
 LONGEST_WINDOW = 86_400
+
+_ABOVE_ANY_ADAPTIVE_WINDOW = 60
+_MESSAGES_IN_STEP = 1000
 
 
 class Outcome(Struct, frozen=True):
@@ -26,65 +26,58 @@ class Outcome(Struct, frozen=True):
     longest_wait: float
 
 
-class Traffic:
-    """A log's incoming messages, without repeats, and which of them follow up which."""
+def replay_traffic(traffic: Traffic, window: Window, progress: Progress) -> Outcome:
+    source: Subject[Event] = Subject()
+    quiet = window.quiet if isinstance(window.quiet, int | float) else _ABOVE_ANY_ADAPTIVE_WINDOW
+    # Logs round their times, so ties are common. A message beats a timer if it is scheduled first,
+    # so the clock stays more than a window behind the reading.
+    lag, start, time = quiet + 1, 0.0, 0.0
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self.arrivals: list[tuple[float, Message]] = []
-        self.follow_ups: dict[str, str] = {}
-        self.sessions: dict[tuple[str, str], str] = {}
-        self.repeats = self.replies = 0
-        self._seen: set[tuple[str, str]] = set()
-        self._unanswered: dict[str, tuple[float, Message]] = {}
-        for entry in entries:
-            if entry.is_outgoing:
-                self.replies += 1
-                self._unanswered.pop(entry.conversation, None)
-            else:
-                self._receive(entry)
-        if not self.arrivals:
-            raise ValueError("every message in the log is marked as outgoing")
+    def send(_: object, numbered: tuple[int, Arrival] | None) -> None:
+        assert numbered
+        number, arrival = numbered
+        message = Message(session=arrival.session, id=number, text=arrival.text)
+        tally.arrived(message, arrival.is_followed)
+        source.on_next(message)
 
-    def under(self, window: Window) -> Outcome:
-        source: Subject[Event] = Subject()
-        released: dict[str, tuple[str, float]] = {}
-        last_heard: dict[str, float] = {}
-        start = self.arrivals[0][0]
+    with VirtualScheduler() as clock:
+        tally = _Tally(clock)
+        source.pipe(debounce_messages(window)).subscribe(tally.released, scheduler=clock)
+        for number, arrival in enumerate(traffic):
+            start = start if number else arrival.time
+            time = arrival.time - start
+            clock.schedule_absolute(time, send, (number, arrival))
+            if number % _MESSAGES_IN_STEP == 0 and time > lag:
+                clock.advance_to(time - lag)
+                progress(number / traffic.messages)
+        clock.advance_to(time + LONGEST_WINDOW)
+    progress(1)
+    return tally.outcome()
 
-        def note(batch: Batch) -> None:
-            wait = clock.seconds - last_heard[batch.session]
-            released.update((message.id, (batch.id, wait)) for message in batch.messages)
 
-        def send(_: object, message: Message | None) -> None:
-            assert message
-            last_heard[message.session] = clock.seconds
-            source.on_next(message)
+class _Tally:
+    """Adds up batches as they go, and remembers only the messages that still wait."""
 
-        with VirtualScheduler() as clock:
-            source.pipe(debounce_messages(window)).subscribe(note, scheduler=clock)
-            # Logs round their times, so ties are common. Scheduled first, a message beats a timer.
-            for time, message in self.arrivals:
-                clock.schedule_absolute(time - start, send, message)
-            clock.advance_to(self.arrivals[-1][0] - start + LONGEST_WINDOW)
-        waits = [wait for id, (_, wait) in released.items() if id not in self.follow_ups]
-        return Outcome(
-            batches=len({batch for batch, _ in released.values()}),
-            splits=sum(released[a][0] != released[b][0] for a, b in self.follow_ups.items()),
-            mean_wait=fmean(waits),
-            longest_wait=max(waits),
-        )
+    def __init__(self, clock: VirtualScheduler) -> None:
+        self._clock = clock
+        self._waiting: dict[str, tuple[float, bool]] = {}
+        self._batches = self._splits = self._waits = self._microseconds = 0
+        self._longest_wait = 0.0
 
-    def _receive(self, entry: Entry) -> None:
-        who = entry.conversation, entry.sender
-        session = self.sessions.setdefault(who, str(len(self.sessions)))
-        if entry.id and (session, entry.id) in self._seen:
-            self.repeats += 1
-            return
-        self._seen.add((session, entry.id))
-        message = Message(session=session, id=str(len(self.arrivals)), text=entry.text)
-        if before := self._unanswered.get(entry.conversation):
-            time, earlier = before
-            if earlier.session == session and entry.time - time <= FOLLOW_UP_SECONDS:
-                self.follow_ups[earlier.id] = message.id
-        self.arrivals.append((entry.time, message))
-        self._unanswered[entry.conversation] = self.arrivals[-1]
+    def arrived(self, message: Message, is_followed: bool) -> None:
+        self._waiting[message.id] = self._clock.seconds, is_followed
+
+    def released(self, batch: Batch) -> None:
+        arrivals = [self._waiting.pop(message.id) for message in batch.messages]
+        last_heard, is_split = arrivals[-1]
+        self._batches += 1
+        self._splits += is_split
+        if unfollowed := sum(not is_followed for _, is_followed in arrivals):
+            wait = self._clock.seconds - last_heard
+            self._waits += unfollowed
+            self._microseconds += unfollowed * round(wait * 1e6)
+            self._longest_wait = max(self._longest_wait, wait)
+
+    def outcome(self) -> Outcome:
+        mean_wait = self._microseconds / (self._waits * 10**6)
+        return Outcome(self._batches, self._splits, mean_wait, self._longest_wait)

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+import tracemalloc
 from datetime import datetime, timedelta, timezone
 from email.utils import format_datetime
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
+from support.command import Terminal
 from support.formats import damaged
 
 from reactor.cli.replay import command
@@ -176,3 +178,39 @@ def test_a_bad_option_is_refused(replay, options):
     result = replay(CLEAN, *options.split())
     assert result.exit_code == 2
     assert "window is" in result.stderr
+
+
+def test_a_gap_equal_to_the_window_is_no_split_anywhere_in_a_long_log(replay):
+    rows = (f"{n // 3},{n // 3 + 5 * (n % 3)}\n" for n in range(3600))
+    result = replay("session,time\n" + "".join(rows), "--window", "5")
+    assert figures(result, "5 s") == ["1,200", "0 (0.0%)", "5.0 s", "5.0 s"]
+
+
+def test_the_log_is_not_held_in_memory(replay):
+    log = "session,time,text\n" + "".join(f"{n},{n * 60},{'a' * 4000}\n" for n in range(6000))
+    content = log.encode()
+    tracemalloc.start()
+    try:
+        result = replay(content, "--window", "5")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert figures(result, "5 s")[0] == "6,000" and peak < len(content) / 2
+
+
+def test_a_log_or_a_line_that_is_too_large_is_refused(replay, tmp_path):
+    assert "line 1 has over 5,000,000 characters" in replay("[" + "1," * 2_500_000).stderr
+    with (tmp_path / "large.csv").open("wb") as file:
+        file.truncate(200_000_001)
+    assert "over 200 MB" in CliRunner().invoke(command, [file.name]).stderr
+
+
+def test_lone_surrogates_keep_sessions_apart(replay):
+    rows = (json.dumps({"session": it, "time": 1, "text": it}) for it in "\ud800\ud801")
+    assert replay("\n".join(rows)).output.startswith("2 messages in 2 sessions")
+
+
+def test_progress_shows_only_on_a_terminal(replay):
+    shown = Terminal("replay", str(EXAMPLE)).finish()
+    assert re.search(r"Window adaptive.*100%", shown) and "14 messages in 3 sessions" in shown
+    assert replay(CLEAN).stderr == ""
