@@ -90,3 +90,22 @@ def test_a_retry_that_finds_nothing_says_only_that(chat):
     assert chat("retry", "b1").stderr == "Error: not parked: b1\n"
     assert chat("retry", "--all").stderr == "Queued 1 again.\n"
     assert chat("retry", "--all").stderr == "Nothing is parked.\n"
+
+
+def test_the_last_error_of_a_waiting_session_is_shown_as_text(tmp_path):
+    store = tmp_path / "inbox.db"
+
+    async def fail_once():
+        async def fail(batch):
+            inbox.stop()
+            raise RuntimeError(f"no {batch.text}")
+
+        async with open_inbox(store, window=0) as inbox:
+            await inbox.put(Message(session="bea", id="1", text="cake\x1b[2J"))
+            await inbox.serve(fail)
+
+    anyio.run(fail_once)
+    heading, row = piped("chat", "waiting", "--store", store).stdout.splitlines()
+    assert row[heading.index("LAST ERROR") :] == "RuntimeError: no cake\\x1b[2J"
+    (session,) = listed(piped("chat", "waiting", "--store", store, "--json"))
+    assert session["error"] == "RuntimeError: no cake\x1b[2J"

@@ -178,3 +178,22 @@ def test_the_flags_of_a_conversation(bot, start_worker):
     assert [post.headers["reactor-attempt"] for post in (once, twice)] == ["1", "2"]
     assert once.body == twice.body
     assert (news.path, news.json["batch"]) == ("/parked", once.json)
+
+
+def test_plain_flags_send_presses_and_queries_at_once(start_worker, bot):
+    worker = start_worker(
+        *("--forward", bot.url, "--store", ":memory:", "--window", 3600),
+        *("--buttons-alone", "--pass-queries"),
+        REACTOR_TELEGRAM_SECRET="secret",
+    )
+    updates = [
+        telegram(text="/menu"),
+        telegram(message_id=8, text="please"),
+        telegram("callback_query", id="1", data="yes"),
+        telegram("inline_query", id="2", query="flan"),
+    ]
+    for update in updates:
+        headers = {"x-telegram-bot-api-secret-token": "secret"}
+        worker.client.post("/v1/chat/webhooks/telegram", json=update, headers=headers)
+    texts = {bot.next_post().json["text"] for _ in range(3)}
+    assert texts == {"/menu please", "[button] yes", "[inline_query] flan"}

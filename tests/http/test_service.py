@@ -1,6 +1,7 @@
 import hmac
 import json
 import logging
+import re
 from contextlib import asynccontextmanager
 
 import anyio
@@ -8,6 +9,7 @@ import httpx
 import pytest
 from starlette.applications import Starlette
 from starlette.routing import Mount
+from support.schemas import fits
 from support.webhooks import (
     TWILIO_FORM,
     TWILIO_SIGNATURE,
@@ -40,12 +42,13 @@ def client_of(app):
 
 
 @asynccontextmanager
-async def running(bot, quiet=3600, notify=None, **environment):
+async def running(bot, quiet=3600, notify=None, pass_queries=False, **environment):
     service = Service(
         forward=bot.url,
         notify=notify,
         store=":memory:",
         window=quiet,
+        pass_queries=pass_queries,
         environment=environment,
     )
     async with service.lifespan(), client_of(service) as client:
@@ -337,3 +340,156 @@ async def test_a_wrong_method_is_told_the_right_one():
     async with client_of(Service(environment={})) as client:
         answer = await client.get("/v1/nes/suggestions")
     assert (answer.status_code, answer.json()) == (405, {"error": "this route takes POST, not GET"})
+
+
+FROM_TELEGRAM = {"x-telegram-bot-api-secret-token": "secret"}
+NUMBER, LID = "521@s.whatsapp.net", "9@lid"
+
+
+async def test_a_number_and_its_lid_are_one_session_for_every_event(bot):
+    def said(id_, text, address, **key):
+        return evolution({"conversation": text}, {"id": id_, "remoteJid": address, **key})
+
+    edit = said("1", "", LID) | {"event": "messages.edited"}
+    edit["data"]["editedMessage"] = {"conversation": "three teas"}
+    deletion = {"event": "messages.delete", "data": {"id": "3", "remoteJid": LID}}
+    bodies = [
+        said("1", "two teas", NUMBER),
+        said("2", "no sugar", LID, remoteJidAlt=NUMBER),
+        said("2", "no sugar", NUMBER),
+        said("3", "oops", NUMBER),
+        edit,
+        edit | deletion,
+    ]
+    async with running(bot, **SECRETS) as client:
+        for body in bodies:
+            headers = {"authorization": "Bearer secret"}
+            await client.post(f"{WEBHOOKS}/evolution", json=body, headers=headers)
+        batch = (await flushed(client, bot, f"evolution:shop:{LID}")).json
+    assert (batch["session"], batch["text"]) == (f"evolution:shop:{NUMBER}", "three teas no sugar")
+    assert batch["messages"][1]["metadata"]["alias"] == f"evolution:shop:{LID}"
+
+
+async def test_a_whatsapp_sender_whose_number_is_withheld_keeps_the_session(bot):
+    first = {"from_user_id": "MX.1", "text": {"body": "Hola"}}
+    body = whatsapp(first, first | {"id": "w2", "from": None})
+    async with running(bot, **SECRETS) as client:
+        await client.post(f"{WEBHOOKS}/whatsapp", **signed_by_meta(body))
+        batch = (await flushed(client, bot, "whatsapp:100:MX.1")).json
+    assert (batch["session"], batch["text"]) == ("whatsapp:100:521", "Hola Hola")
+
+
+async def test_our_own_format_takes_an_alias(bot):
+    async with running(bot) as client:
+        await client.post(MESSAGES, json=HOLA)
+        await client.post(MESSAGES, json={"session": "ana", "alias": 521, "id": "b", "text": "yo"})
+        batch = (await flushed(client, bot, "ana")).json
+    assert (batch["session"], batch["text"]) == ("521", "Hola yo")
+    assert batch["messages"][1]["metadata"] == {"alias": "ana"}
+
+
+async def test_dropped_queries_are_counted_and_logged_without_a_flood(bot, caplog):
+    kinds = ["inline_query"] * 20 + ["pre_checkout_query", "my_chat_member"]
+    async with running(bot, **SECRETS) as client:
+        for kind in kinds:
+            body = telegram(kind, id="q", query="private words")
+            await client.post(f"{WEBHOOKS}/telegram", json=body, headers=FROM_TELEGRAM)
+        counts = await metrics(client)
+    assert counts["reactor_chat_dropped_queries_total"] == 21
+    assert counts["reactor_chat_messages_total"] == 0
+    assert re.findall(r"dropped a telegram (\w+)", caplog.text) == kinds[17:21]
+    assert "private" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "kind", ["pre_checkout_query", "shipping_query", "chat_join_request", "guest_message"]
+)
+async def test_a_passed_query_waits_for_no_window_and_no_reply(bot, kind):
+    query = telegram(kind, invoice_payload="flan")
+    async with running(bot, pass_queries=True, **SECRETS) as client:
+        bot.may_answer.clear()
+        await client.post(f"{WEBHOOKS}/telegram", json=telegram(text="Hola"), headers=FROM_TELEGRAM)
+        await flushed(client, bot, "telegram:bot:42")
+        for _ in range(2):
+            await client.post(f"{WEBHOOKS}/telegram", json=query, headers=FROM_TELEGRAM)
+        batch = (await next_post(bot)).json
+        bot.may_answer.set()
+        assert (await metrics(client))["reactor_chat_duplicates_total"] == 1
+    assert (batch["session"], batch["text"]) == (f"telegram:bot:42:{kind}", f"[{kind}]")
+    assert batch["messages"][0]["parts"][0]["metadata"] == query[kind]
+
+
+async def test_the_metrics_show_the_oldest_wait_and_the_latency(bot):
+    oldest, latency = "reactor_chat_oldest_waiting_seconds", "reactor_chat_delivery_latency_seconds"
+    async with running(bot) as client:
+        assert (await metrics(client))[oldest] == 0
+        await client.post(MESSAGES, json=HOLA)
+        while (waited := (await metrics(client))[oldest]) < 0.11:
+            pass
+        await flushed(client, bot)
+        while not (counts := await metrics(client))[f"{latency}_count"]:
+            pass
+    assert counts[oldest] == 0 and waited - 0.001 <= counts[f"{latency}_sum"] < 60
+    buckets = [counts[f'{latency}_bucket{{le="{bound}"}}'] for bound in (0.1, 60, "+Inf")]
+    assert buckets == [0, 1, 1]
+
+
+async def test_the_description_fits_real_requests_and_answers(bot):
+    part = {"kind": "image", "caption": None, "metadata": {"id": 1}}
+    rich = HOLA | {"id": 2, "timestamp": "2025-01-31T09:30:00Z", "parts": [part], "alias": "ana"}
+    challenge = {"hub.mode": "subscribe", "hub.verify_token": "verify", "hub.challenge": "7"}
+    session = {"json": {"session": 521}}
+    posts = [
+        *(
+            (MESSAGES, {"json": it})
+            for it in (HOLA, rich, {"session": 1, "id": 1, "kind": "delete"})
+        ),
+        *((f"/v1/chat/{name}", session) for name in ("typing", "cancel", "flush")),
+        (f"{WEBHOOKS}/whatsapp", signed_by_meta(whatsapp({"id": None}))),
+        (f"{WEBHOOKS}/telegram", {"json": telegram(), "headers": FROM_TELEGRAM}),
+        (
+            f"{WEBHOOKS}/evolution",
+            {"json": {"event": "x"}, "headers": {"authorization": "Bearer secret"}},
+        ),
+        (
+            f"{WEBHOOKS}/twilio",
+            {"data": TWILIO_FORM, "headers": {"x-twilio-signature": TWILIO_SIGNATURE}},
+        ),
+    ]
+    gets = [
+        ("/v1/chat/newer", {"params": {"session": 1}}),
+        (f"{WEBHOOKS}/whatsapp", {"params": challenge}),
+    ]
+    calls = [*(("post", *it) for it in posts), *(("get", *it) for it in gets)]
+
+    def is_described(sent, body):
+        media_type = sent.headers.get("content-type", "application/json").partition(";")[0]
+        schema = body["content"][media_type]["schema"]
+        if media_type == "application/json":
+            return fits(json.loads(sent.read()), schema, document)
+        return True
+
+    async with running(bot, **SECRETS) as client:
+        document = (await client.get("/openapi.json")).json()
+        for method, path, arguments in calls:
+            described = document["paths"][path][method]
+            answer = await client.request(method, path, **arguments)
+            assert answer.status_code == 200 and is_described(answer, described["responses"]["200"])
+            assert method == "get" or is_described(answer.request, described["requestBody"])
+            for parameter in filter(lambda it: it["required"], described.get("parameters", ())):
+                given = {"query": answer.request.url.params, "header": answer.request.headers}
+                assert parameter["name"] in given[parameter["in"]]
+            refusal = await client.request(method, path)
+            assert refusal.is_error
+            assert is_described(refusal, described["responses"][str(refusal.status_code)])
+        for fault in ({"session": ""}, {"id": 1.5}, {"kind": "x"}, {"parts": [{}]}, {"text": 1}):
+            refusal = await client.post(MESSAGES, json=HOLA | fault)
+            sent = document["paths"][MESSAGES]["post"]["requestBody"]
+            assert refusal.status_code == 400 and not is_described(refusal.request, sent)
+        post = await next_post(bot)
+    paths = {path: item for path, item in document["paths"].items() if "/chat/" in path}
+    assert {call[:2] for call in calls} == {(verb, path) for path in paths for verb in paths[path]}
+    forwarded = document["webhooks"]["batch"]["post"]
+    schema = forwarded["requestBody"]["content"]["application/json"]["schema"]
+    assert fits(post.json, schema, document)
+    assert all(parameter["name"].lower() in post.headers for parameter in forwarded["parameters"])

@@ -109,12 +109,8 @@ def _id_of(message: Json) -> str:
 
 
 def _names(sent: Json) -> Json:
-    return present(
-        name=text_at(sent, "from.first_name"),
-        username=text_at(
-            sent, "sender_chat.username" if "sender_chat" in sent else "from.username"
-        ),
-    )
+    username = text_at(sent, "sender_chat.username" if "sender_chat" in sent else "from.username")
+    return present(name=text_at(sent, "from.first_name"), username=username)
 
 
 def _query(update: Json, kind: str, bot: str) -> Message:

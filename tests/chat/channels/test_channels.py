@@ -3,6 +3,7 @@ from urllib.parse import urlencode
 
 import msgspec
 import pytest
+from aiogram.enums import ContentType
 from hypothesis import given
 from hypothesis import strategies as st
 from support.webhooks import (
@@ -28,6 +29,8 @@ from reactor.chat.message import Message, Typing
 WHATSAPP, TELEGRAM, EVOLUTION = WhatsApp("secret", "verify"), Telegram("secret"), Evolution("t")
 TWILIO = Twilio("secret", TWILIO_URL)
 HOLA = {"text": {"body": "Hola"}}
+LINK = {"type": "text_link", "offset": 3, "length": 4, "url": "https://example.com/"}
+NUMBER, LID = "521@s.whatsapp.net", "9@lid"
 
 
 def read(channel, body, **query):
@@ -82,6 +85,16 @@ TEXTS = [
     (EVOLUTION, wrapped("ephemeralMessage", {"extendedTextMessage": {"text": "Hola"}}), "Hola"),
     (EVOLUTION, wrapped("viewOnceMessageV2", {"imageMessage": {"caption": "ya"}}), "[image] ya"),
     (EVOLUTION, {"event": "connection.update"}, ""),
+    (EVOLUTION, evolution({"secretEncryptedMessage": {"secretEncType": 2}}), ""),
+    (EVOLUTION, wrapped("ephemeralMessage", {"secretEncryptedMessage": {}}), ""),
+    (EVOLUTION, evolution({"encReactionMessage": {"encPayload": {"0": 1}}}), ""),
+    (EVOLUTION, evolution({"pollUpdateMessage": {"vote": {}}}), ""),
+    (EVOLUTION, evolution({"senderKeyDistributionMessage": {}, "messageContextInfo": {}}), ""),
+    (EVOLUTION, evolution({"hologramMessage": {}, "messageContextInfo": {}}), "[hologram]"),
+    (EVOLUTION, evolution({"conversation": "Hola"}, {"remoteJidAlt": "9@lid"}), "Hola"),
+    (TELEGRAM, telegram(pinned_message={"text": "old"}), "[pinned_message]"),
+    (TELEGRAM, telegram(text="here", entities=[LINK]), "here"),
+    (TELEGRAM, telegram("inline_query", id="9", query="flan"), ""),
 ]
 
 
@@ -122,6 +135,85 @@ def test_whatsapps_user_id_links_a_sender_whose_number_comes_and_goes():
     events = read(WHATSAPP, whatsapp(known, known | {"from": None})).events
     senders = [(event.metadata["sender"], event.metadata["user_id"]) for event in events]
     assert senders == [("521", "MX.1"), ("MX.1", "MX.1")]
+
+
+@pytest.mark.parametrize(
+    ("key", "alias"),
+    [
+        ({"remoteJidAlt": LID}, LID),
+        ({"remoteJid": LID, "remoteJidAlt": NUMBER}, NUMBER),
+        ({"remoteJid": LID, "senderPn": "521:7@s.whatsapp.net"}, NUMBER),
+        ({"senderPn": NUMBER, "previousRemoteJid": LID}, LID),
+        ({"senderLid": "9:2@hosted.lid"}, LID),
+        ({"remoteJid": "521:7@s.whatsapp.net"}, NUMBER),
+        ({"remoteJid": "8@g.us", "participant": LID, "participantAlt": NUMBER}, f"{NUMBER}:8@g.us"),
+        ({"remoteJid": "8@g.us", "participant": LID, "participantPn": NUMBER}, f"{NUMBER}:8@g.us"),
+        ({"remoteJid": "8@g.us", "participant": NUMBER, "participantLid": LID}, f"{LID}:8@g.us"),
+        ({"remoteJid": "8@g.us", "participant": LID, "remoteJidAlt": NUMBER}, None),
+        ({"remoteJid": "8@broadcast", "remoteJidAlt": LID}, None),
+        ({"remoteJidAlt": NUMBER}, None),
+        ({"remoteJidAlt": "522@s.whatsapp.net"}, None),
+        ({"remoteJidAlt": "@lid"}, None),
+    ],
+)
+def test_evolutions_alias_is_the_same_persons_other_address(key, alias):
+    (message,) = read(EVOLUTION, evolution({"conversation": "Hola"}, key)).events
+    assert message.alias == (alias and f"evolution:shop:{alias}")
+    sender = key.get("participant") or key.get("remoteJid", NUMBER)
+    assert message.session.split(":")[2] == sender.replace(":", "%3A")
+
+
+@pytest.mark.parametrize("alias", ["", " ", {"nick": "Ana"}, True, "x" * 600])
+def test_an_alias_that_is_no_name_is_only_metadata(alias):
+    message = read_message(json.dumps({"session": 1, "id": 1, "text": "", "alias": alias}).encode())
+    assert (message.alias, message.metadata) == (None, {"alias": alias})
+
+
+@given(st.permutations([9, 10, 11, 100]))
+def test_telegrams_messages_of_one_second_go_by_their_ids(ids):
+    assert merged(TELEGRAM, *(telegram(message_id=n, text=str(n)) for n in ids)) == "9 10 11 100"
+
+
+def test_a_press_follows_all_that_came_before_it_and_the_last_edit_of_a_second_counts():
+    press = {"update_id": 1, "callback_query": {"id": "1", "from": {"id": 42}, "data": "yes"}}
+    edits = [telegram("edited_message", text=text, edit_date=1700000000) for text in "xa"]
+    late, early = telegram(message_id=8, text="b"), telegram(text="?")
+    assert merged(TELEGRAM, late, press, early, *edits) == "a b [button] yes"
+
+
+def test_elsewhere_arrival_breaks_ties():
+    numbered = [{"id": id_, "text": {"body": id_}} for id_ in "21"]
+    assert merged(WHATSAPP, whatsapp(*numbered)) == "2 1"
+    usual = {"session": "telegram:42", "timestamp": 5, "channel": "telegram"}
+    bodies = [json.dumps(usual | {"id": id_, "text": id_}).encode() for id_ in "21"]
+    assert merge_messages(map(read_message, bodies))[0] == "2 1"
+
+
+def test_ephemeral_messages_do_not_pass_for_repeats():
+    bodies = [telegram(message_id=0, ephemeral_message_id=n, text="a") for n in (1, 2)]
+    assert len({read(TELEGRAM, body).events[0].id for body in bodies}) == 2
+
+
+def test_telegrams_metadata_keeps_links_the_username_and_the_topic():
+    sent = {"from": {"id": 42, "username": "ana"}, "direct_messages_topic": {"topic_id": 5}}
+    body = telegram(photo=[], caption="🍰 menu!", caption_entities=[{"type": "bold"}, LINK], **sent)
+    (message,) = read(TELEGRAM, body).events
+    assert message.metadata["links"] == [{"text": "menu", "url": LINK["url"]}]
+    assert message.metadata["username"] == "ana"
+    assert message.metadata["direct_messages_topic"] == {"topic_id": 5}
+    edits = read(TELEGRAM, telegram("edited_message", text="no link")).events
+    assert merge_messages([message, *edits])[1][0].metadata["links"] == []
+
+
+def test_every_kind_of_message_that_aiogram_knows_has_a_name():
+    # A live photo also comes as a photo.
+    kinds = {kind.value for kind in ContentType} - {"unknown", "any", "text", "live_photo"}
+    assert [kind for kind in kinds if merged(TELEGRAM, telegram(**{kind: {}})) == "[unknown]"] == []
+
+
+def test_a_service_message_is_marked_and_keeps_its_details():
+    (part,) = read(TELEGRAM, telegram(successful_payment={"total_amount": 5})).events[0].parts
+    assert part.metadata["service"] and part.metadata["successful_payment"] == {"total_amount": 5}
 
 
 def test_the_url_tells_telegram_bots_apart():
