@@ -101,7 +101,7 @@ class Service:
         self._latencies = metrics.Latencies()
         routes = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
         self._suggestions = SuggestionRoutes(providers, settings, secrets.token)
-        routes += self._suggestions.routes
+        routes += [*self._suggestions.routes, Route("/openapi.json", self._describe)]
         if bot := handler or self._receiver("the forward URL", forward, forward_timeout):
             self._relay = Relay(
                 store=store,
@@ -115,7 +115,6 @@ class Service:
             )
             chat = ChatRoutes(self._open_inbox, secrets, self._counts, pass_queries=pass_queries)
             routes += chat.routes
-        routes.append(Route("/openapi.json", self._describe))
         refusals = (HTTPException, BadMessageError, StoreUnavailableError)
         self._app = Starlette(
             routes=routes,
