@@ -8,6 +8,9 @@ from reactor.chat.channels.webhook import Json, list_at, name_at, parse_object
 from reactor.chat.errors import BadMessageError
 from reactor.chat.message import Message, Part
 
+# `alias` is not among them: a sender may use it for a nickname, which two people can share.
+_FIELDS = ("session", "session_alias", "id", "text", "timestamp", "kind", "parts", "metadata")
+
 
 def read_message(body: bytes) -> Message:
     """A null or a blank timestamp counts as absent, and unknown fields join the metadata."""
@@ -19,12 +22,13 @@ def read_message(body: bytes) -> Message:
         raise BadMessageError("text is missing")
     return Message(
         session=session,
+        alias=fields.get("session_alias") or None,
         id=id_,
         text=fields.get("text", ""),
         timestamp=_seconds(fields.get("timestamp")),
         kind=kind,
         parts=parts,
-        metadata=_metadata(fields, Message.__struct_fields__),
+        metadata=_metadata(fields, _FIELDS),
     )
 
 
