@@ -5,7 +5,7 @@ import re
 import click
 from click.core import ParameterSource
 
-_PASSWORD = re.compile(r"://[^/@]*:[^/]*@|[?&]password=")
+_PASSWORD = re.compile(r"://[^/@]*:[^/]*@|[?&]\w*password=")
 
 
 def without_password(
@@ -25,5 +25,5 @@ store_option = click.option(
     callback=without_password,
     show_default=True,
     show_envvar=True,
-    help="An SQLite file, or a redis:// URL.",
+    help="An SQLite file, or a redis:// or redis+sentinel:// URL.",
 )

@@ -16,9 +16,10 @@ def open_store(
     scheme, is_url, _ = location.partition("://")
     if location and not is_url:
         return open_sqlite(location, clock)
-    if scheme not in ("redis", "rediss"):
+    if scheme not in ("redis", "rediss", "redis+sentinel", "rediss+sentinel"):
         raise ValueError(
-            f"a store is a file, or a redis:// or rediss:// URL, not {scheme + is_url!r}"
+            "a store is a file, or a redis:// or rediss:// URL (redis+sentinel:// or"
+            f" rediss+sentinel:// for Sentinel), not {scheme + is_url!r}"
         )
     try:
         from reactor.chat.stores.redis import open_redis

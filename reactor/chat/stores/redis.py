@@ -2,8 +2,8 @@
 
 import logging
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager, closing, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
 from typing import Any, TypeVar
 
@@ -24,8 +24,9 @@ from reactor.chat.stores.contract import (
     Store,
     milliseconds,
 )
-from reactor.chat.stores.redis_link import Argument, Link
-from reactor.runtime.task_group import open_task_group
+from reactor.chat.stores.redis_connection import Argument
+from reactor.chat.stores.redis_router import Router, open_router
+from reactor.chat.stores.redis_url import parse_url
 
 T = TypeVar("T")
 
@@ -36,10 +37,22 @@ SCRIPT = files("reactor.chat.stores").joinpath("redis_steps.lua").read_text(enco
 _SHARDS = 16
 """Part of the format. A shard's keys share a hash tag, so no step crosses a cluster's slots."""
 
+_SHARD_KEYS = ("format", "clock", "deadlines", "ages", "parked", "absent")
+_SESSION_KEYS = ("queue", "data", "seen", "link")
+
 
 class _RedisStore:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    """Waits for replicas in the steps that an acknowledgement, a commit or an erasure rests on.
+
+    The other steps do not wait, so deliveries go on. If a failover undoes one, a batch goes again.
+    """
+
+    def __init__(self, router: Router, prefix: str, replicas: int) -> None:
+        self._router, self._prefix, self._replicas = router, prefix, replicas
+        self._shard_keys = [
+            [self._key(shard, name) for name in _SHARD_KEYS] for shard in range(_SHARDS)
+        ]
+        self._has_failing_shards = False
 
     async def put(self, entry: Entry) -> Receipt | str | None:
         timing = entry.timing
@@ -50,20 +63,22 @@ class _RedisStore:
             *(milliseconds(timing.quiet), milliseconds(timing.max_wait), timing.max_count),
             *(int(timing.leading), int(timing.bypass), int(timing.alone)),
             int(entry.is_resolved),
+            replicated=True,
         )
         if isinstance(stored, bytes):
             return stored.decode()
         return Receipt(bool(stored[0]), stored[1] / 1000) if stored else None
 
     async def look_up(self, name: str, key: str = "") -> NameRecord:
-        step = self._step("look_up", name, key, milliseconds(REMEMBER_IDS))
+        # A key that is found gets its message acknowledged as a repeat.
+        step = self._step("look_up", name, key, milliseconds(REMEMBER_IDS), replicated=bool(key))
         session, names, age, has_key = await step
         sorted_names = tuple(sorted(map(bytes.decode, names)))
         seconds = -1 if age is None else age / 1000
         return NameRecord(session and session.decode(), sorted_names, seconds, bool(has_key))
 
     async def link(self, name: str, session: str, names: Sequence[str]) -> str:
-        return bytes.decode(await self._step("link", name, session, *names))
+        return bytes.decode(await self._step("link", name, session, *names, replicated=True))
 
     async def extend(self, session: str, seconds: float | None = None) -> None:
         await self._step("extend", session, "" if seconds is None else milliseconds(seconds))
@@ -92,7 +107,7 @@ class _RedisStore:
         return bool(await self._step("may_hand_back", session, token))
 
     async def commit(self, session: str, token: str, batch: str) -> bool:
-        return bool(await self._step("commit", session, token, batch))
+        return bool(await self._step("commit", session, token, batch, replicated=True))
 
     async def cancel(self, session: str) -> Sealed | None:
         dropped = await self._step("cancel", session)
@@ -105,21 +120,34 @@ class _RedisStore:
         return bool(was_held), _seconds(wait)
 
     async def deadlines(self, within: float, page: int = 0) -> list[Deadline]:
+        """Leaves out the shards that fail, unless all do, so that the others still deliver."""
+
         async def of(shard: int) -> list[Deadline]:
             limit = MOST_DEADLINES // _SHARDS
-            rows = await self._shard_step(
-                "deadlines", shard, milliseconds(within), page * limit, limit
-            )
+            try:
+                rows = await self._shard_step(
+                    "deadlines", shard, milliseconds(within), page * limit, limit
+                )
+            except StoreUnavailableError as error:
+                errors[shard] = error
+                return []
             return [Deadline(session.decode(), wait / 1000) for session, wait in rows]
 
-        return await _of_all_shards(of)
+        errors: dict[int, StoreUnavailableError] = {}
+        deadlines = await _of_all_shards(of)
+        if len(errors) == _SHARDS:
+            raise errors[0]
+        if errors and not self._has_failing_shards:
+            _log.error("some deliveries wait for the store: %s", errors[min(errors)])
+        self._has_failing_shards = bool(errors)
+        return deadlines
 
     async def newer(self, session: str) -> int:
         return int(await self._step("newer", session))
 
     async def waiting(self) -> list[Waiting]:
         async def of(shard: int) -> list[Waiting]:
-            names = await self._link.send(b"ZRANGE", _key(shard, "deadlines"), 0, -1)
+            names = await self._router.send(shard, b"ZRANGE", self._key(shard, "deadlines"), 0, -1)
             return [
                 Waiting(session, row[0], row[1] / 1000, row[2], bool(row[3]), row[4].decode())
                 for session in map(bytes.decode, names)
@@ -130,7 +158,7 @@ class _RedisStore:
 
     async def parked(self) -> list[tuple[Sealed, str]]:
         async def of(shard: int) -> list[tuple[Sealed, str]]:
-            names = await self._link.send(b"HVALS", _key(shard, "parked"))
+            names = await self._router.send(shard, b"HVALS", self._key(shard, "parked"))
             return [
                 (_sealed(session, *batch), reason.decode())
                 for session in map(bytes.decode, set(names))
@@ -141,13 +169,13 @@ class _RedisStore:
 
     async def retry(self, batch: str) -> str | None:
         for shard in range(_SHARDS):
-            if name := await self._link.send(b"HGET", _key(shard, "parked"), batch):
+            if name := await self._router.send(shard, b"HGET", self._key(shard, "parked"), batch):
                 session = bytes.decode(name)
                 return session if await self._step("retry", session, batch) else None
         return None
 
     async def erase(self, session: str) -> int:
-        return int(await self._step("erase", session))
+        return int(await self._step("erase", session, replicated=True))
 
     async def backlog(self) -> Backlog:
         async def of(shard: int) -> list[Backlog]:
@@ -164,37 +192,69 @@ class _RedisStore:
 
     async def check(self) -> None:
         async def of(shard: int) -> list[None]:
-            return [await self._shard_step("check", shard)]
+            return [await self._shard_step("check", shard, replicated=True)]
 
         await _of_all_shards(of)
 
-    async def _step(self, step: str, session: str, *arguments: Argument) -> Any:
+    async def _step(
+        self, step: str, session: str, *arguments: Argument, replicated: bool = False
+    ) -> Any:
         shard = zlib.crc32(session.encode()) % _SHARDS
-        own = [_key(shard, f"{name}:{session}") for name in ("queue", "data", "seen", "link")]
-        return await self._link.run_script(_shard_keys(shard) + own, step, session, *arguments)
+        own = [self._key(shard, f"{name}:{session}") for name in _SESSION_KEYS]
+        return await self._run(shard, own, step, session, arguments, replicated)
 
-    async def _shard_step(self, step: str, shard: int, *arguments: Argument) -> Any:
-        return await self._link.run_script(_shard_keys(shard), step, "", *arguments)
+    async def _shard_step(
+        self, step: str, shard: int, *arguments: Argument, replicated: bool = False
+    ) -> Any:
+        return await self._run(shard, [], step, "", arguments, replicated)
+
+    async def _run(
+        self,
+        shard: int,
+        own_keys: list[str],
+        step: str,
+        session: str,
+        arguments: Sequence[Argument],
+        replicated: bool,
+    ) -> Any:
+        keys, replicas = self._shard_keys[shard] + own_keys, self._replicas if replicated else 0
+        call = (SCRIPT, len(keys), *keys, step, session, replicas, *arguments)
+        return await self._router.send(shard, b"EVAL", *call, replicas=replicas)
+
+    def _key(self, shard: int, name: str) -> str:
+        return f"{self._prefix}:{{{shard}}}:{name}"
 
 
 @asynccontextmanager
-async def open_redis(url: str) -> AsyncIterator[Store]:
-    async with open_task_group() as tasks:
-        with closing(Link(url, SCRIPT, tasks)) as link:
-            store = _RedisStore(link)
-            await store.backlog()  # Checks the format. Unlike `check`, it works on a full server.
-            await _warn_of_settings(link)
-            yield store
+async def open_redis(location: str) -> AsyncIterator[Store]:
+    url = parse_url(location)
+    async with open_router(url) as router:
+        store = _RedisStore(router, url.prefix, url.wait_replicas)
+        await store.backlog()  # Checks the format. Unlike `check`, it works on a full server.
+        await _warn_of_settings(router, url.wait_replicas)
+        yield store
 
 
-async def _warn_of_settings(link: Link) -> None:
+async def _warn_of_settings(router: Router, wait_replicas: int) -> None:
     """Hosted servers often forbid CONFIG, so this goes by INFO, and does without if it must."""
-    with suppress(StoreUnavailableError):
-        info = (await link.send(b"INFO")).split()
-        if b"aof_enabled:0" in info:
-            _log.warning("Redis loses messages when it restarts: set appendonly yes")
-        if b"maxmemory:0" not in info and b"maxmemory_policy:noeviction" not in info:
-            _log.warning("Redis may drop messages when full: set maxmemory-policy noeviction")
+    warnings: list[str] = []
+    for shard in {router.topology.address_of(shard): shard for shard in range(_SHARDS)}.values():
+        with suppress(StoreUnavailableError):
+            warnings += _risks((await router.send(shard, b"INFO")).split(), wait_replicas)
+    for warning in dict.fromkeys(warnings):
+        _log.warning(warning)
+
+
+def _risks(info: list[bytes], wait_replicas: int) -> Iterator[str]:
+    if b"aof_enabled:0" in info:
+        yield "Redis loses messages when it restarts: set appendonly yes"
+    if b"maxmemory:0" not in info and b"maxmemory_policy:noeviction" not in info:
+        yield "Redis may drop messages when full: set maxmemory-policy noeviction"
+    replicas = sum(b",state=online," in line for line in info)
+    if replicas < wait_replicas:
+        yield f"messages are refused for now: Redis has {replicas} of {wait_replicas} replicas"
+    elif replicas > wait_replicas > 0:
+        yield f"a failover may promote a replica that lags: set wait_replicas={replicas}"
 
 
 async def _of_all_shards(ask: Callable[[int], Awaitable[list[T]]]) -> list[T]:
@@ -213,14 +273,6 @@ async def _of_all_shards(ask: Callable[[int], Awaitable[list[T]]]) -> list[T]:
     if errors:
         raise errors[0]
     return answers
-
-
-def _key(shard: int, name: str) -> str:
-    return f"reactor:{{{shard}}}:{name}"
-
-
-def _shard_keys(shard: int) -> list[str]:
-    return [_key(shard, name) for name in ("format", "clock", "deadlines", "ages", "parked")]
 
 
 def _sealed(

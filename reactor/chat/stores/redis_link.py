@@ -1,108 +1,131 @@
-"""One pipelined connection to Redis, which is made again whenever it is needed."""
+"""A pipelined connection to one Redis server, which is made again whenever it is needed."""
 
 import hashlib
-from collections.abc import Sequence
-from functools import partial
+from functools import cache
 from typing import Any
 
 import anyio
 from anyio.abc import TaskGroup
-from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStream
-from coredis.connection import TCPConnection, TCPLocation
-from coredis.exceptions import NoScriptError, ReadOnlyError, RedisError
-from coredis.pool import ConnectionPool
+from coredis.connection import BaseConnectionParams
+from coredis.exceptions import (
+    AskError,
+    ClusterDownError,
+    MovedError,
+    NoScriptError,
+    ReadOnlyError,
+    RedisError,
+    ResponseError,
+    TryAgainError,
+)
 
 from reactor.chat.errors import StoreUnavailableError
-
-Argument = str | bytes | int
+from reactor.chat.stores.redis_connection import Argument, Connection
+from reactor.chat.stores.redis_url import Address
 
 _PATIENCE = 3.0
 _FAULTS = (RedisError, OSError, anyio.BrokenResourceError, anyio.ClosedResourceError)
 
 
-class Link:
-    """Nothing is sent twice unasked, and every fault is a `StoreUnavailableError`.
+class ServerError(StoreUnavailableError):
+    """The server is unreachable or out of service, so another may have taken its place."""
 
-    The client's pool only reads the URL: it loses a slot whenever a caller is cancelled while
-    connecting, and its connections could overtake each other.
+    def __init__(self, message: str, *, may_have_run: bool) -> None:
+        super().__init__(message)
+        self.may_have_run = may_have_run
+
+
+class RedirectError(StoreUnavailableError):
+    """The command did not run, because its slot has a new `owner` or is on its way to one."""
+
+    def __init__(self, message: str, owner: Address | None = None) -> None:
+        super().__init__(message)
+        self.owner = owner
+
+
+class Link:
+    """Sends commands to one address. Every fault is a `StoreUnavailableError`.
+
+    The client's pools are not used: they lose a slot whenever a caller is cancelled while
+    connecting, and their connections could overtake each other.
+
+    Args:
+        replicas: How many must confirm a command before its reply is returned.
     """
 
-    def __init__(self, url: str, script: str, tasks: TaskGroup) -> None:
-        pool = ConnectionPool.from_url(url, decode_components=True, connect_timeout=_PATIENCE)
-        if not isinstance(pool.location, TCPLocation):
-            raise ValueError("a Redis URL needs a host")
-        self._connection = partial(TCPConnection, pool.location, **pool.connection_kwargs)
-        self._script, self._tasks = script, tasks
-        self._digest = hashlib.sha1(script.encode(), usedforsecurity=False).hexdigest()
-        self._call: _Call | None = None
-        self._is_closed = False
-
-    async def run_script(self, keys: Sequence[str], *arguments: Argument) -> Any:
-        return await self.send(b"EVALSHA", self._digest, len(keys), *keys, *arguments)
+    def __init__(
+        self,
+        address: Address,
+        options: BaseConnectionParams,
+        url_host: str,
+        tasks: TaskGroup,
+        replicas: int = 0,
+    ) -> None:
+        self.address = address
+        self._options, self._url_host = options, url_host
+        self._tasks, self._replicas = tasks, replicas
+        self._connection: Connection | None = None
 
     async def send(self, command: bytes, *arguments: Argument) -> Any:
-        call = self._dial()
+        """Runs a command at most once. An EVAL goes by its digest if the server has the script."""
+        connection, may_have_run = self._connect(), False
         try:
             with anyio.fail_after(_PATIENCE):
-                connection = await call.answered()
-                try:
-                    return await connection.create_request(command, *arguments, decode=False)
-                except NoScriptError:  # The server is new, or has restarted.
-                    return await connection.create_request(
-                        b"EVAL", self._script, *arguments[1:], decode=False
-                    )
+                await connection.until_open()
+                may_have_run = True
+                reply, number = await _request(connection, command, arguments)
+                if self._replicas:
+                    await self._confirm(connection, number)
+                return reply
         except _FAULTS as error:
             if isinstance(error, TimeoutError | ReadOnlyError):
-                call.hang_up()  # After a failover, the same address leads to another server.
-            cause = str(error) or f"no answer in {_PATIENCE:g} s"
-            raise StoreUnavailableError(f"Redis: {cause}") from error
+                connection.close()  # After a failover, the same address may lead to another server.
+            raise self._translate(error, may_have_run) from error
 
-    def close(self) -> None:
-        self._is_closed = True
-        self._tasks.cancel_scope.cancel()
-
-    def _dial(self) -> "_Call":
-        if self._is_closed:
-            raise StoreUnavailableError("the inbox is closed")
-        if self._call is None or self._call.has_ended:
-            self._call = _Call(self._connection())
-            self._tasks.start_soon(self._call.run)
-        return self._call
-
-
-class _Call:
-    """One connection, from the attempt to make it until it ends."""
-
-    def __init__(self, connection: TCPConnection) -> None:
-        self.has_ended = False
-        self._connection = connection
-        self._settled = anyio.Event()
-        self._scope = anyio.CancelScope()
-        self._why = "the connection was lost"
-
-    async def run(self) -> None:
+    async def _confirm(self, connection: Connection, number: int) -> None:
         try:
-            with self._scope:
-                await self._connection.run(task_status=self)
-        except RedisError as error:
-            self._why = str(error)
-        finally:
-            self.has_ended = True
-            self._settled.set()
-            for part in vars(self._connection).values():  # Left open if it never connected.
-                if isinstance(part, MemoryObjectSendStream | MemoryObjectReceiveStream):
-                    part.close()
+            count = await connection.count_replicas(number, self._replicas)
+        except ResponseError as error:  # The command has run, so this must not read as a refusal.
+            raise ServerError(self._describe(f"WAIT failed: {error}"), may_have_run=True) from error
+        if count < self._replicas:
+            cause = f"only {count} of {self._replicas} replicas confirmed the write"
+            raise ServerError(self._describe(cause), may_have_run=True)
 
-    def started(self, value: None = None) -> None:
-        self._settled.set()
-
-    async def answered(self) -> TCPConnection:
-        if not self._settled.is_set():
-            await self._settled.wait()
-        if self.has_ended or not self._connection.usable:
-            raise ConnectionError(self._why)
+    def _connect(self) -> Connection:
+        if self._tasks.cancel_scope.cancel_called:
+            raise StoreUnavailableError("the inbox is closed")
+        if self._connection is None or self._connection.has_ended:
+            self._connection = Connection(self.address, self._options, self._url_host)
+            self._tasks.start_soon(self._connection.run)
         return self._connection
 
-    def hang_up(self) -> None:
-        self.has_ended = True
-        self._scope.cancel()
+    def _translate(self, error: Exception, may_have_run: bool) -> StoreUnavailableError:
+        message = self._describe(str(error) or f"no answer in {_PATIENCE:g} s")
+        if isinstance(error, MovedError):
+            owner = Address(error.host or self.address.host, error.port)
+            return RedirectError(self._describe(f"the slot has moved to {owner}"), owner)
+        if isinstance(error, AskError | TryAgainError):
+            return RedirectError(self._describe("a slot is still being migrated"))
+        if isinstance(error, ClusterDownError | ReadOnlyError):
+            return ServerError(message, may_have_run=False)
+        if isinstance(error, ResponseError):
+            return StoreUnavailableError(message)
+        return ServerError(message, may_have_run=may_have_run)
+
+    def _describe(self, cause: str) -> str:
+        return f"Redis at {self.address}: {cause}"
+
+
+async def _request(
+    connection: Connection, command: bytes, arguments: tuple[Argument, ...]
+) -> tuple[Any, int]:
+    if command == b"EVAL":
+        try:
+            return await connection.request(b"EVALSHA", _digest(arguments[0]), *arguments[1:])
+        except NoScriptError:  # The server is new, or has restarted.
+            pass
+    return await connection.request(command, *arguments)
+
+
+@cache
+def _digest(script: str) -> str:
+    return hashlib.sha1(script.encode(), usedforsecurity=False).hexdigest()

@@ -1,4 +1,5 @@
--- The store's steps, one to a call: ARGV is the step, the session, and the step's own arguments.
+-- The store's steps, one to a call: ARGV is the step, the session, the number of replicas that the
+-- caller will wait for, and the step's own arguments.
 -- Times are milliseconds: the server's Unix time plus the shard's offset.
 --
 -- Of a shard:    format     this layout's version
@@ -6,6 +7,9 @@
 --                deadlines  sorted set: when each session is next worth claiming
 --                ages       sorted set: when each session's first batch was opened
 --                parked     hash: batch id -> session
+--                absent     never exists between steps. A cluster refuses a script that names a
+--                           missing key while its slot migrates. Without this one a step could
+--                           start then, and fail halfway at a key that it had just emptied.
 -- Of a session:  queue      list: batch numbers. A batch has the number of its first message.
 --                data       hash: "state" and "batch:N" -> JSON, "message:N" -> body
 --                seen       sorted set: when each event's key may be forgotten
@@ -16,8 +20,8 @@
 local FIRST_FORMAT, FORMAT = 1, 2
 local FULL_BYTES = 8 * 2 ^ 20
 local CLOCK_TOLERANCE = 1000
-local format, clock, deadlines, ages, parked, queue, data, seen, link = unpack(KEYS)
-local step, session = ARGV[1], ARGV[2]
+local format, clock, deadlines, ages, parked, absent, queue, data, seen, link = unpack(KEYS)
+local step, session, is_replicated = ARGV[1], ARGV[2], ARGV[3] ~= '0'
 
 local stored = redis.call('MGET', format, clock)
 local found = tonumber(stored[1])
@@ -187,6 +191,9 @@ function steps.put(
     }
     redis.call('RPUSH', queue, batch.number)
   end
+  -- A failover can undo a claim, and so reopen a batch that was delivered. If that grew under the
+  -- same id, a receiver that drops repeats would drop the new messages with it.
+  if is_replicated then batch.id = id end
   batch.size, batch.bytes = batch.size + 1, (batch.bytes or 0) + #body
   batch.quiet, batch.max_wait = tonumber(quiet), tonumber(max_wait)
   batch.max_count = batch.bytes < FULL_BYTES and tonumber(max_count) or batch.size
@@ -386,4 +393,12 @@ end
 
 function steps.check() redis.call('SET', format, found or FIRST_FORMAT) end
 
-return steps[step](unpack(ARGV, 3))
+local answer = steps[step](unpack(ARGV, 4))
+
+-- WAIT covers the replication stream only up to its own connection's last write. A step that wrote
+-- nothing, as for a repeat, may rest on another's write that no replica has yet.
+if is_replicated then
+  redis.call('SET', absent, '')
+  redis.call('DEL', absent)
+end
+return answer

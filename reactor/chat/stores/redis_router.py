@@ -1,0 +1,101 @@
+"""Sends each command to the server that holds its shard, through resharding and failovers."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, Protocol
+
+import anyio
+from anyio.abc import TaskGroup
+
+from reactor.chat.stores.redis_cluster import Cluster
+from reactor.chat.stores.redis_connection import Argument
+from reactor.chat.stores.redis_link import Link, RedirectError, ServerError
+from reactor.chat.stores.redis_sentinel import Sentinels
+from reactor.chat.stores.redis_url import Address, RedisUrl
+from reactor.runtime.task_group import open_task_group
+
+_RETRY_FOR = 3.0
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.005, 0.2
+
+
+class Topology(Protocol):
+    """Knows which server holds each shard."""
+
+    def address_of(self, shard: int) -> Address: ...
+
+    def moved(self, shard: int, owner: Address) -> None:
+        """Notes a MOVED reply."""
+
+    def failed(self, address: Address) -> bool:
+        """Notes that a server failed, and returns whether another could take its place."""
+
+    async def discover(self) -> None:
+        """Asks which servers there are."""
+
+    async def watch(self) -> None:
+        """Keeps that knowledge fresh until it is cancelled."""
+
+
+class Router:
+    """Sends a command again only if it is known not to have run, and its caller is still waiting.
+
+    So none runs twice, or after one that its caller sent later. The client's own cluster and
+    Sentinel classes are built on its pools, and by default repeat commands whose reply was lost.
+
+    ASK is waited out and not followed: the importing node refuses a script while any of its keys
+    is missing, and one always is (see `redis_steps.lua`).
+    """
+
+    def __init__(self, url: RedisUrl, tasks: TaskGroup) -> None:
+        self._url, self._tasks = url, tasks
+        self._links: dict[tuple[Address, int], Link] = {}
+        self.topology: Topology
+        if url.service:
+            links = [Link(each, url.sentinel_options, each.host, tasks) for each in url.addresses]
+            self.topology = Sentinels(links, url.service)
+        else:
+            self.topology = Cluster(url.addresses[0], self._link_to)
+
+    async def send(
+        self, shard: int, command: bytes, *arguments: Argument, replicas: int = 0
+    ) -> Any:
+        """Returns the reply, once that many replicas have confirmed what the command wrote."""
+        give_up, pause = anyio.current_time() + _RETRY_FOR, 0.0
+        fault: ServerError | None = None
+        while True:
+            address = self.topology.address_of(shard)
+            try:
+                return await self._link_to(address, replicas).send(command, *arguments)
+            except RedirectError as error:
+                if error.owner:
+                    self.topology.moved(shard, error.owner)
+                if anyio.current_time() > give_up:
+                    # A dead owner is the cause, and not the node that keeps naming it.
+                    raise (fault if error.owner and fault else error) from None
+            except ServerError as error:
+                fault, has_others = error, self.topology.failed(address)
+                if error.may_have_run or not has_others or anyio.current_time() > give_up:
+                    raise
+            await anyio.sleep(pause)
+            pause = min(2 * pause or _FIRST_PAUSE, _LONGEST_PAUSE)
+
+    def _link_to(self, address: Address, replicas: int = 0) -> Link:
+        """Commands that wait for replicas get their own connection, so they hold up no others."""
+        if (link := self._links.get((address, replicas))) is None:
+            link = Link(
+                address, self._url.options, self._url.addresses[0].host, self._tasks, replicas
+            )
+            self._links[address, replicas] = link
+        return link
+
+
+@asynccontextmanager
+async def open_router(url: RedisUrl) -> AsyncIterator[Router]:
+    async with open_task_group() as tasks:
+        try:
+            router = Router(url, tasks)
+            await router.topology.discover()
+            tasks.start_soon(router.topology.watch)
+            yield router
+        finally:
+            tasks.cancel_scope.cancel()
