@@ -1,0 +1,124 @@
+"""Kills Redis primaries and reshards under load: python tests/benchmarks/failover.py
+
+It fails if an acknowledged message is lost or out of order, or a batch changes under its id. Each
+replica is cut off shortly before its primary dies, so that it lags. The run without
+`wait_replicas` is the control: it is expected to lose messages.
+"""
+
+import logging
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+import anyio
+from anyio.to_thread import run_sync
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from support.redis import RedisServer, Sentinel, open_cluster, wait_until
+from support.traffic import open_traffic
+
+SESSIONS = 64
+MESSAGES_BETWEEN_FAULTS = 30
+
+
+def is_primary(server):
+    return server.call("ROLE").startswith("master")
+
+
+def fail_over(primary, replica):
+    """The servers elect the replica themselves. Then the old primary returns as its replica."""
+    replica.process.send_signal(signal.SIGSTOP)
+    primary.call("CLIENT", "KILL", "TYPE", "replica")
+    time.sleep(0.3)
+    primary.kill()
+    replica.process.send_signal(signal.SIGCONT)
+    wait_until(lambda: is_primary(replica))
+    primary.start()
+    replica.wait_for_replicas(1)
+
+
+@contextmanager
+def sentinel_faults(folder):
+    with ExitStack() as stack:
+        first = stack.enter_context(RedisServer(folder / "a"))
+        follow = ("--replicaof", "127.0.0.1", first.port)
+        second = stack.enter_context(RedisServer(folder / "b", *follow))
+        first.wait_for_replicas(1)
+        sentinels = [
+            stack.enter_context(Sentinel(folder / f"s{n}", first.port, quorum=2)) for n in range(3)
+        ]
+        for sentinel in sentinels:
+            sentinel.wait_to_know(replicas=1, sentinels=2)
+        hosts = ",".join(f"127.0.0.1:{sentinel.port}" for sentinel in sentinels)
+        faults = [sentinels[0].kill, partial(fail_over, first, second)]
+        yield f"redis+sentinel://{hosts}/chat", faults
+
+
+@contextmanager
+def cluster_faults(folder):
+    with open_cluster(folder, "--cluster-node-timeout", 2000, replicas=3) as cluster:
+        pairs = zip(cluster.primaries, cluster.replicas, strict=True)
+        yield cluster.url, [partial(fail_over, *pair) for pair in pairs]
+
+
+@contextmanager
+def resharding(folder):
+    def move_every_shard():
+        for shard in range(16):
+            with cluster.migrating(cluster.slot_of(shard)) as move:
+                move(3)
+
+    def reshard_with_redis_cli():
+        source, target = cluster.primaries[:2]
+        command = (
+            f"redis-cli --cluster reshard 127.0.0.1:{source.port} --cluster-from {source.id}"
+            f" --cluster-to {target.id} --cluster-slots 2000 --cluster-yes"
+        )
+        subprocess.run(command.split(), check=True, stdout=subprocess.DEVNULL)
+
+    with open_cluster(folder, replicas=3) as cluster:
+        yield cluster.url, [reshard_with_redis_cli, move_every_shard]
+
+
+async def drill(url, faults):
+    async with open_traffic(url, SESSIONS) as traffic:
+        for fault in faults:
+            await traffic.progress(MESSAGES_BETWEEN_FAULTS)
+            await run_sync(fault)
+    return traffic
+
+
+def main():
+    logging.disable()
+    is_clean = True
+    for name, scene, replicas in [
+        ("Sentinel", sentinel_faults, 1),
+        ("cluster", cluster_faults, 1),
+        ("resharding", resharding, 1),
+        ("Sentinel (control)", sentinel_faults, 0),
+    ]:
+        with tempfile.TemporaryDirectory() as folder, scene(Path(folder)) as (url, faults):
+            traffic = anyio.run(drill, f"{url}?wait_replicas={replicas}", faults)
+        arrivals = traffic.first_arrivals()
+        disordered = sum(ids != sorted(ids, key=int) for ids in arrivals.values())
+        repeated = sum(len(ids) - len({*ids}) for ids in traffic.received.values())
+        print(
+            f"{name}, wait_replicas={replicas}:"
+            f" {sum(map(len, traffic.acknowledged.values())):,} acknowledged,"
+            f" {traffic.lost()} lost, {disordered} sessions out of order,"
+            f" {len(traffic.changed)} batches changed, {repeated} messages in two batches,"
+            f" {traffic.refusals} refusals, longest put {traffic.longest_put:.1f} s",
+            flush=True,
+        )
+        is_clean &= not replicas or not (traffic.lost() or disordered or traffic.changed)
+    sys.exit(not is_clean)
+
+
+if __name__ == "__main__":
+    main()
