@@ -67,7 +67,7 @@ async def flushed(client, bot, session="521"):
 
 async def metrics(client):
     lines = (await client.get("/metrics")).text.splitlines()
-    return {line.split()[0]: float(line.split()[1]) for line in lines if line[0] != "#"}
+    return {line.split()[0]: int(line.split()[1]) for line in lines if line[0] != "#"}
 
 
 def signed_by_meta(body):
@@ -426,12 +426,12 @@ async def test_the_metrics_show_the_oldest_wait_and_the_latency(bot):
     async with running(bot) as client:
         assert (await metrics(client))[oldest] == 0
         await client.post(MESSAGES, json=HOLA)
-        while (waited := (await metrics(client))[oldest]) < 0.11:
+        while (waited := (await metrics(client))[oldest]) < 1:
             pass
         await flushed(client, bot)
         while not (counts := await metrics(client))[f"{latency}_count"]:
             pass
-    assert counts[oldest] == 0 and waited - 0.001 <= counts[f"{latency}_sum"] < 60
+    assert counts[oldest] == 0 and waited <= counts[f"{latency}_sum"] < 60
     buckets = [counts[f'{latency}_bucket{{le="{bound}"}}'] for bound in (0.1, 60, "+Inf")]
     assert buckets == [0, 1, 1]
 
