@@ -1,6 +1,7 @@
 """Every Python block of the README and the docs runs as it stands, or is quoted from a file.
 
-A block of any language is quoted if the comment `<!-- source: path -->` comes just before it.
+A block that defines a test is given to pytest. A block of any language is quoted if the
+comment `<!-- source: path -->` comes just before it.
 """
 
 import re
@@ -57,7 +58,17 @@ def test_every_source_comment_has_its_block():
 def test_the_block_runs(code, tmp_path):
     script = tmp_path / "block.py"
     script.write_text(code, encoding="utf-8")
-    done = subprocess.run(
-        [sys.executable, script], cwd=tmp_path, capture_output=True, text=True, timeout=60
-    )
-    assert done.returncode == 0, done.stderr
+    command = [sys.executable, *(["-m", "pytest"] if "def test_" in code else []), script]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", it.lower().replace(" ", "-")) for it in headings]

@@ -43,8 +43,8 @@ def section(rule):
     typed = begun(example).text(example.path).splitlines()
     after, lines = tidy(example.after).splitlines(), []
     for tag, i, j, k, m in SequenceMatcher(None, typed, after).get_opcodes():
-        lines += [(" " if tag == "equal" else "-") + line for line in typed[i:j]]
-        lines += ["+" + line for line in after[k:m] if tag != "equal"]
+        if tag != "equal":
+            lines += [*("-" + line for line in typed[i:j]), *("+" + line for line in after[k:m])]
     edits = " and ".join(
         described(old, new) + (f" in `{typed_in(example, old)}`" if example.beside else "")
         for old, new in example.typed
