@@ -8,7 +8,6 @@ import sys
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 import anyio
@@ -25,6 +24,7 @@ from reactor.jsonrpc import (
     Response,
     frame,
 )
+from reactor.providers.diagnostics.programs import require_program, working_folder
 from reactor.runtime.task_group import open_task_group
 
 _GRACE = 1.0
@@ -61,11 +61,10 @@ class Connection:
         environment = {
             k: v for k, v in os.environ.items() if not (k.startswith("REACTOR_") or k in withheld)
         }
-        # Not in the workspace, where `python -m server` would run a stranger's server.py.
-        home = Path.home() if Path.home().is_dir() else Path(Path.cwd().anchor)
+        words = [str(require_program(command[0])), *command[1:]]
         with anyio.CancelScope(shield=True):
             process = await anyio.open_process(
-                command, cwd=home, env=environment, start_new_session=True
+                words, cwd=working_folder(), env=environment, start_new_session=True
             )
         self = Connection(process)
         try:

@@ -1,7 +1,8 @@
 from pathlib import Path
-from shutil import which
 
 from msgspec import Struct
+
+from reactor.providers.diagnostics.programs import find_program
 
 
 class LanguageServerSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -28,4 +29,6 @@ class LanguageServerSettings(Struct, frozen=True, kw_only=True, forbid_unknown_f
 def _is_a_whole_line(program: str) -> bool:
     """A path may have spaces of its own."""
     first, space, _ = program.partition(" ")
-    return bool(space and not which(program) and (which(first) or Path(first).name == first))
+    if not space or find_program(program):
+        return False
+    return bool(find_program(first)) or Path(first).name == first
