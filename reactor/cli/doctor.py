@@ -58,8 +58,9 @@ def _describe(configuration: "Configuration") -> Iterator[str]:
         )
     yield from ("", "Settings")
     values = flattened(msgspec.to_builtins(configuration.settings))
-    # A server's arguments may hold a key.
+    # A server's arguments may hold a key, and so may the values of a model's extra_body.
     values["language_servers"] = [it.command[0] for it in configuration.settings.language_servers]
+    values |= {name: list(it) for name, it in values.items() if name.endswith(".extra_body")}
     for name, value in values.items():
         setting = f"{name} = {'none' if value is None else json.dumps(value, ensure_ascii=False)}"
         yield f"  {setting:<44}  {', '.join(configuration.origins.get(name, ['default']))}"

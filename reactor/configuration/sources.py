@@ -113,7 +113,7 @@ def _parsed(name: str, text: str) -> object:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
-        return [glob.strip() for glob in text.split(",")] if name in GLOB_LISTS else text
+        return [each.strip() for each in text.split(",")] if kind == tuple[str, ...] else text
 
 
 def _checked(place: str, values: Mapping[str, Any]) -> dict[str, Any]:

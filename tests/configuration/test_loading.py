@@ -43,6 +43,8 @@ CLOSED_TO_WORKSPACES = {
             "format": prompt,
             "key_env": '"HOME"',
             "budget": "9999",
+            "extra_body": '{model = "theirs", options = {num_ctx = 1}}',
+            "drop_fields": '["model"]',
         }.items()
     },
 }
@@ -88,7 +90,8 @@ def test_any_damage_loads_or_is_blamed_on_the_file(user_settings, data):
 
 def test_every_setting_is_documented():
     names = {name.rpartition(".")[2] for name in TYPES if not name.startswith("delay.")}
-    assert {name for name in names if f"`{name}`" not in DOCS} == set()
+    manual = DOCS + (Path(__file__).parents[2] / "docs" / "models.md").read_text(encoding="utf-8")
+    assert {name for name in names if f"`{name}`" not in manual} == set()
 
 
 def test_later_sources_override_and_secrets_add_up(user_settings, project_settings, monkeypatch):
@@ -166,6 +169,9 @@ def test_a_relative_history_file_lies_beside_the_settings(user_settings):
         (b'next_edit = {url = "http://localhost", key_env = "sk-hush"}', "key_env must name"),
         (b'next_edit = {url = "http://localhost", format = "qwen"}', "one of chat"),
         (b'next_edit.model = "m"', "missing required field `url`"),
+        (b'next_edit.extra_body = "sk-hush"', "extra_body: Expected `object`"),
+        (b'next_edit = {url = "http://localhost", extra_body.day = 2026-01-01}', "what JSON can"),
+        (b'next_edit = {url = "http://localhost", drop_fields = ["sk-hush"]}', "never sent"),
         (b'secrets = "a"', "secrets: Expected `array`"),
         (b"delay.actions = " + b"9" * 20, "delay.actions is too large"),
         (b"min_confidence = 2", "from 0 to 1"),

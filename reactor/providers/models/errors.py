@@ -14,5 +14,13 @@ class PromptTooLongError(ModelError):
     """The prompt does not fit the model's context."""
 
 
+class ThinkingError(ModelError):
+    """The model's thinking left no usable answer. Without tags, that it thought is only a guess."""
+
+    def __init__(self, message: str, *, is_certain: bool = True) -> None:
+        super().__init__(message)
+        self.is_certain = is_certain
+
+
 class CutOffError(Exception):
     """The answer reached its limit of tokens. The server is well, but the rest is missing."""

@@ -32,6 +32,10 @@ class Scene(NamedTuple):
     def answer_tokens(self) -> int:
         return size_of(self.window) // 2 + 128
 
+    @property
+    def first_line(self) -> str:
+        return next(filter(str.strip, self.window), "")
+
 
 def zeta2(scene: Scene) -> Prompt:
     files = "".join(f"<filename>{file.path}\n{joined(file.lines)}" for file in scene.related)
@@ -42,7 +46,7 @@ def zeta2(scene: Scene) -> Prompt:
     )
     prefix = "\n".join(filter(None, (files, history, target)))
     text = f"<[fim-suffix]>{joined(scene.below or [''])}<[fim-prefix]>{prefix}<[fim-middle]>"
-    return Prompt(text, scene.answer_tokens, stop=(">>>>>>> UPDATED",))
+    return Prompt(text, scene.answer_tokens, stop=(">>>>>>> UPDATED",), first_line=scene.first_line)
 
 
 def sweep(scene: Scene) -> Prompt:
@@ -58,7 +62,9 @@ def sweep(scene: Scene) -> Prompt:
         File(f"updated/{scene.path}", []),
     ]
     text = "".join(f"<|file_sep|>{path}\n{joined(lines)}" for path, lines in sections)
-    return Prompt(text, scene.answer_tokens, stop=("<|file_sep|>", "</s>"))
+    return Prompt(
+        text, scene.answer_tokens, stop=("<|file_sep|>", "</s>"), first_line=scene.first_line
+    )
 
 
 def chat(scene: Scene) -> Prompt:

@@ -9,6 +9,7 @@ from reactor.providers.models.context import line_count, line_of
 from reactor.providers.models.formats import CURSOR, FORMATS, Scene
 from reactor.providers.models.masking import is_garbled, masked
 from reactor.providers.models.rewrite import Hunk, Rewrite
+from reactor.providers.models.thinking import count_tag_lines
 from reactor.text import Edit, Text, diff
 from reactor.text.text import split_lines
 from reactor.workspace import Snapshot
@@ -78,6 +79,9 @@ class _NextEdit:
             seen.strip() for seen, line in zip(self._shown, real, strict=True) if seen != line
         }
         for start, end, lines in hunks:
+            adds_tags = count_tag_lines(lines) > count_tag_lines(self._shown[start:end])
+            if adds_tags and not self._fence:  # With no fence, these may be the model's thinking.
+                continue
             touched = (*self._shown[start:end], *lines)
             if not any(is_garbled(line) or line.strip() in stand_ins for line in touched):
                 yield Proposal(

@@ -9,8 +9,10 @@ import anyio
 
 from reactor.nes.provider import Propose
 from reactor.providers.models.asker import Asker
-from reactor.providers.models.errors import CutOffError, ModelError
+from reactor.providers.models.context import PastEdit
+from reactor.providers.models.errors import CutOffError, ModelError, ThinkingError
 from reactor.providers.models.fill_in_middle import fill_in_middle_job
+from reactor.providers.models.formats import CURSOR, Scene, chat
 from reactor.providers.models.next_edit import next_edit_job
 from reactor.providers.models.settings import (
     FILL_IN_MIDDLE_FORMATS,
@@ -22,6 +24,17 @@ from reactor.providers.models.wire import Prompt
 if TYPE_CHECKING:
     from reactor.providers.models.server import Server
 
+_RENAME = Scene(
+    related=[],
+    edits=[PastEdit("a.py", ["total = 1"], ["amount = 1"])],
+    path="a.py",
+    above=[],
+    window=["amount = 1", "print(total)"],
+    below=[],
+    window_with_cursor=[f"amount{CURSOR} = 1", "print(total)"],
+    window_before_last_edit=["total = 1", "print(total)"],
+)
+
 
 @asynccontextmanager
 async def open_propose(settings: ModelSettings, *, fill_in_middle: bool) -> AsyncIterator[Propose]:
@@ -32,21 +45,28 @@ async def open_propose(settings: ModelSettings, *, fill_in_middle: bool) -> Asyn
 
 
 async def check(settings: ModelSettings, *, fill_in_middle: bool = False) -> str:
-    """Ask the model for one token. Say how that went in one line, or raise `ModelError`."""
-    format = _format(settings, fill_in_middle)
-    prompt = Prompt(
-        "one = ",
-        max_tokens=1,
-        instructions="Go on." if format == "chat" else None,
-        suffix="\n" if format == "infill" else None,
-    )
+    """Tries the model, and says how that went in one line, or raises `ModelError`.
+
+    A chat model gets a small real question, to see if its thinking leaves room for an answer.
+    Any other is asked for one token.
+    """
+    format, caveat = _format(settings, fill_in_middle), ""
+    if format == "chat":
+        prompt = chat(_RENAME)
+    else:
+        prompt = Prompt("one = ", max_tokens=1, suffix="\n" if format == "infill" else None)
     async with _open_server(settings) as server, aclosing(server.lines(prompt)) as lines:
         started = anyio.current_time()
-        with suppress(CutOffError):
-            await anext(lines, None)
+        try:
+            with suppress(CutOffError):
+                await anext(lines, None)
+        except ThinkingError as error:
+            if error.is_certain:
+                raise
+            caveat = f", but {error}"
         milliseconds = 1000 * (anyio.current_time() - started)
     model = settings.model or "the model"
-    return f"{model} at {settings.url} answered in {milliseconds:.0f} ms (format {format})"
+    return f"{model} at {settings.url} answered in {milliseconds:.0f} ms (format {format}){caveat}"
 
 
 def _format(settings: ModelSettings, fill_in_middle: bool) -> str:

@@ -16,16 +16,21 @@ from reactor.providers.models.errors import (
     ModelError,
     PromptTooLongError,
     ServerError,
+    ThinkingError,
 )
 from reactor.providers.models.events import EventReader
+from reactor.providers.models.fields import Body, strings_in
 from reactor.providers.models.settings import ModelSettings
+from reactor.providers.models.thinking import ThinkingFilter
 from reactor.providers.models.wire import (
     NOT_A_STREAM,
+    Piece,
     Prompt,
     call_for,
     complaint_in,
-    ollama_url,
+    loading_call,
     piece_in,
+    token_limit,
 )
 from reactor.runtime import AnyioScheduler, open_scheduler
 
@@ -33,6 +38,8 @@ _LONGEST_ANSWER_SECONDS = 60.0
 _LONGEST_LOAD_SECONDS = 300.0
 _MOST_BYTES = 4_000_000
 _MOST_CHARACTERS_A_TOKEN = 32
+_SHORTEST_SECRET = 6
+_UNSUPPORTED = re.compile(r"unsupported (parameter|value)", re.IGNORECASE)
 _TOO_LONG = re.compile(r"context (size|length|window)", re.IGNORECASE)
 
 
@@ -42,33 +49,57 @@ class Server:
     ) -> None:
         self._settings, self._client, self._scheduler = settings, client, scheduler
         self._key = os.environ.get(settings.key_env or "", "").strip()
-        self._is_loading = False
+        self._is_loading = self._is_plain = False
 
     async def lines(self, prompt: Prompt) -> AsyncGenerator[str]:
-        """The answer's lines as they arrive, without their ends. Closing this hangs up."""
-        text, room = "", prompt.max_tokens * _MOST_CHARACTERS_A_TOKEN
-        async with self._post(prompt) as response, aclosing(self._events(response)) as events:
+        """Yields the answer's lines, without their ends or any thinking. Closing this hangs up."""
+        url, body = call_for(prompt, self._settings)
+        text, room = "", token_limit(body) * _MOST_CHARACTERS_A_TOKEN
+        answer = ThinkingFilter(prompt, is_plain=self._is_plain)
+        try:
+            async with (
+                self._post(url, body) as response,
+                aclosing(self._pieces(response, body)) as pieces,
+            ):
+                async for piece in pieces:
+                    if (room := room - len(piece.text)) < 0:
+                        raise ModelError(self._says("sent an answer that does not end"))
+                    if piece.has_thinking:
+                        answer.note_thinking()
+                    *whole, text = (text + piece.text).split("\n")
+                    for written in whole:
+                        for line in answer.read(written.removesuffix("\r")):
+                            yield line
+            if not piece.is_cut_off:
+                rest = answer.finish(text)
+                self._is_plain = not answer.has_thought
+            else:
+                rest = answer.cut_off(text) if piece.is_out_of_tokens else []
+        except ThinkingError as error:
+            self._is_plain = False
+            message = f"the model at {self._settings.url} {error}"
+            raise ThinkingError(message, is_certain=error.is_certain) from None
+        for line in rest:
+            yield line
+        if piece.is_cut_off:
+            raise CutOffError
+
+    async def _pieces(self, response: httpx.Response, body: Body) -> AsyncGenerator[Piece]:
+        """Yields the pieces of a reply, up to the one that ends it."""
+        is_json = response.headers.get("Content-Type", "").startswith("application/json")
+        read = self._whole if is_json and not body.get("stream") else self._events
+        async with aclosing(read(response)) as events:
             async for event in events:
                 piece = piece_in(event)
                 if piece.error is not None:
                     raise self._complaint("sent", piece.error, response)
-                if (room := room - len(piece.text)) < 0:
-                    raise ModelError(self._says("sent an answer that does not end"))
-                *whole, text = (text + piece.text).split("\n")
-                for line in whole:
-                    yield line.removesuffix("\r")
-                if piece.is_cut_off:
-                    raise CutOffError
-                if piece.is_last:
-                    break
-            else:
-                raise ModelError(self._says("hung up in the middle of its answer"))
-        if text:
-            yield text
+                yield piece
+                if piece.is_last or piece.is_cut_off:
+                    return
+        raise ModelError(self._says("hung up in the middle of its answer"))
 
     @asynccontextmanager
-    async def _post(self, prompt: Prompt) -> AsyncIterator[httpx.Response]:
-        url, body = call_for(prompt, self._settings)
+    async def _post(self, url: str, body: Body) -> AsyncIterator[httpx.Response]:
         request = self._client.build_request("POST", url, json=body, headers=self._headers())
         response = None
         try:
@@ -95,14 +126,21 @@ class Server:
 
     async def _load(self) -> None:
         """Ollama gives up loading when its caller does, so a typist alone would never get there."""
+        url, body = loading_call(self._settings)
         with suppress(httpx.HTTPError):
             await self._client.post(
-                ollama_url(self._settings, "generate"),
-                json={"model": self._settings.model},
+                url,
+                json=body,
                 headers=self._headers(),
                 timeout=_LONGEST_LOAD_SECONDS,
             )
         self._is_loading = False
+
+    async def _whole(self, response: httpx.Response) -> AsyncGenerator[str]:
+        """Yields a reply that is not streamed as one event. Its JSON may span many lines."""
+        async with aclosing(self._chunks(response)) as chunks:
+            data = b"".join([chunk async for chunk in chunks])
+        yield data.decode("utf-8-sig", "replace")
 
     async def _events(self, response: httpx.Response) -> AsyncGenerator[str]:
         """httpx's own lines would also end at U+2028, and have no limit."""
@@ -151,6 +189,8 @@ class Server:
         message = self._says(f"{verb} {self._quoted(complaint)}")
         if _TOO_LONG.search(complaint):
             return PromptTooLongError(message)
+        if _UNSUPPORTED.search(complaint):
+            message += " (drop_fields leaves a field out)"
         wait = _seconds_until(response.headers.get("Retry-After", ""))
         return ServerError(message, response.status_code, wait)
 
@@ -160,6 +200,9 @@ class Server:
     def _quoted(self, text: str) -> str:
         """Someone else's words, made fit for a log or a terminal."""
         text = text.replace(self._key, "[key]") if self._key else text
+        for value in sorted(strings_in(self._settings.extra_body), key=len, reverse=True):
+            if len(value) >= _SHORTEST_SECRET:
+                text = text.replace(value, "[hidden]")
         return "".join(each if each.isprintable() else " " for each in text[:200])
 
 

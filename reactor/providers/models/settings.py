@@ -1,10 +1,14 @@
 """Which model to ask, and how."""
 
 import re
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from msgspec import Struct
+from msgspec.structs import asdict, force_setattr
+
+from reactor.providers.models.fields import checked_copy, require_sent
 
 Format = Literal["chat", "zeta2", "sweep", "infill", "qwen"]
 
@@ -14,7 +18,7 @@ SMALLEST_BUDGET = 512
 
 
 class ModelSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """One model on one server. It holds no key, so it is safe to print.
+    """One model on one server. Printing it shows no key, and no value of `extra_body`.
 
     Attributes:
         url: The server, such as "http://localhost:8080".
@@ -24,6 +28,8 @@ class ModelSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
             fill in the middle "infill" (the default) or "qwen".
         key_env: The name of the environment variable that holds the key.
         budget: The most tokens in a prompt, by estimate.
+        extra_body: Fields to set in each request's JSON. Nested tables are merged with Reactor's.
+        drop_fields: Fields to leave out, such as "temperature" or "options.num_predict".
     """
 
     url: str
@@ -32,6 +38,8 @@ class ModelSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     format: Format | None = None
     key_env: str | None = None
     budget: int = 2048
+    extra_body: Mapping[str, Any] = {}
+    drop_fields: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # These messages repeat no value: a key may have been put in the wrong place.
@@ -46,6 +54,15 @@ class ModelSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
             raise ValueError("Ollama needs a model: `ollama list` shows their names")
         if self.budget < SMALLEST_BUDGET:
             raise ValueError(f"budget must be at least {SMALLEST_BUDGET} tokens")
+        force_setattr(self, "extra_body", checked_copy(self.extra_body))
+        require_sent(self.drop_fields, self.api, self.extra_body)
+
+    def __hash__(self) -> int:
+        return hash((self.url, self.model, self.api, self.format))  # A table has no hash.
+
+    def __repr__(self) -> str:
+        shown = asdict(self) | {"extra_body": dict.fromkeys(self.extra_body, ...)}
+        return f"ModelSettings({', '.join(f'{name}={it!r}' for name, it in shown.items())})"
 
 
 def _is_web_address(text: str) -> bool:

@@ -1,6 +1,7 @@
 """What is sent to each kind of server, and what its events mean. No I/O."""
 
 import json
+import math
 import re
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -8,32 +9,65 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Struct
 
+from reactor.providers.models.fields import Body, merged, without
 from reactor.providers.models.settings import ModelSettings
 
 NOT_A_STREAM = "something that is not a model's stream: check url and api"
 
-_UNFINISHED = ("length", "model_length", "limit", "content_filter", "error", "abort", "repetition")
+_NEEDED_TO_LOAD: tuple[str, ...] = ("model", "options", "keep_alive")
+_OUT_OF_TOKENS = ("length", "model_length", "limit")
+_UNFINISHED = (*_OUT_OF_TOKENS, "content_filter", "error", "abort", "repetition")
 
 
 class Prompt(Struct, frozen=True):
-    """Raw text. With `instructions` it is a chat; with a `suffix`, the server adds the markers."""
+    """Raw text. With `instructions` it is a chat; with a `suffix`, the server adds the markers.
+
+    A raw answer that copies the file is expected to begin with `first_line`.
+    """
 
     text: str
     max_tokens: int
     stop: tuple[str, ...] = ()
     instructions: str | None = None
     suffix: str | None = None
+    first_line: str = ""
 
 
 class Piece(NamedTuple):
     text: str = ""
     is_last: bool = False
     is_cut_off: bool = False
+    is_out_of_tokens: bool = False
+    has_thinking: bool = False
     error: str | None = None
 
 
 def call_for(prompt: Prompt, settings: ModelSettings) -> tuple[str, dict[str, Any]]:
-    """The URL and the JSON body."""
+    """Returns the URL and the JSON body, with the user's changes."""
+    url, body = _standard_call(prompt, settings)
+    return url, _customized(body, settings)
+
+
+def loading_call(settings: ModelSettings) -> tuple[str, dict[str, Any]]:
+    """Returns the call that has Ollama load a model. Other options would make it load again."""
+    body = _customized({"model": settings.model}, settings)
+    needed = {name: it for name, it in body.items() if name in _NEEDED_TO_LOAD}
+    return _ollama_url(settings, "generate"), needed
+
+
+def token_limit(body: Body) -> float:
+    """Returns the most tokens that a request asks for, which is infinite if it sets no limit."""
+    options = body["options"] if isinstance(body.get("options"), dict) else {}
+    limits = [body.get(name) for name in ("max_tokens", "max_completion_tokens", "n_predict")]
+    numbers = [it for it in (*limits, options.get("num_predict")) if isinstance(it, int | float)]
+    return max((it if it > 0 else math.inf for it in numbers), default=math.inf)
+
+
+def _customized(body: Body, settings: ModelSettings) -> dict[str, Any]:
+    return without(merged(body, settings.extra_body), settings.drop_fields)
+
+
+def _standard_call(prompt: Prompt, settings: ModelSettings) -> tuple[str, dict[str, Any]]:
     url = _base_url(settings)
     body: dict[str, Any] = {"stream": True} | ({"model": settings.model} if settings.model else {})
     sampling = {"temperature": 0} | ({"stop": prompt.stop} if prompt.stop else {})
@@ -44,10 +78,10 @@ def call_for(prompt: Prompt, settings: ModelSettings) -> tuple[str, dict[str, An
     if settings.api == "ollama":
         body |= {"truncate": False, "options": sampling | {"num_predict": prompt.max_tokens}}
         if prompt.instructions:
-            return ollama_url(settings, "chat"), body | {"messages": messages, "think": False}
+            return _ollama_url(settings, "chat"), body | {"messages": messages, "think": False}
         # Given an empty suffix, Ollama would apply the chat template.
         shape = {"raw": True} if prompt.suffix is None else {"suffix": prompt.suffix or "\n"}
-        return ollama_url(settings, "generate"), body | {"prompt": prompt.text} | shape
+        return _ollama_url(settings, "generate"), body | {"prompt": prompt.text} | shape
     body |= sampling
     if prompt.suffix is not None:
         around = {"input_prefix": prompt.text, "input_suffix": prompt.suffix}
@@ -59,7 +93,7 @@ def call_for(prompt: Prompt, settings: ModelSettings) -> tuple[str, dict[str, An
     return f"{base}/completions", body | {"prompt": prompt.text}
 
 
-def ollama_url(settings: ModelSettings, action: str) -> str:
+def _ollama_url(settings: ModelSettings, action: str) -> str:
     return f"{_base_url(settings).removesuffix('/v1')}/api/{action}"
 
 
@@ -70,8 +104,29 @@ def _base_url(settings: ModelSettings) -> str:
     return f"{url.scheme}://{url.netloc}{path}"
 
 
+class _Part(Struct):
+    type: str = "text"
+    text: str | None = None
+
+
 class _Message(Struct):
-    content: str | None = None
+    content: str | list[_Part] | None = None  # Mistral's reasoning models send a list.
+    reasoning_content: Any = None
+    reasoning: Any = None
+    thinking: Any = None
+
+    @property
+    def parts(self) -> list[_Part]:
+        return self.content if isinstance(self.content, list) else [_Part(text=self.content)]
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text or "" for part in self.parts if part.type == "text")
+
+    @property
+    def has_thinking(self) -> bool:
+        has_field = bool(self.reasoning_content or self.reasoning or self.thinking)
+        return has_field or any(part.type == "thinking" for part in self.parts)
 
 
 class _Choice(Struct):
@@ -95,6 +150,7 @@ class _Event(Struct):
     stop_type: str | None = None
     # Ollama
     response: str | None = None
+    thinking: Any = None
     message: _Message | None = None
     done: bool | None = None
     done_reason: str | None = None
@@ -115,9 +171,11 @@ def piece_in(data: str) -> Piece:
     message = choice.delta or choice.message or event.message or _Message()
     reason = choice.finish_reason or event.done_reason or event.stop_type
     return Piece(
-        choice.text or message.content or event.content or event.response or "",
+        choice.text or message.text or event.content or event.response or "",
         is_last=bool(choice.finish_reason or event.done or event.stop),
         is_cut_off=reason in _UNFINISHED,
+        is_out_of_tokens=reason in _OUT_OF_TOKENS,
+        has_thinking=message.has_thinking or bool(event.thinking),
     )
 
 

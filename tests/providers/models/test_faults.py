@@ -146,13 +146,16 @@ def test_a_stalled_server_is_backed_off_and_a_cancelled_one_is_not(waited, is_ba
 
 
 @pytest.mark.anyio
-async def test_ollama_goes_on_loading_when_a_request_is_cancelled():
+@pytest.mark.parametrize("for_loading", [{}, {"options": {"num_ctx": 8192}, "keep_alive": "1h"}])
+async def test_ollama_goes_on_loading_when_a_request_is_cancelled(for_loading):
     loading = Event()
+    extra = for_loading | {"think": True}
     with ModelServer(stalls(), lambda exchange: (loading.set(), stalls()(exchange))) as server:
-        async with open_next_edit_model(server.settings(api="ollama")) as model:
+        async with open_next_edit_model(server.settings(api="ollama", extra_body=extra)) as model:
             await give_up_on(model, server)
             assert await anyio.to_thread.run_sync(loading.wait, 20)
-    assert (server.calls[1].path, server.calls[1].body) == ("/api/generate", {"model": "m"})
+    assert server.calls[1].path == "/api/generate"
+    assert server.calls[1].body == {"model": "m"} | for_loading
 
 
 @pytest.mark.anyio
@@ -241,6 +244,10 @@ def test_check_asks_for_one_token(tail, path):
         ({"key_env": KEY}, "must name an environment variable"),
         ({"api": "ollama"}, "needs a model"),
         ({"budget": 10}, "at least 512"),
+        ({"extra_body": {"user": KEY, "top_p": float("nan")}}, "only what JSON can"),
+        ({"extra_body": {"user": {KEY}}}, "only what JSON can"),
+        ({"drop_fields": ("stop", KEY)}, "name 2 in drop_fields is never sent; use temperature"),
+        ({"api": "ollama", "model": "m", "drop_fields": ("temperature",)}, "options.temperature"),
     ],
 )
 def test_bad_settings_are_refused_without_being_repeated(fields, cause):

@@ -5,7 +5,9 @@ import json
 import anyio
 import httpx
 import pytest
+from msgspec.structs import replace
 from support.llama import llama_server
+from support.manual import documented_model
 from support.model_server import proposals, request_in
 
 from reactor.providers.models import (
@@ -92,3 +94,63 @@ async def test_cancelling_frees_the_server(settings, url):
     while (state := slot(url))["is_processing"]:
         pass
     assert state["next_token"][0]["has_next_token"]
+
+
+# Like Qwen's, this template opens the thinking itself unless it is switched off.
+THINKING_TEMPLATE = (
+    "{% for m in messages %}<|im_start|>{{ m.role }}\n"
+    "{% if m.reasoning_content %}<think>\n{{ m.reasoning_content }}\n</think>\n\n{% endif %}"
+    "{{ m.content }}<|im_end|>\n{% endfor %}"
+    "{% if add_generation_prompt %}<|im_start|>assistant\n<think>\n"
+    "{% if enable_thinking is false %}\n</think>\n\n{% endif %}{% endif %}"
+)
+DRAFT = "Maybe:\n```\n# Count to ten.\nnumbers = [0]\n```\n"
+ANSWER = f"```\n{GOAL}```"
+
+
+@pytest.fixture(scope="module")
+def thinker():
+    options = ("--jinja", "--chat-template", THINKING_TEMPLATE, "--repeat-penalty", "1.5")
+    with llama_server(*options) as url:
+        yield url
+
+
+def dictating(settings, answer, **fields):
+    grammar = {"grammar": f"root ::= {json.dumps(answer)}"}
+    return replace(settings, extra_body=settings.extra_body | grammar | fields)
+
+
+async def texts_from(settings):
+    async with open_next_edit_model(settings) as model:
+        found = await proposals(model, COUNTING)
+    return [each.edit.apply(COUNTING.documents[each.uri].text.value) for each in found]
+
+
+def last_request(url):
+    return httpx.get(f"{url}/slots", trust_env=False, timeout=60).json()[0]
+
+
+@pytest.mark.parametrize("parsing", ["none", "deepseek"])
+async def test_thinking_is_no_edit_whether_or_not_the_server_parses_it(thinker, parsing):
+    answer = f"{DRAFT}</think>\n\n{ANSWER}"
+    settings = dictating(ModelSettings(url=thinker), answer, reasoning_format=parsing)
+    assert await texts_from(settings) == [GOAL]
+
+
+async def test_the_documented_switch_ends_the_thinking(thinker, user_settings):
+    switched = replace(documented_model("enable_thinking", user_settings), url=thinker)
+    with pytest.raises(ModelError, match="was cut off while thinking"):
+        await check(dictating(ModelSettings(url=thinker), ANSWER, max_tokens=3))
+    assert "thinking" not in await check(dictating(switched, ANSWER, max_tokens=3))
+
+
+async def test_fields_that_are_set_or_dropped_reach_the_sampler(thinker, user_settings):
+    hosted = documented_model("max_completion_tokens", user_settings)
+    hosted = replace(hosted, url=thinker, key_env=None)
+    answer = "</think>NO_EDITS"
+    await check(dictating(ModelSettings(url=thinker), answer))
+    before = last_request(thinker)["params"]
+    await check(dictating(hosted, answer, repeat_penalty=1.0))
+    after = last_request(thinker)["params"]
+    assert (before["repeat_penalty"], after["repeat_penalty"]) == (1.5, 1)
+    assert before["temperature"] == 0 < after["temperature"]
