@@ -6,7 +6,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-PAGE = (Path(__file__).parents[2] / "docs" / "serve.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "tutorial-bot.md").read_text(encoding="utf-8")
 
 
 def test_the_manual_leads_from_nothing_to_a_batch(start_worker, tmp_path):

@@ -79,7 +79,7 @@ async def never(request):
 
 
 async def test_the_example_in_the_docs():
-    page = (Path(__file__).parents[2] / "docs" / "http.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "serve.md").read_text()
     request, reply = map(json.loads, re.findall(r"```json\n(.*?)```", page, re.DOTALL))
     [found] = await suggested(request)
     assert 0.5 <= found.pop("confidence") <= 1
