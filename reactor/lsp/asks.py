@@ -1,12 +1,14 @@
-"""Turns an editor's requests into asks."""
+"""Answers an editor's requests for a next edit or a completion."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from reactivex.disposable import SingleAssignmentDisposable
 
 from reactor.jsonrpc import Id, Message, Response
 from reactor.lsp import protocol
+from reactor.lsp.completion_items import completion_item
 from reactor.lsp.controls import Controls
 from reactor.lsp.documents import Documents
 from reactor.lsp.offers import Offers
@@ -15,15 +17,33 @@ from reactor.session import Session, backstage
 
 _log = logging.getLogger("reactor")
 
-_LIST_IN_ANSWER = {protocol.INLINE_EDIT: "edits", protocol.INLINE_COMPLETION: "items"}
+
+class _Pending(NamedTuple):
+    method: str
+    trigger: int | None
+    subscription: SingleAssignmentDisposable
 
 
-def answer_to(request: Id, method: str, *offers: object) -> Response:
-    """An empty list stands in for null and for errors, which some editors' plug-ins cannot take."""
-    return Response(request, {_LIST_IN_ANSWER[method]: offers})
+def result_of(
+    method: str, offers: Sequence[object] = (), trigger: int | None = None
+) -> dict[str, object]:
+    """Returns a request's result. It is never null, which some editors' plug-ins cannot take."""
+    if method == protocol.COMPLETION:
+        # An empty list that is incomplete would make Helix drop the answers of slower servers,
+        # unless its menu is open already.
+        is_menu_open = bool(offers) or trigger == protocol.INCOMPLETE_LIST_TRIGGER
+        return {"isIncomplete": is_menu_open, "items": offers}
+    return {"edits" if method == protocol.INLINE_EDIT else "items": offers}
 
 
 class Asks:
+    """Gives each request exactly one answer, now or later.
+
+    Attributes:
+        cross_file: Whether the editor can show an edit in another document.
+        fills_menu: Whether completions go in the editor's menu, since it cannot show them inline.
+    """
+
     def __init__(
         self,
         session: Session,
@@ -32,38 +52,46 @@ class Asks:
         controls: Controls,
         send: Callable[[Message], None],
     ) -> None:
-        self.cross_file = False
+        self.cross_file = self.fills_menu = False
         self.methods = {protocol.INLINE_EDIT}
         if backstage(session).lanes.completions:
-            self.methods.add(protocol.INLINE_COMPLETION)
+            self.methods |= {protocol.INLINE_COMPLETION, protocol.COMPLETION}
         self._session = session
         self._documents = documents
         self._send = send
-        self._pending: dict[Id, tuple[str, SingleAssignmentDisposable]] = {}
+        self._pending: dict[Id, _Pending] = {}
         self._offers, self._controls = offers, controls
 
     def ask(self, request: Id, method: str, params: protocol.Ask) -> None:
-        """Start on a request, which gets exactly one answer, now or later."""
         self._answer(request)  # An editor may use an id again before we have answered it.
-        document = self._documents.select(params.text_document.uri, params.position)
-        explicit = (params.context and params.context.trigger_kind) == protocol.EXPLICIT_TRIGGER
-        if document is None or not self._controls.may_ask(document.uri, explicit=explicit):
-            self._send(answer_to(request, method))
+        if method == protocol.COMPLETION and not self.fills_menu:
+            self._send(Response(request, result_of(method)))
             return
-        if method == protocol.INLINE_COMPLETION:
-            answers = self._session.complete(document, explicit=explicit)
-        else:
+        document = self._documents.select(params.text_document.uri, params.position)
+        trigger = params.context.trigger_kind if params.context else None
+        # A menu's request has the same kind whether the user asked or only typed a letter.
+        explicit = trigger == protocol.EXPLICIT_TRIGGER and method != protocol.COMPLETION
+        if document is None or not self._controls.may_ask(document.uri, explicit=explicit):
+            self._send(Response(request, result_of(method)))
+            return
+        if method == protocol.INLINE_EDIT:
             answers = self._session.ask(document, explicit=explicit, cross_file=self.cross_file)
+        else:
+            answers = self._session.complete(document, explicit=explicit)
 
         def fail(error: Exception) -> None:
             _log.error("%s failed", method, exc_info=error)
             self._answer(request)
 
         subscription = SingleAssignmentDisposable()
-        self._pending[request] = method, subscription
+        self._pending[request] = _Pending(method, trigger, subscription)
         subscription.disposable = answers.map(lambda it: self._offer(method, it)).subscribe(
             lambda offers: self._answer(request, *offers), fail, lambda: self._answer(request)
         )
+
+    def stop_filling_menu(self) -> None:
+        self.fills_menu = False
+        self._offers.withdraw(protocol.COMPLETION)
 
     def cancel(self, params: protocol.Cancel) -> None:
         self._answer(params.id)
@@ -73,10 +101,9 @@ class Asks:
             self._answer(request)
 
     def _answer(self, request: Id, *offers: object) -> None:
-        if request in self._pending:
-            method, subscription = self._pending.pop(request)
-            self._send(answer_to(request, method, *offers))
-            subscription.dispose()
+        if pending := self._pending.pop(request, None):
+            self._send(Response(request, result_of(pending.method, offers, pending.trigger)))
+            pending.subscription.dispose()
 
     def _offer(self, method: str, suggestion: Suggestion | None) -> list[object]:
         self._offers.withdraw(method)
@@ -85,8 +112,10 @@ class Asks:
         if not (command := self._offers.make(method, suggestion)):
             return []
         edit = self._documents.inline_edit(suggestion.uri, suggestion.edit, command)
-        if method == protocol.INLINE_COMPLETION:
-            is_on_one_line = edit.range.start.line == edit.range.end.line  # LSP allows no other.
-            item = protocol.InlineCompletion(edit.text, edit.range, command)
-            return [item] if is_on_one_line else []
-        return [edit]
+        if method == protocol.INLINE_EDIT:
+            return [edit]
+        if edit.range.start.line != edit.range.end.line:  # LSP allows no such completion.
+            return []
+        if method == protocol.COMPLETION:
+            return [completion_item(edit, suggestion.base)]
+        return [protocol.InlineCompletion(edit.text, edit.range, command)]

@@ -51,7 +51,11 @@ class Files:
     """
 
     def __init__(
-        self, session: Session, send: Callable[[Message], None], shows_hints: Callable[[], bool]
+        self,
+        session: Session,
+        send: Callable[[Message], None],
+        shows_hints: Callable[[], bool],
+        fills_menu: Callable[[], bool],
     ) -> None:
         self.routes: dict[str, tuple[type, Callable[[Any], object]]] = {
             "initialized": (object, self._start_soon),
@@ -60,7 +64,7 @@ class Files:
             "workspace/didChangeWorkspaceFolders": (_FolderEvents, self._folders_changed),
         }
         self._session, self._scheduler, self._send = session, session.scheduler, send
-        self._shows_hints = shows_hints
+        self._shows_hints, self._fills_menu = shows_hints, fills_menu
         self._index = backstage(session).index
         self.progress = Progress(send)
         self._folders: list[str] = []
@@ -94,9 +98,8 @@ class Files:
 
     def start(self, *_: object, completes: bool = False) -> None:
         """Starts to index what the editor needs, which is tokens too if it wants completions."""
-        completes = (completes or self._completes) and backstage(
-            self._session
-        ).lanes.completes_locally
+        completes = completes or self._completes or self._fills_menu()
+        completes = completes and backstage(self._session).lanes.completes_locally
         if completes:
             self._index.keep_tokens()
         if self._has_started or not ((completes and any(self._folders)) or self._is_wanted()):

@@ -120,12 +120,12 @@ def place_of(edit: protocol.InlineEdit, seen_from: str) -> str:
     there, here = (re.split(r"[/\\]", unquote(uri)) for uri in (edit.text_document.uri, seen_from))
     while len(there) > 1 and there[:1] == here[:1]:
         del there[0], here[0]
-    return _one_line(f"{'/'.join(there)}:{edit.range.start.line + 1}")
+    return one_line(f"{'/'.join(there)}:{edit.range.start.line + 1}")
 
 
 def _summary(explanation: str, written: str) -> str:
     """A diagnostic cannot draw an edit, so it quotes the new text unless the explanation does."""
-    explanation, written = _one_line(explanation), _one_line(written)
+    explanation, written = one_line(explanation), one_line(written)
     if written and written in explanation:
         return explanation
     if len(written) > _LONGEST_PREVIEW:
@@ -134,5 +134,6 @@ def _summary(explanation: str, written: str) -> str:
     return f"{explanation}: {change}" if explanation else change
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
+    """Returns the text with each run of blanks and control characters as one space."""
     return " ".join("".join(each if each.isprintable() else " " for each in text).split())

@@ -10,6 +10,7 @@ T = TypeVar("T")
 
 INLINE_EDIT = "textDocument/copilotInlineEdit"
 INLINE_COMPLETION = "textDocument/inlineCompletion"
+COMPLETION = "textDocument/completion"
 ACCEPT = "github.copilot.didAcceptNextEditSuggestionItem"
 REJECT = "github.copilot.didRejectNextEditSuggestionItem"
 CODE_ACTION = "textDocument/codeAction"
@@ -20,6 +21,7 @@ QUICK_FIX = "quickfix"
 INCREMENTAL_SYNC = 2
 EXPLICIT_TRIGGER = 1
 AUTOMATIC_TRIGGER = 2
+INCOMPLETE_LIST_TRIGGER = 3
 EXIT_WITHOUT_SHUTDOWN = 1
 _HINT_SEVERITY = 4
 _ERROR_MESSAGE = 1

@@ -20,7 +20,7 @@ from reactor.jsonrpc import (
 from reactor.lsp import protocol
 from reactor.lsp.actions import Actions
 from reactor.lsp.apply_all import ApplyAll
-from reactor.lsp.asks import Asks, answer_to
+from reactor.lsp.asks import Asks, result_of
 from reactor.lsp.controls import Controls
 from reactor.lsp.documents import Documents
 from reactor.lsp.files import WORKSPACE_CAPABILITY, Files
@@ -48,7 +48,9 @@ class Server:
         self.exit_code: int | None = None
         self._send = send
         self._is_initialized = self._is_shut_down = False
-        files = self._files = Files(session, send, lambda: self._hints.is_wanted)
+        files = self._files = Files(
+            session, send, lambda: self._hints.is_wanted, lambda: self._asks.fills_menu
+        )
         documents = self._documents = Documents(session, files)
         offers = Offers(session)
         controls.documents = session.documents
@@ -118,6 +120,8 @@ class Server:
         method = message.method
         if method in _COPILOT_ONLY:
             self._hints.stop()
+        if method in (*_COPILOT_ONLY, protocol.INLINE_COMPLETION):
+            self._asks.stop_filling_menu()
         try:
             self._dispatch(message)
         except msgspec.ValidationError as error:
@@ -138,15 +142,23 @@ class Server:
         elif method == "initialize" and self._is_initialized:
             self._refuse(message, ErrorCode.INVALID_REQUEST, "initialize may come only once")
         elif method in self._asks.methods and isinstance(message, Request):
-            if method == protocol.INLINE_COMPLETION:
-                self._files.start(completes=True)
-            self._asks.ask(message.id, method, protocol.params_of(message, protocol.Ask))
+            self._ask(message)
         elif method == protocol.CODE_ACTION and isinstance(message, Request):
             self._actions.ask(message.id, protocol.params_of(message, protocol.CodeActions))
         elif method in self._routes:
             self._route(message)
         else:
             self._refuse(message, ErrorCode.METHOD_NOT_FOUND, f"unknown method {method!r}")
+
+    def _ask(self, request: Request) -> None:
+        params = protocol.params_of(request, protocol.Ask)
+        is_for_menu = request.method == protocol.COMPLETION and self._asks.fills_menu
+        if is_for_menu or request.method == protocol.INLINE_COMPLETION:
+            self._files.start(completes=True)
+        self._asks.ask(request.id, request.method, params)
+        if is_for_menu and not self._hints.shown:
+            # The request tells where the cursor is, and a move ends the search for a hint.
+            self._hints.outdate(params.text_document.uri)
 
     def _route(self, message: Request | Notification) -> None:
         kind, handler = self._routes[message.method]
@@ -168,7 +180,13 @@ class Server:
         self._actions.can_apply_all = has("workspace", "applyEdit")
         self._documents.sends_versions = has("workspace", "workspaceEdit", "documentChanges")
         takes_actions = has("text_document", "codeAction", "codeActionLiteralSupport")
-        self._hints.is_wanted = takes_actions and not has("experimental", "inlineEdits")
+        has_plug_in = has("experimental", "inlineEdits")
+        self._hints.is_wanted = takes_actions and not has_plug_in
+        self._asks.fills_menu = (
+            protocol.COMPLETION in self._asks.methods
+            and has("text_document", "completion")
+            and not (has_plug_in or has("text_document", "inlineCompletion"))
+        )
         options = params.initialization_options
         values = options.get("reactor", options) if isinstance(options, dict) else None
         self._control(lambda: self._controls.configure(values))
@@ -187,6 +205,9 @@ class Server:
             capabilities["codeActionProvider"] = {"codeActionKinds": [protocol.QUICK_FIX]}
         if protocol.INLINE_COMPLETION in self._asks.methods:
             capabilities["inlineCompletionProvider"] = True
+        if self._asks.fills_menu:
+            # At any trigger character Helix asks every server, so a space would open all menus.
+            capabilities["completionProvider"] = {"triggerCharacters": ["."]}
         return {"serverInfo": {"name": "reactor"}, "capabilities": capabilities}
 
     def _execute(self, command: protocol.Command) -> None:
@@ -232,6 +253,6 @@ class Server:
         if isinstance(message, Notification):
             return
         if message.method == protocol.INLINE_EDIT:
-            self._send(answer_to(message.id, message.method))
+            self._send(Response(message.id, result_of(message.method)))
         else:
             self._send(ErrorResponse(message.id, Failure(code, reason)))
