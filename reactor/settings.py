@@ -17,6 +17,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         completions: Whether lines are completed from the user's own code.
         completion_confidence: The least chance at which such a completion is shown.
         on_request: Whether the language server suggests only when the user asks.
+        code_actions_ask: Whether a request for code actions that has no trigger kind is the user's.
         disabled: Language ids and globs for which the language server suggests nothing.
         document_history: How many edits each document keeps.
         workspace_history: How many edits are kept across all documents, and learned from.
@@ -33,6 +34,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     completions: bool = True
     completion_confidence: float = 0.63
     on_request: bool = False
+    code_actions_ask: bool = True
     disabled: tuple[str, ...] = ()
     document_history: int = 100
     workspace_history: int = 20

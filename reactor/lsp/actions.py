@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from reactor.jsonrpc import Id, Message, Request, Response
 from reactor.lsp import protocol
+from reactor.lsp.controls import Controls
 from reactor.lsp.documents import Documents
 from reactor.lsp.hints import Hint, Hints, place_of
 from reactor.lsp.offers import Offers
@@ -22,11 +23,12 @@ class Actions:
         documents: Documents,
         offers: Offers,
         hints: Hints,
+        controls: Controls,
         send: Callable[[Message], None],
     ) -> None:
         self.can_apply_all = False
         self._session, self._documents, self._offers = session, documents, offers
-        self._hints, self._send = hints, send
+        self._hints, self._controls, self._send = hints, controls, send
         self._requests = (f"go-{number}" for number in itertools.count(1))
 
     def ask(self, request: Id, params: protocol.CodeActions) -> None:
@@ -41,7 +43,7 @@ class Actions:
         hinted = hints.shown.diagnostics.get(uri) if hints.shown else None
         if not hints.is_wanted or (context.only and protocol.QUICK_FIX not in context.only):
             self._send(Response(request, []))
-        elif context.trigger_kind == protocol.AUTOMATIC_TRIGGER:
+        elif not self._controls.is_users_code_action(context.trigger_kind):
             if hinted and _share_a_line(hinted.range, params.range):
                 answer()
             else:

@@ -7,6 +7,7 @@ import msgspec
 from reactivex import Observable, abc
 
 from reactor.languages import language_of
+from reactor.lsp import protocol
 from reactor.nes import Proposal, Suggestion
 from reactor.providers import COMPLETER
 from reactor.settings import Settings
@@ -15,7 +16,14 @@ from reactor.workspace.secrets import secret_test
 
 _log = logging.getLogger("reactor")
 
-_NAMES = ("on_request", "min_confidence", "completions", "completion_confidence", "disabled")
+_NAMES = (
+    "on_request",
+    "code_actions_ask",
+    "min_confidence",
+    "completions",
+    "completion_confidence",
+    "disabled",
+)
 _USUAL_SNOOZE_MINUTES = 30
 _FOR_GOOD = 10**9
 
@@ -69,8 +77,14 @@ class Controls:
         self._wakes_at = self._now() + min(minutes, _FOR_GOOD) * 60 if minutes else 0.0
 
     def may_ask(self, uri: str, *, explicit: bool) -> bool:
-        is_quiet = self._current.on_request or self._now() < self._wakes_at
+        is_quiet = self._current.on_request or self._is_snoozed()
         return (explicit or not is_quiet) and not self._is_disabled(uri)
+
+    def is_users_code_action(self, trigger_kind: int | None) -> bool:
+        """Tells whether the user asked for code actions. With no kind, it may be a poll."""
+        if trigger_kind is None:
+            return self._current.code_actions_ask and not self._is_snoozed()
+        return trigger_kind != protocol.AUTOMATIC_TRIGGER
 
     def may_show(self, suggestion: Suggestion) -> bool:
         has_own_threshold = suggestion.provider == COMPLETER.name
@@ -85,6 +99,9 @@ class Controls:
         document = self.documents.get(uri)
         language = document.language if document else language_of(uri)
         return language in self._current.disabled or self._is_off_limits(uri)
+
+    def _is_snoozed(self) -> bool:
+        return self._now() < self._wakes_at
 
     def _now(self) -> float:
         return self._scheduler.to_seconds(self._scheduler.now)

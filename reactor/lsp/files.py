@@ -29,15 +29,6 @@ class _FileEvents(Struct, frozen=True):
     changes: tuple[protocol.Folder, ...] = ()
 
 
-class _FolderEvent(Struct, frozen=True):
-    added: tuple[protocol.Folder, ...] = ()
-    removed: tuple[protocol.Folder, ...] = ()
-
-
-class _FolderEvents(Struct, frozen=True):
-    event: _FolderEvent
-
-
 class _Read(NamedTuple):
     path: Path
     stamp: Stamp | None
@@ -61,7 +52,6 @@ class Files:
             "initialized": (object, self._start_soon),
             _WATCHED_FILES: (_FileEvents, self._files_changed),
             "textDocument/didSave": (protocol.DidSave, self._saved),
-            "workspace/didChangeWorkspaceFolders": (_FolderEvents, self._folders_changed),
         }
         self._session, self._scheduler, self._send = session, session.scheduler, send
         self._shows_hints, self._fills_menu = shows_hints, fills_menu
@@ -110,6 +100,20 @@ class Files:
             options = {"watchers": [{"globPattern": "**/*"}]}
             watch = {"id": "files", "method": _WATCHED_FILES, "registerOptions": options}
             self._send(Request("watch", "client/registerCapability", {"registrations": [watch]}))
+
+    def change_folders(self, changes: protocol.FolderChanges) -> None:
+        removed = {real_path(folder.uri) for folder in changes.removed}
+        kept = [uri for uri in self._folders if real_path(uri) not in removed]
+        self._folders = kept + [folder.uri for folder in changes.added]
+        if self._has_started:
+            self._cover_folders()
+
+    def read_anew(self) -> None:
+        """Forgets all that was read, since some of it may have become secret."""
+        self._read = {}
+        if self._has_started:
+            self._index.cover(())
+            self._cover_folders()
 
     def snapshots(self) -> Mapping[str, Snapshot]:
         if not self._is_wanted():
@@ -200,13 +204,6 @@ class Files:
         real_path.cache_clear()
         for path in filter(None, (real_path(change.uri) for change in params.changes)):
             self._index.notice(path)
-
-    def _folders_changed(self, params: _FolderEvents) -> None:
-        removed = {real_path(folder.uri) for folder in params.event.removed}
-        kept = [uri for uri in self._folders if real_path(uri) not in removed]
-        self._folders = kept + [folder.uri for folder in params.event.added]
-        if self._has_started:
-            self._cover_folders()
 
     def _cover_folders(self) -> None:
         self._index.cover(filter(None, map(real_path, self._folders)))

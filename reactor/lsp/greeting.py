@@ -17,7 +17,7 @@ from reactor.jsonrpc import (
     Request,
 )
 from reactor.lsp import protocol
-from reactor.project.uris import spelled_path
+from reactor.lsp.folder_settings import paths_of
 
 Batch = list[Message | Malformed]
 
@@ -31,9 +31,8 @@ class Greeting(NamedTuple):
     @property
     def folders(self) -> list[Path]:
         """The workspace's folders, or else the one that the server was started in."""
-        named = (folder.uri for folder in self.params.workspace_folders or ())
-        paths = map(spelled_path, (self.params.root_uri or "", *named))
-        return [Path(path) for path in paths if path] or [Path()]
+        root = protocol.Folder(self.params.root_uri or "")
+        return paths_of((root, *(self.params.workspace_folders or ()))) or [Path()]
 
 
 def await_greeting(batches: Iterator[Batch], send: Callable[[Message], object]) -> Greeting | int:

@@ -96,6 +96,15 @@ class Folder(_Wire, frozen=True):
     uri: str
 
 
+class FolderChanges(_Wire, frozen=True):
+    added: tuple[Folder, ...] = ()
+    removed: tuple[Folder, ...] = ()
+
+
+class DidChangeFolders(_Wire, frozen=True):
+    event: FolderChanges
+
+
 class Initialize(_Wire, frozen=True):
     process_id: int | None = None
     root_uri: str | None = None

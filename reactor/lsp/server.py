@@ -24,10 +24,10 @@ from reactor.lsp.asks import Asks, result_of
 from reactor.lsp.controls import Controls
 from reactor.lsp.documents import Documents
 from reactor.lsp.files import WORKSPACE_CAPABILITY, Files
+from reactor.lsp.folder_settings import FolderSettings, paths_of
 from reactor.lsp.hints import Hints
 from reactor.lsp.offers import Offers
 from reactor.session import Session, backstage
-from reactor.settings import Settings
 
 _log = logging.getLogger("reactor")
 
@@ -43,7 +43,11 @@ class Server:
     """
 
     def __init__(
-        self, session: Session, send: Callable[[Message], None], controls: Controls
+        self,
+        session: Session,
+        send: Callable[[Message], None],
+        controls: Controls,
+        settings: FolderSettings,
     ) -> None:
         self.exit_code: int | None = None
         self._send = send
@@ -54,11 +58,11 @@ class Server:
         documents = self._documents = Documents(session, files)
         offers = Offers(session)
         controls.documents = session.documents
-        self._session, self._controls = session, controls
+        self._session, self._controls, self._settings = session, controls, settings
         self._apply_controls()
         asks = self._asks = Asks(session, documents, offers, controls, send)
         hints = self._hints = Hints(session, documents, offers, controls, send)
-        actions = self._actions = Actions(session, documents, offers, hints, send)
+        actions = self._actions = Actions(session, documents, offers, hints, controls, send)
         apply_all = self._apply_all = ApplyAll(session, documents, offers, hints, send)
         self._commands: dict[str, Callable[[protocol.Command], None]] = {
             protocol.ACCEPT: offers.accept,
@@ -78,6 +82,10 @@ class Server:
             "textDocument/didFocus": (protocol.DidFocus, documents.focus),
             "workspace/executeCommand": (protocol.Command, self._execute),
             "workspace/didChangeConfiguration": (protocol.DidChangeConfiguration, self._configure),
+            "workspace/didChangeWorkspaceFolders": (
+                protocol.DidChangeFolders,
+                self._change_folders,
+            ),
         }
 
     def receive(self, messages: Iterable[Message | Malformed]) -> None:
@@ -99,9 +107,9 @@ class Server:
             self._apply_all.catch_up()
             self._hints.catch_up()
 
-    def reload(self, read_settings: Callable[[], Settings]) -> None:
-        """Take up the controls of settings that have changed."""
-        self._control(lambda: self._controls.load(read_settings()))
+    def reload(self) -> None:
+        """Takes up the secrets and the controls of settings that have changed."""
+        self._read_settings()
         self._hints.catch_up()
 
     def shut_down(self) -> None:
@@ -230,6 +238,22 @@ class Server:
         if isinstance(params.settings, dict) and (values := params.settings.get("reactor")):
             self._control(lambda: self._controls.configure(values))
 
+    def _change_folders(self, params: protocol.DidChangeFolders) -> None:
+        added, removed = (paths_of(it) for it in (params.event.added, params.event.removed))
+        self._settings.change_folders(added, removed)
+        self._read_settings()
+        self._files.change_folders(params.event)
+
+    def _read_settings(self) -> None:
+        for folder, fault in self._settings.read_secrets().items():
+            self._send(
+                protocol.complaint(f"ignores {folder} until its settings are fixed: {fault}")
+            )
+        if backstage(self._session).workspace.set_extra_secrets(self._settings.secrets):
+            self._files.read_anew()
+            self._reconsider()
+        self._control(lambda: self._controls.load(self._settings.read()))
+
     def _snooze(self, command: protocol.Command) -> None:
         self._control(lambda: self._controls.snooze(*(command.arguments or ())[:1]))
 
@@ -239,9 +263,12 @@ class Server:
         except ValueError as error:
             self._send(protocol.complaint(f"kept its controls as they were: {error}"))
         else:
-            self._asks.cancel_all()
-            self._hints.outdate()
-            self._apply_controls()
+            self._reconsider()
+
+    def _reconsider(self) -> None:
+        self._asks.cancel_all()
+        self._hints.outdate()
+        self._apply_controls()
 
     def _apply_controls(self) -> None:
         lanes = backstage(self._session).lanes

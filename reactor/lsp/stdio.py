@@ -15,14 +15,14 @@ import anyio.lowlevel
 from msgspec.structs import replace
 
 from reactor.configuration import SettingsError
-from reactor.configuration.loading import settings_files
 from reactor.jsonrpc import ErrorCode, ErrorResponse, Failure, Message, Parser, frame
 from reactor.lineup import open_providers
 from reactor.lsp import protocol
 from reactor.lsp.controls import Controls
+from reactor.lsp.folder_settings import FolderSettings
 from reactor.lsp.greeting import Batch, Greeting, await_greeting
 from reactor.lsp.server import Server
-from reactor.lsp.watching import changes_to, death_of
+from reactor.lsp.watching import death_of
 from reactor.providers.models import ModelError
 from reactor.runtime import garbage, open_scheduler
 from reactor.session import Session, backstage
@@ -40,10 +40,10 @@ _BROKEN_SETTINGS = 2
 def serve_stdio(settings_for: Callable[..., Settings], recorder: "Recorder | None" = None) -> int:
     """Serve one editor until it says `exit` or goes away, and give the exit code.
 
-    `settings_for` is called with the folders of the editor's workspace, and again when a settings
-    file changes. The code is 2 if the first call fails, 1 for an `exit` with no `shutdown` before
-    it, as LSP asks, and otherwise 0. For the rest of the process's life, whatever else is written
-    to standard output goes to standard error.
+    `settings_for` is called with the folders of the editor's workspace, and again when they or a
+    settings file change. The code is 2 if the first call fails, 1 for an `exit` with no `shutdown`
+    before it, as LSP asks, and otherwise 0. For the rest of the process's life, whatever else is
+    written to standard output goes to standard error.
     """
     garbage.settle_in()
     output = os.dup(1)
@@ -71,9 +71,8 @@ async def _serve(
     settings_for: Callable[..., Settings],
     recorder: "Recorder | None",
 ) -> int:
-    settings_changes = changes_to(settings_files(*greeting.folders))
-    read_settings = partial(settings_for, *greeting.folders)
-    settings = read_settings()
+    folder_settings = FolderSettings(settings_for, greeting.folders)
+    settings = folder_settings.read()
     finished = anyio.Event()
     token = anyio.lowlevel.current_token()
 
@@ -97,12 +96,12 @@ async def _serve(
         session = Session(scheduler, providers=providers, refine=controls.refine, settings=eager)
         if recorder:
             recorder.follow(backstage(session).inputs, scheduler)
-        server = Server(session, send, controls)
+        server = Server(session, send, controls, folder_settings)
         answered = session.activity.filter(lambda activity: activity.kind in ("shown", "silent"))
         answered.debounce(0.0).subscribe(lambda _: garbage.tidy_up(), scheduler=scheduler)
         editors_death = death_of(greeting.params.process_id)
         editors_death.subscribe(lambda _: finished.set(), scheduler=scheduler)
-        settings_changes.subscribe(lambda _: server.reload(read_settings), scheduler=scheduler)
+        folder_settings.changes.subscribe(lambda _: server.reload(), scheduler=scheduler)
         server.receive(greeting.unhandled)
         # A thread, since Windows cannot poll a pipe; a daemon, since a read cannot be cancelled.
         threading.Thread(target=read, name="reactor-stdin", daemon=True).start()

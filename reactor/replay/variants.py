@@ -19,6 +19,7 @@ from reactor.settings import Settings
 _BETWEEN_PAIRS = re.compile(r",\s*(?=[\w.-]+\s*=)")
 _NOT_REPLAYED = (
     "on_request",
+    "code_actions_ask",
     "disabled",
     "history_file",
     "next_edit",

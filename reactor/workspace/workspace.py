@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from types import MappingProxyType
 
+from msgspec.structs import replace
 from reactivex import abc
 
 from reactor.languages import language_of
@@ -37,7 +38,8 @@ class Workspace:
         self.active: str | None = None
         self.serial = 0
         """The number of changes so far."""
-        self.is_secret = secret_test(secrets)
+        self._own_secrets = self._secrets = frozenset(secrets)
+        self._secret_test = secret_test(self._secrets)
         self.unopened: Unopened | None = None
         """A host that can show edits in files that are not open lends them here."""
         self._scheduler = scheduler
@@ -76,6 +78,28 @@ class Workspace:
         events.subscribe(partial(self._pass_on, tab))
         self.events.tell(Opened(uri, language, text))
         return document
+
+    def is_secret(self, uri: str) -> bool:
+        return self._secret_test(uri)
+
+    def set_extra_secrets(self, globs: Iterable[str]) -> bool:
+        """Sets the globs that are secret beside the first ones, and tells whether they changed.
+
+        A document that becomes secret, or ceases to be, is opened anew, and so loses its history.
+        """
+        if (secrets := self._own_secrets.union(globs)) == self._secrets:
+            return False
+        is_secret = secret_test(secrets)
+        changed = [it.document for uri, it in self._tabs.items() if it.is_secret != is_secret(uri)]
+        for document in changed:
+            document.close()
+        self._secrets, self._secret_test = secrets, is_secret
+        for meant in self.history:
+            if is_secret(meant.uri):
+                self._recalled.tell(replace(meant, status="void"))
+        for document in changed:
+            self.open(document.uri, document.text.value, document.language)
+        return True
 
     def recall(self, edits: Iterable[MeantEdit]) -> None:
         """Begin the history with edits from an earlier run."""

@@ -28,6 +28,7 @@ OPEN_TO_WORKSPACES = {
 CLOSED_TO_WORKSPACES = {
     "completions": "false",
     "on_request": "true",
+    "code_actions_ask": "false",
     "document_history": "7",
     "workspace_history": "7",
     "deadline": "7",

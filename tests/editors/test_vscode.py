@@ -47,7 +47,7 @@ def hear(*frames):
 def test_the_settings_page_shows_the_servers_defaults():
     properties = MANIFEST["contributes"]["configuration"]["properties"]
     shown = {name.removeprefix("reactor."): it["default"] for name, it in properties.items()}
-    del shown["command"], shown["completionConfidence"]
+    del shown["command"]
     for name, default in shown.items():
         actual = getattr(Settings(), re.sub("[A-Z]", r"_\g<0>", name).lower())
         assert default == json.loads(json.dumps(actual)), name

@@ -27,7 +27,7 @@ def edits(editor, explicit):
 QUIETENERS = {
     "on request": lambda editor: editor.configure(on_request=True),
     "snooze": lambda editor: editor.snooze(5),
-    "settings": lambda editor: editor.server.reload(lambda: Settings(on_request=True)),
+    "settings": lambda editor: editor.save_settings(Settings(on_request=True)),
 }
 
 
@@ -37,9 +37,25 @@ def test_a_quiet_server_answers_only_the_user(quieten):
     assert editor.hints()
     quieten(editor)
     assert (editor.hints(), editor.actions(A, triggerKind=2)) == ({}, [])
-    assert editor.actions(A)[0]["title"] == "Apply on line 2: write `fixed`"
+    assert editor.actions(A, triggerKind=1)[0]["title"] == "Apply on line 2: write `fixed`"
     assert edits(editor, explicit=False) == []
     assert edits(editor, explicit=True)
+
+
+@pytest.mark.parametrize("on_request", [False, True])
+def test_a_snooze_holds_for_code_actions_with_no_trigger_kind(on_request):
+    editor = editing({"on_request": on_request})
+    editor.snooze(1)
+    assert (editor.actions(A), editor.hints()) == ([], {})
+    editor.clock.advance(60)
+    assert editor.actions(A)
+
+
+def test_a_setting_says_that_code_actions_with_no_trigger_kind_are_polls():
+    editor = editing()
+    editor.save_settings(Settings(on_request=True, code_actions_ask=False))
+    assert (editor.actions(A), editor.hints()) == ([], {})
+    assert editor.actions(A, triggerKind=1)
 
 
 def test_a_control_stops_a_request_that_is_waiting():
@@ -103,7 +119,7 @@ def test_more_eager_brings_a_hint_at_once():
 
 def test_the_editor_overrides_the_settings_until_it_sends_null():
     editor = editing({"on_request": False})
-    editor.server.reload(lambda: Settings(on_request=True))
+    editor.save_settings(Settings(on_request=True))
     editor.configure(min_confidence=0.1, path="not a control")
     assert editor.hints()
     editor.configure(on_request=None)

@@ -7,6 +7,7 @@ from support.editor import Editor, framed, offset, position
 from reactor import PREDICTOR, Session, Settings
 from reactor.jsonrpc import Parser, frame
 from reactor.lsp.controls import Controls
+from reactor.lsp.folder_settings import FolderSettings
 from reactor.lsp.server import Server
 from reactor.testing import VirtualScheduler
 
@@ -18,29 +19,35 @@ CAPABILITIES = {
 }
 
 
-def serve(editor, session, receive, controls=None):
+def serve(editor, session, receive, controls=None, settings_for=None):
     """Give `editor` a server in this process, which hands its messages to `receive` as dicts."""
 
     def send(message):
         receive(json.loads(frame(message).partition(b"\r\n\r\n")[2]))
 
-    controls = controls or Controls(Settings(min_confidence=0), session.scheduler)
-    editor.server, parser = Server(session, send, controls), Parser()
+    settings = FolderSettings(settings_for or (lambda *_: Settings(min_confidence=0)), ())
+    controls = controls or Controls(settings.read(), session.scheduler)
+    editor.server, parser = Server(session, send, controls, settings), Parser()
+    editor.settings_changes = settings.changes
     return lambda data: editor.server.receive(parser.feed(data))
 
 
 class StandardEditor(Editor):
-    def __init__(self, *providers, capabilities=CAPABILITIES, options=None, root=None):
+    def __init__(
+        self, *providers, capabilities=CAPABILITIES, options=None, root=None, settings_for=None
+    ):
         self.clock, self.replies, self.diagnostics = VirtualScheduler(), {}, {}
         self.requests, self.complaints = [], []
-        controls = Controls(Settings(), self.clock)
+        self._settings = Settings()
+        settings_for = settings_for or (lambda *_: self._settings)
+        controls = Controls(self._settings, self.clock)
         self.session = Session(
             self.clock,
             providers=providers or [PREDICTOR],
             refine=controls.refine,
             settings=Settings(min_confidence=0),
         )
-        super().__init__(serve(self, self.session, self._receive, controls))
+        super().__init__(serve(self, self.session, self._receive, controls, settings_for))
         greeting = {"capabilities": capabilities, "initializationOptions": options, "rootUri": root}
         self.offered = self.reply(self.request("initialize", greeting))["capabilities"]
         self.notify("initialized")
@@ -89,6 +96,10 @@ class StandardEditor(Editor):
 
     def configure(self, **controls):
         self.notify("workspace/didChangeConfiguration", {"settings": {"reactor": controls}})
+
+    def save_settings(self, settings):
+        self._settings = settings
+        self.server.reload()
 
     def snooze(self, *minutes):
         command = {"command": "reactor.snooze", "arguments": minutes}
