@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from reactivex.disposable import SingleAssignmentDisposable
 
 from reactor.jsonrpc import Id, Message, Response
@@ -12,6 +13,8 @@ from reactor.lsp.completion_items import completion_item
 from reactor.lsp.controls import Controls
 from reactor.lsp.documents import Documents
 from reactor.lsp.offers import Offers
+from reactor.lsp.rename_edits import is_proven_rename
+from reactor.lsp.silence import Silence
 from reactor.nes import Suggestion
 from reactor.session import Session, backstage
 
@@ -20,7 +23,9 @@ _log = logging.getLogger("reactor")
 
 class _Pending(NamedTuple):
     method: str
+    uri: str
     trigger: int | None
+    is_explicit: bool
     subscription: SingleAssignmentDisposable
 
 
@@ -41,6 +46,7 @@ class Asks:
 
     Attributes:
         cross_file: Whether the editor can show an edit in another document.
+        explains_silence: Whether an empty answer to the user's own request has a `reason`.
         fills_menu: Whether completions go in the editor's menu, since it cannot show them inline.
     """
 
@@ -52,7 +58,7 @@ class Asks:
         controls: Controls,
         send: Callable[[Message], None],
     ) -> None:
-        self.cross_file = self.fills_menu = False
+        self.cross_file = self.explains_silence = self.fills_menu = False
         self.methods = {protocol.INLINE_EDIT}
         if backstage(session).lanes.completions:
             self.methods |= {protocol.INLINE_COMPLETION, protocol.COMPLETION}
@@ -61,6 +67,7 @@ class Asks:
         self._send = send
         self._pending: dict[Id, _Pending] = {}
         self._offers, self._controls = offers, controls
+        self._silence = Silence(session, controls)
 
     def ask(self, request: Id, method: str, params: protocol.Ask) -> None:
         self._answer(request)  # An editor may use an id again before we have answered it.
@@ -71,10 +78,14 @@ class Asks:
         trigger = params.context.trigger_kind if params.context else None
         # A menu's request has the same kind whether the user asked or only typed a letter.
         explicit = trigger == protocol.EXPLICIT_TRIGGER and method != protocol.COMPLETION
+        subscription = SingleAssignmentDisposable()
+        pending = _Pending(method, params.text_document.uri, trigger, explicit, subscription)
         if document is None or not self._controls.may_ask(document.uri, explicit=explicit):
-            self._send(Response(request, result_of(method)))
+            self._send(Response(request, self._result(pending)))
             return
         if method == protocol.INLINE_EDIT:
+            if explicit:
+                backstage(self._session).lanes.edits.bring_back_hidden()
             answers = self._session.ask(document, explicit=explicit, cross_file=self.cross_file)
         else:
             answers = self._session.complete(document, explicit=explicit)
@@ -83,8 +94,8 @@ class Asks:
             _log.error("%s failed", method, exc_info=error)
             self._answer(request)
 
-        subscription = SingleAssignmentDisposable()
-        self._pending[request] = _Pending(method, trigger, subscription)
+        self._pending[request] = pending
+        self._silence.forget()
         subscription.disposable = answers.map(lambda it: self._offer(method, it)).subscribe(
             lambda offers: self._answer(request, *offers), fail, lambda: self._answer(request)
         )
@@ -102,8 +113,15 @@ class Asks:
 
     def _answer(self, request: Id, *offers: object) -> None:
         if pending := self._pending.pop(request, None):
-            self._send(Response(request, result_of(pending.method, offers, pending.trigger)))
+            self._send(Response(request, self._result(pending, offers)))
             pending.subscription.dispose()
+
+    def _result(self, asked: _Pending, offers: Sequence[object] = ()) -> dict[str, object]:
+        result = result_of(asked.method, offers, asked.trigger)
+        if self.explains_silence and asked.is_explicit and not offers:
+            is_completion = asked.method != protocol.INLINE_EDIT
+            result["reason"] = self._silence.explain(asked.uri, is_completion=is_completion)
+        return result
 
     def _offer(self, method: str, suggestion: Suggestion | None) -> list[object]:
         self._offers.withdraw(method)
@@ -113,7 +131,7 @@ class Asks:
             return []
         edit = self._documents.inline_edit(suggestion.uri, suggestion.edit, command)
         if method == protocol.INLINE_EDIT:
-            return [edit]
+            return [replace(edit, is_rename=is_proven_rename(suggestion))]
         if edit.range.start.line != edit.range.end.line:  # LSP allows no such completion.
             return []
         if method == protocol.COMPLETION:

@@ -78,7 +78,7 @@ class Controls:
 
     def may_ask(self, uri: str, *, explicit: bool) -> bool:
         is_quiet = self._current.on_request or self._is_snoozed()
-        return (explicit or not is_quiet) and not self._is_disabled(uri)
+        return (explicit or not is_quiet) and not self.is_disabled(uri)
 
     def is_users_code_action(self, trigger_kind: int | None) -> bool:
         """Tells whether the user asked for code actions. With no kind, it may be a poll."""
@@ -89,13 +89,13 @@ class Controls:
     def may_show(self, suggestion: Suggestion) -> bool:
         has_own_threshold = suggestion.provider == COMPLETER.name
         is_sure = has_own_threshold or suggestion.confidence >= self._current.min_confidence
-        return is_sure and not self._is_disabled(suggestion.uri)
+        return is_sure and not self.is_disabled(suggestion.uri)
 
     def refine(self, suggestions: Observable[Suggestion]) -> Observable[Proposal]:
         """For the session, so that an unwanted suggestion cannot win over a wanted one."""
         return suggestions.filter(self.may_show)
 
-    def _is_disabled(self, uri: str) -> bool:
+    def is_disabled(self, uri: str) -> bool:
         document = self.documents.get(uri)
         language = document.language if document else language_of(uri)
         return language in self._current.disabled or self._is_off_limits(uri)

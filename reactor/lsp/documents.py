@@ -69,12 +69,16 @@ class Documents:
         change = _text_edit(text, edit.as_one(text.value))
         return protocol.InlineEdit(self._identify(uri), change.range, change.new_text, command)
 
-    def workspace_edit(self, uri: str, edit: Edit) -> dict[str, object]:
+    def document_edit(self, uri: str, edit: Edit) -> protocol.DocumentEdit:
         text = self._text_of(uri)
         changes = [_text_edit(text, part) for part in edit.replacements]
+        return protocol.DocumentEdit(self._identify(uri), changes)
+
+    def workspace_edit(self, uri: str, edit: Edit) -> dict[str, object]:
+        change = self.document_edit(uri, edit)
         if self.sends_versions:  # Then the editor refuses an edit that typing has overtaken.
-            return {"documentChanges": [{"textDocument": self._identify(uri), "edits": changes}]}
-        return {"changes": {uri: changes}}
+            return {"documentChanges": [change]}
+        return {"changes": {uri: change.edits}}
 
     def _identify(self, uri: str) -> protocol.DocumentId:
         return protocol.DocumentId(uri, self._versions.get(uri))

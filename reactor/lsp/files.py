@@ -1,12 +1,14 @@
 """The files that are not open: indexed in the background, and lent to requests a few at a time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from reactor.index import Status
 from reactor.index.entries import Stamp, read_source, stamp_of
 from reactor.jsonrpc import Message, Request
 from reactor.lsp import protocol
@@ -19,8 +21,8 @@ from reactor.workspace.unopened import snapshot_of
 
 WORKSPACE_CAPABILITY = {"workspaceFolders": {"supported": True, "changeNotifications": True}}
 
-_MOST_FILES = 12
-_MOST_CHARACTERS = 400_000
+_MOST_FILES, _MOST_CHARACTERS = 12, 400_000
+_MOST_FILES_FOR_A_RENAME, _MOST_CHARACTERS_FOR_A_RENAME = 200, 2_000_000
 _TIME_TO_SPEAK = 1.0
 _WATCHED_FILES = "workspace/didChangeWatchedFiles"
 
@@ -39,6 +41,10 @@ class Files:
     """Tells the index of the editor's folders and files, and lends requests the unopened ones.
 
     Nothing is read for an editor that shows neither completions nor edits in unopened files.
+
+    Attributes:
+        is_indexing: Whether the folders are still being read for the first time.
+        has_left_out_files: Whether a limit kept a file from the last request.
     """
 
     def __init__(
@@ -66,6 +72,9 @@ class Files:
         self._barrels: dict[str, list[Path]] = {}
         self._found_in: object = None
         self._read: dict[str, _Read] = {}
+        self._renamed: str | None = None
+        self.is_indexing = self.has_left_out_files = False
+        self._index.progress.subscribe(self._note_progress)
         backstage(session).workspace.unopened = self
 
     def greet(self, params: protocol.Initialize) -> None:
@@ -115,6 +124,15 @@ class Files:
             self._index.cover(())
             self._cover_folders()
 
+    @contextmanager
+    def lending_all(self, word: str) -> Iterator[None]:
+        """Lends the requests that are built meanwhile many more files: those that hold `word`."""
+        self._renamed, self._found_in = word, None
+        try:
+            yield
+        finally:
+            self._renamed = self._found_in = None
+
     def snapshots(self) -> Mapping[str, Snapshot]:
         if not self._is_wanted():
             self._read = {}
@@ -122,14 +140,17 @@ class Files:
         self.start()
         self._index.give_way()
         self._open = self._paths_in_editor()
-        leads = [lead for lead in leads_in(self._session.history) if real_path(lead[1])]
+        leads = self._leads()
         self._look_up(leads)
+        is_cut_short = any(len(it) >= self._most_files for it in self._found.values())
+        self.has_left_out_files = is_cut_short or self._index.files.is_full
         earlier, self._read = self._read, {}
-        room = _MOST_CHARACTERS
+        room = _MOST_CHARACTERS_FOR_A_RENAME if self._renamed else _MOST_CHARACTERS
         for uri, path in self._candidates(leads):
             read = earlier.get(uri)
             if not read or read.stamp != stamp_of(path):
                 read = _Read(path, stamp_of(path), snapshot_of(uri, read_source(path)))
+            self.has_left_out_files |= len(read.snapshot.text) > room
             if 0 < len(read.snapshot.text) <= room:
                 self._read[uri] = read
                 room -= len(read.snapshot.text)
@@ -140,6 +161,20 @@ class Files:
         if not read or read.path in self._paths_in_editor():
             return None
         return read.snapshot if read.stamp == stamp_of(read.path) else None
+
+    @property
+    def _most_files(self) -> int:
+        return _MOST_FILES_FOR_A_RENAME if self._renamed else _MOST_FILES
+
+    def _leads(self) -> list[tuple[str, str]]:
+        leads = leads_in(self._session.history)
+        if word := self._renamed:
+            origin = dict(leads).get(word) or backstage(self._session).workspace.active
+            leads = [(word, origin or "")]
+        return [lead for lead in leads if real_path(lead[1])]
+
+    def _note_progress(self, status: Status) -> None:
+        self.is_indexing = not status.is_done
 
     def _paths_in_editor(self) -> set[Path | None]:
         return set(map(real_path, (*self._session.documents, *self.out_of_step)))
@@ -166,7 +201,7 @@ class Files:
         if not (origin and document):
             return []
         text = document.text.value[:_MOST_CHARACTERS]
-        most = _MOST_FILES + len(self._open)
+        most = self._most_files + len(self._open)
         return likeliest(self._index.files, word, origin, text, most, self._barrels[uri])
 
     def _candidates(self, leads: list[tuple[str, str]]) -> list[tuple[str, Path]]:
@@ -184,7 +219,7 @@ class Files:
             for path in paths
             if path not in self._open
         }
-        chosen = barrels | dict(list(origins.items())[:_MOST_FILES])
+        chosen = barrels | dict(list(origins.items())[: self._most_files])
         return [(self._uri_of(path, origin), path) for path, origin in chosen.items()]
 
     def _uri_of(self, path: Path, origin: str) -> str:

@@ -4,7 +4,7 @@ import itertools
 
 from reactor.lsp import protocol
 from reactor.nes import Suggestion
-from reactor.session import Session, note_accept
+from reactor.session import Session, backstage, note_accept
 
 _KEPT = 64
 
@@ -37,6 +37,13 @@ class Offers:
     def reject(self, command: protocol.Command) -> None:
         if suggestion := self._take(command):
             self._session.reject(suggestion)
+
+    def hide(self, command: protocol.Command) -> None:
+        if suggestion := self.find(command):
+            backstage(self._session).lanes.edits.feedback.put_aside(suggestion)
+
+    def find(self, command: protocol.Command) -> Suggestion | None:
+        return self._offers.get(str(command.arguments[0])) if command.arguments else None
 
     def _take(self, command: protocol.Command) -> Suggestion | None:
         return self._offers.pop(str(command.arguments[0]), None) if command.arguments else None

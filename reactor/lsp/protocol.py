@@ -1,5 +1,6 @@
 """The parts of LSP and of Copilot's extension that the server uses. Other fields are ignored."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct, ValidationError, convert
@@ -14,6 +15,8 @@ COMPLETION = "textDocument/completion"
 ACCEPT = "github.copilot.didAcceptNextEditSuggestionItem"
 REJECT = "github.copilot.didRejectNextEditSuggestionItem"
 CODE_ACTION = "textDocument/codeAction"
+RENAME_EDITS = "reactor/renameEdits"
+HIDE = "reactor.hide"
 SNOOZE = "reactor.snooze"
 APPLY_ALL = "reactor.applyAll"
 GO_TO = "reactor.goTo"
@@ -178,11 +181,23 @@ class TextEdit(_Wire, frozen=True):
     new_text: str
 
 
-class InlineEdit(_Wire, frozen=True):
+class InlineEdit(_Wire, frozen=True, omit_defaults=True):
     text_document: DocumentId
     range: Range
     text: str
     command: Command
+    is_rename: bool = False
+
+
+class DocumentEdit(_Wire, frozen=True):
+    text_document: DocumentId
+    edits: Sequence[TextEdit]
+
+
+class RenameEdits(_Wire, frozen=True):
+    message: str
+    document_changes: Sequence[DocumentEdit] = ()
+    unopened: Sequence[str] = ()
 
 
 class InlineCompletion(_Wire, frozen=True):

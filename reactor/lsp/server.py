@@ -27,6 +27,7 @@ from reactor.lsp.files import WORKSPACE_CAPABILITY, Files
 from reactor.lsp.folder_settings import FolderSettings, paths_of
 from reactor.lsp.hints import Hints
 from reactor.lsp.offers import Offers
+from reactor.lsp.rename_edits import RenameEdits
 from reactor.session import Session, backstage
 
 _log = logging.getLogger("reactor")
@@ -64,9 +65,11 @@ class Server:
         hints = self._hints = Hints(session, documents, offers, controls, send)
         actions = self._actions = Actions(session, documents, offers, hints, controls, send)
         apply_all = self._apply_all = ApplyAll(session, documents, offers, hints, send)
+        self._rename_edits = RenameEdits(session, documents, offers, files, send)
         self._commands: dict[str, Callable[[protocol.Command], None]] = {
             protocol.ACCEPT: offers.accept,
             protocol.REJECT: actions.dismiss,
+            protocol.HIDE: offers.hide,
             protocol.APPLY_ALL: apply_all.start,
             protocol.GO_TO: actions.go_to,
             protocol.SNOOZE: self._snooze,
@@ -153,6 +156,8 @@ class Server:
             self._ask(message)
         elif method == protocol.CODE_ACTION and isinstance(message, Request):
             self._actions.ask(message.id, protocol.params_of(message, protocol.CodeActions))
+        elif method == protocol.RENAME_EDITS and isinstance(message, Request):
+            self._rename_edits.ask(message.id, protocol.params_of(message, protocol.Command))
         elif method in self._routes:
             self._route(message)
         else:
@@ -185,6 +190,7 @@ class Server:
         self._is_initialized = True
         has = (params.capabilities or protocol.ClientCapabilities()).has
         self._asks.cross_file = has("experimental", "crossFileEdits")
+        self._asks.explains_silence = has("experimental", "silenceReasons")
         self._actions.can_apply_all = has("workspace", "applyEdit")
         self._documents.sends_versions = has("workspace", "workspaceEdit", "documentChanges")
         takes_actions = has("text_document", "codeAction", "codeActionLiteralSupport")

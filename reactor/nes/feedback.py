@@ -110,6 +110,17 @@ class Feedback:
             self._decided.append(suggestion.id)
             self._reject(suggestion, self._workspace.serial, for_good=True)
 
+    def put_aside(self, suggestion: Suggestion) -> None:
+        """Keeps back a suggestion that the user has hidden. That is no verdict on it."""
+        if suggestion.id not in self._decided:
+            self._rejections.hide(suggestion, self._typed_since(suggestion), self._workspace.serial)
+        if self.is_on_screen(suggestion):
+            self.hide()
+
+    def bring_back(self) -> set[int]:
+        """Releases the suggestions that were put aside, and returns their ids."""
+        return self._rejections.unhide()
+
     def take_in(self, change: Change) -> Literal["accepted", "rejected"] | None:
         """Infer what a change says about the suggestion on offer, or about one that it undoes."""
         for accepted, earlier in self._undoable:
@@ -142,14 +153,17 @@ class Feedback:
 
     def _reject(self, suggestion: Suggestion, serial: int, *, for_good: bool) -> None:
         if not self._completes:
-            document = self._workspace.documents.get(suggestion.uri)
-            since = diff(suggestion.base.value, document.text.value) if document else Edit()
+            since = self._typed_since(suggestion)
             self._rejections.withdraw(suggestion)
             self._rejections.add(suggestion, since, serial, for_good=for_good)
         if self._offer and self._offer.suggestion.id == suggestion.id:
             self._offer = None
         if suggestion.id not in self._passed_over:
             self._record("rejected", suggestion)
+
+    def _typed_since(self, suggestion: Suggestion) -> Edit:
+        document = self._workspace.documents.get(suggestion.uri)
+        return diff(suggestion.base.value, document.text.value) if document else Edit()
 
     def _record(self, kind: Literal["accepted", "rejected"], suggestion: Suggestion) -> None:
         self._verdicts.append(

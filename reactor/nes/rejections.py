@@ -22,6 +22,8 @@ class _Rejection(Struct):
     for_good: bool
     places: list[tuple[int, str]]
     """Where each replacement would start now, and what it would write."""
+    is_hidden: bool = False
+    """Whether the user only put it out of sight, until they ask."""
 
 
 class _Completed(Struct):
@@ -44,6 +46,18 @@ class Rejections:
         self._rejections.append(
             _Rejection(suggestion.id, suggestion.uri, suggestion.rule, serial, for_good, places)
         )
+
+    def hide(self, suggestion: Suggestion, since: Edit, serial: int) -> None:
+        """Treats an edit as passed over, until `unhide`."""
+        self.add(suggestion, since, serial, for_good=False)
+        self._rejections[-1].is_hidden = True
+
+    def unhide(self) -> set[int]:
+        """Lets the hidden edits be suggested again, and returns their ids."""
+        hidden = {it.id for it in self._rejections if it.is_hidden}
+        kept = (it for it in self._rejections if not it.is_hidden)
+        self._rejections = deque(kept, maxlen=_REMEMBERED)
+        return hidden
 
     def withhold(self, completion: Suggestion) -> None:
         """Keeps a completion that was taken or dismissed from being offered in its place again."""

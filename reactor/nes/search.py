@@ -22,6 +22,7 @@ from reactor.streams import race
 Refine = Callable[[Observable[Suggestion]], Observable[Proposal]]
 
 _SURE = 0.8
+_NOT_SURE = "not sure enough"
 _LEAST_FOR_REFINE = 0.1
 """A host's operator may raise a confidence, so it is given more than would pass."""
 _WAIT_FOR_A_MODEL = 3.0
@@ -71,13 +72,18 @@ class Search:
         ).pipe(trace.judging)
 
     def everything(self, request: Request, only: str | None) -> Observable[tuple[Suggestion, ...]]:
-        """All providers' suggestions. A failure is an error: a part must not pass for the whole."""
+        """Emits the suggestions of all providers, or of the one that is named."""
         if not (only is None or only in self.providers):
             raise ValueError(f"there is no provider {only!r}; use one of {list(self.providers)}")
         every = [it for it in self.providers.values() if not isinstance(it, LocalCompleter)]
-        asked = every if only is None else [self.providers[only]]
+        return self.all_from(every if only is None else [self.providers[only]], request)
+
+    def all_from(
+        self, providers: Sequence[Provider], request: Request
+    ) -> Observable[tuple[Suggestion, ...]]:
+        """Emits all their suggestions at once, or fails: a part must not pass for the whole."""
         trace = Trace(self._journal)
-        found = merge(*(self._suggestions(p, request, trace) for p in asked))
+        found = merge(*(self._suggestions(p, request, trace) for p in providers))
         whole = found.to_list().map(_without_overlaps)
         if self._deadline is None:
             return whole
@@ -87,7 +93,8 @@ class Search:
     def _suggestions(
         self, provider: Provider, request: Request, trace: Trace
     ) -> Observable[Suggestion]:
-        least = 0.0 if isinstance(provider, LocalCompleter) else self._min_confidence
+        is_completer = isinstance(provider, LocalCompleter)
+        least = 0.0 if is_completer else self._min_confidence
         request = replace(request, _least_wanted=self.least_wanted)
 
         def fit(proposal: Proposal) -> Suggestion:
@@ -95,7 +102,7 @@ class Search:
 
         def passes(suggestion: Suggestion) -> bool:
             objection = (
-                ("not sure enough" if suggestion.confidence < least else None)
+                (_NOT_SURE if suggestion.confidence < least else None)
                 or self._rejections.against(suggestion, request)
                 or objection_to(suggestion, request)
             )
@@ -103,9 +110,16 @@ class Search:
                 trace.dropped(provider.name, objection)
             return not objection
 
+        def note_doubt(suggestion: Suggestion) -> None:
+            """Gives the trace the likely reason, in case `refine` drops the suggestion."""
+            if suggestion.confidence < self.least_wanted and not is_completer:
+                trace.dropped(provider.name, _NOT_SURE)
+
         def start(_: object) -> Observable[Suggestion]:
             suggestions = answer_from(provider, request).map(fit)
-            return _refined(suggestions, self._refine).map(fit) if self._refine else suggestions
+            if not self._refine:
+                return suggestions
+            return _refined(suggestions.do_action(note_doubt), self._refine).map(fit)
 
         return defer(start).filter(passes)
 

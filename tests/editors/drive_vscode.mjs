@@ -47,6 +47,15 @@ def receipt(items):
     return f"Due: {total(items)}"
 `,
   "checkout.py": `from cart import total\r\n\r\nprint("🛒 é", total([]))\r\n`,
+  "stock.py": `def level(item):
+    return item.count
+
+
+def both(a, b):
+    return level(a) + level(b)
+`,
+  "orders.py": `from stock import level\r\n\r\nprint("🛒", level(1))\r\n`,
+  "report.py": `from stock import level\n\nlow = level(2) < 3\n`,
   ...COMPLETION_FILES,
   // A workspace must not be able to choose the program.
   ".vscode/settings.json": JSON.stringify({ "reactor.command": ["chosen-by-the-workspace"] }),
@@ -125,14 +134,20 @@ async function story() {
     await run("Reactor: Suggest the Next Edit");
     await shown("Tab to jump");
   });
-  await step("Esc rejects", async () => {
+  await step("Esc hides, and asking brings it back", async () => {
     configure({});
     await pause();
     await shown("Tab to jump");
     await press("Escape");
     await quiet();
     await run("Reactor: Suggest the Next Edit");
-    await status("nothing to suggest");
+    await shown("Tab to jump");
+  });
+  await step("Shift+Esc rejects, and asking says so", async () => {
+    await press("Shift+Escape");
+    await quiet();
+    await run("Reactor: Suggest the Next Edit");
+    await status("nothing to suggest: the edit that it found was rejected");
     await has("return price + tax");
   });
   await step("an edit in a file that is not open is labelled", async () => {
@@ -161,6 +176,37 @@ async function story() {
     await press("Control+z");
     await has("total([])");
     await has("from cart import amount_due");
+  });
+  await step("Shift+Tab takes a whole rename, and saves nothing", async () => {
+    await open("stock.py");
+    await retype(1, 5, "level", "quantity");
+    await pause();
+    if (await page.locator(".suggest-widget.visible").isVisible()) await press("Escape");
+    await shown("Shift+Tab for all");
+    await press("Shift+Tab");
+    await status("rename level to quantity: 6 edits in 3 files");
+    await has("return quantity(a) + quantity(b)");
+    for (const name of ["stock.py", "orders.py", "report.py"]) {
+      assert.equal(fs.readFileSync(path.join(project, name), "utf8"), FILES[name]);
+    }
+  });
+  await step("one undo takes it back in each file", async () => {
+    await press("Control+z");
+    await has("return level(a) + level(b)");
+    await has("def quantity(item)");
+    await open("orders.py");
+    await has('print("🛒", quantity(1))');
+    await press("Control+z");
+    await has("from stock import level");
+    await has("level(1))");
+  });
+  await step("the settings page shows the server's defaults", async () => {
+    await run("Preferences: Open Settings (UI)");
+    await page.locator(".settings-editor .suggest-input-container").click();
+    await page.keyboard.insertText("reactor.completionConfidence");
+    const field = page.locator('[data-key="reactor.completionConfidence"] input').first();
+    assert.equal(await field.inputValue(), "0.63");
+    await run("View: Close Editor");
   });
   await step("an untitled buffer gets suggestions", async () => {
     await press("Control+Alt+n");

@@ -64,13 +64,56 @@ def test_tab_carries_a_rename_across_two_files(nvim, project, is_open):
     assert (project / "checkout.py").read_text() == CHECKOUT.replace("total", "amount")
 
 
-def test_escape_rejects_and_the_edit_does_not_return(nvim):
-    rename(nvim)
-    assert "totalamount" in nvim.screen
-    nvim.press("<Esc>")
+def last_message(nvim):
+    return nvim.lua("return vim.fn.execute('1messages')").strip()
+
+
+def test_escape_hides_and_the_edit_returns_when_asked_for(nvim):
+    rename(nvim, leave="")
+    nvim.press("<Esc>", "<Esc>")
     assert "Tab" not in nvim.screen
     nvim.press(":ReactorSuggest<CR>")
-    assert "if total(items)" in nvim.screen
+    assert "if totalamount(items)" in nvim.screen
+
+
+@pytest.mark.parametrize("reject", ["<M-BS>", ":ReactorReject<CR>"])
+def test_a_rejected_edit_does_not_return_and_the_editor_says_so(nvim, project, reject):
+    (project / "checkout.py").unlink()
+    rename(nvim)
+    assert "totalamount" in nvim.screen
+    nvim.press(reject, ":ReactorSuggest<CR>")
+    assert "Tab" not in nvim.screen
+    assert "nothing to suggest: the edit that it found was rejected" in last_message(nvim)
+
+
+@pytest.mark.parametrize("leave", ["<Esc>", ""], ids=["normal", "insert"])
+def test_one_key_takes_a_whole_rename_as_one_undo_in_each_file(nvim, project, leave):
+    rename(nvim, leave)
+    assert "S-Tab  all" in nvim.screen
+    nvim.press("<S-Tab>")
+    assert (nvim.place, nvim.text) == ("pricing.py:1", PRICING.replace("total", "amount"))
+    assert last_message(nvim) == f"reactor: {WHY}: 3 edits in 2 files"
+    assert "Tab" not in nvim.screen
+    nvim.press("<Esc>", "u")
+    assert nvim.text == PRICING.replace("total", "amount", 1)
+    nvim.press(":buffer checkout.py<CR>")
+    assert nvim.text == CHECKOUT.replace("total", "amount")
+    nvim.press("u")
+    assert nvim.text == CHECKOUT == (project / "checkout.py").read_text()
+
+
+def test_a_rename_is_made_in_no_file_if_one_cannot_be_changed(nvim):
+    nvim.press(":edit checkout.py<CR>", ":setlocal nomodifiable<CR>")
+    rename(nvim)
+    nvim.press("<S-Tab>")
+    assert nvim.text == PRICING.replace("total", "amount", 1)
+    assert last_message(nvim) == "reactor: nothing was renamed: checkout.py is not modifiable"
+
+
+def test_typing_right_after_the_key_stops_the_rename(nvim):
+    rename(nvim)
+    nvim.press("<S-Tab>O# note<Esc>")
+    assert nvim.text == "# note\n" + PRICING.replace("total", "amount", 1)
 
 
 def test_undo_takes_back_one_accept_and_the_edit_does_not_return(nvim):

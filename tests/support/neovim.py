@@ -28,7 +28,7 @@ class Neovim:
             stdout=subprocess.PIPE,
             bufsize=0,
             cwd=folder,
-            env={"HOME": str(home), "PATH": path, "LANG": "C.UTF-8"},
+            env={"HOME": str(home), "PATH": path, "LANG": "C.UTF-8", "PYTHONPATH": str(_ROOT)},
         )
 
     def close(self):

@@ -4,7 +4,12 @@ return {
   root_markers = { ".git" },
   capabilities = {
     textDocument = { inlineCompletion = { dynamicRegistration = false } },
-    experimental = { inlineEdits = true, crossFileEdits = true, unopenedFileEdits = true },
+    experimental = {
+      inlineEdits = true,
+      crossFileEdits = true,
+      unopenedFileEdits = true,
+      silenceReasons = true,
+    },
   },
   on_exit = vim.schedule_wrap(function(_, _, client_id)
     require("reactor.progress").forget(client_id)

@@ -2,6 +2,7 @@
 
 const vscode = require("vscode");
 const { SCHEMES } = require("./documents");
+const { tellWhySilent } = require("./messages");
 
 /** @import { Command } from "./protocol" */
 /** @import { Server } from "./server" */
@@ -53,8 +54,11 @@ class Completions {
     // Someone who presses Tab through a series of edits must not take ghost text by surprise.
     if (!explicit && this.#suggestions.madeLastChangeTo(document)) return;
     const { version } = document;
-    const completion = await this.#server.completion({ document, position, explicit, token });
-    if (!completion || token.isCancellationRequested || document.version !== version) return;
+    const question = { document, position, explicit, token };
+    const { completion, reason } = await this.#server.completion(question);
+    if (token.isCancellationRequested || document.version !== version) return;
+    if (reason) tellWhySilent(reason);
+    if (!completion) return;
 
     // Beside its list, VS Code shows only what continues the selected entry, from its start.
     // It gets other text too, which it keeps for when the list closes.

@@ -2,6 +2,7 @@
 
 const vscode = require("vscode");
 const { Completions } = require("./completions");
+const { tellWhySilent } = require("./messages");
 const { withoutLinks } = require("./protocol");
 const { Server } = require("./server");
 const { Status } = require("./status");
@@ -18,6 +19,8 @@ function activate(context) {
     reactor,
     commands.registerCommand("reactor.suggest", () => reactor.suggest()),
     commands.registerCommand("reactor.accept", () => reactor.suggestions?.jumpOrAccept()),
+    commands.registerCommand("reactor.acceptRename", () => reactor.suggestions?.acceptRename()),
+    commands.registerCommand("reactor.hide", () => reactor.suggestions?.hide()),
     commands.registerCommand("reactor.reject", () => reactor.suggestions?.reject()),
     commands.registerCommand("reactor.rejectCompletion", () => reactor.completions?.reject()),
     commands.registerCommand("reactor.snooze", () => reactor.snoozeOrWake()),
@@ -79,7 +82,8 @@ class Reactor {
 
   async suggest() {
     this.completions?.hide();
-    await this.suggestions?.suggest();
+    if (this.suggestions) await this.suggestions.suggest();
+    else tellWhySilent("the server is not running");
   }
 
   async snoozeOrWake() {

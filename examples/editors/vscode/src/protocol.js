@@ -13,6 +13,20 @@ const vscode = require("vscode");
  * @property {Range} range
  * @property {string} text
  * @property {Command} command
+ * @property {boolean} [isRename]
+ */
+
+/**
+ * @typedef {object} DocumentEdit
+ * @property {{ uri: string, version: number }} textDocument
+ * @property {{ range: Range, newText: string }[]} edits
+ */
+
+/**
+ * @typedef {object} RenameEdits
+ * @property {string} message
+ * @property {DocumentEdit[]} documentChanges
+ * @property {string[]} unopened The files to open before asking again.
  */
 
 /**
@@ -22,6 +36,7 @@ const vscode = require("vscode");
  * @property {vscode.Range} range
  * @property {string} text
  * @property {Command} command It reports acceptance, and its title explains the edit.
+ * @property {boolean} isRename It is part of a rename that one key can finish.
  */
 
 /** @param {vscode.TextDocument} document */
@@ -37,17 +52,23 @@ function fromPosition({ line, character }) {
   return { line, character };
 }
 
+/** @param {Range} range */
+function toRange({ start, end }) {
+  return new vscode.Range(start.line, start.character, end.line, end.character);
+}
+
 /**
  * @param {InlineEdit} edit
  * @returns {Edit}
  */
-function toEdit({ textDocument, range: { start, end }, text, command }) {
+function toEdit({ textDocument, range, text, command, isRename = false }) {
   return {
     uri: vscode.Uri.parse(textDocument.uri),
     version: textDocument.version ?? null,
-    range: new vscode.Range(start.line, start.character, end.line, end.character),
+    range: toRange(range),
     text,
     command,
+    isRename,
   };
 }
 
@@ -60,4 +81,4 @@ function withoutLinks(message) {
   return message.replaceAll("](", "] (");
 }
 
-module.exports = { fromPosition, identify, toEdit, withoutLinks };
+module.exports = { fromPosition, identify, toEdit, toRange, withoutLinks };

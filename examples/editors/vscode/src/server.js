@@ -8,7 +8,7 @@ const { isServed, syncDocuments, watchFiles } = require("./documents");
 const { Progress } = require("./progress");
 const { fromPosition, identify, toEdit, withoutLinks } = require("./protocol");
 
-/** @import { Command, Completion, InlineEdit } from "./protocol" */
+/** @import { Command, Completion, InlineEdit, RenameEdits } from "./protocol" */
 
 /**
  * @typedef {object} Question
@@ -30,7 +30,12 @@ const CAPABILITIES = {
   workspace: { didChangeWatchedFiles: { dynamicRegistration: true } },
   textDocument: { synchronization: { didSave: true }, inlineCompletion: {} },
   window: { workDoneProgress: true },
-  experimental: { inlineEdits: true, crossFileEdits: true, unopenedFileEdits: true },
+  experimental: {
+    inlineEdits: true,
+    crossFileEdits: true,
+    unopenedFileEdits: true,
+    silenceReasons: true,
+  },
 };
 const TRIGGER = { explicit: 1, automatic: 2 };
 const EXIT_GRACE_MS = 2000;
@@ -90,14 +95,27 @@ class Server {
   /** @param {Question} question */
   async nextEdit(question) {
     const answer = await this.#ask("textDocument/copilotInlineEdit", question);
-    return /** @type {{ edits: InlineEdit[] } | undefined} */ (answer)?.edits.map(toEdit).at(0);
+    const { edits, reason } = /** @type {{ edits?: InlineEdit[], reason?: string }} */ (answer);
+    return { edit: edits?.map(toEdit).at(0), reason };
   }
 
   /** @param {Question} question */
   async completion(question) {
-    if (!this.#completes) return;
+    if (!this.#completes) return {};
     const answer = await this.#ask("textDocument/inlineCompletion", question);
-    return /** @type {{ items: Completion[] } | undefined} */ (answer)?.items.at(0);
+    const { items, reason } = /** @type {{ items?: Completion[], reason?: string }} */ (answer);
+    return { completion: items?.at(0), reason };
+  }
+
+  /** @param {Command} command The one that came with an edit of the rename. */
+  async renameEdits(command) {
+    const answer = await this.#connection.request("reactor/renameEdits", command);
+    return /** @type {RenameEdits} */ (answer);
+  }
+
+  /** @param {Command} command The one that came with the edit. */
+  hide(command) {
+    this.#execute("reactor.hide", command.arguments);
   }
 
   /** @param {Command} command The one that came with the edit or the completion. */
@@ -163,13 +181,14 @@ class Server {
    * @param {Question} question
    */
   async #ask(method, { document, position, explicit, token }) {
-    if (!isServed(document)) return;
+    if (!isServed(document)) return { reason: "this kind of document is not served" };
     const params = {
       textDocument: identify(document),
       position: fromPosition(position),
       context: { triggerKind: explicit ? TRIGGER.explicit : TRIGGER.automatic },
     };
-    return this.#connection.request(method, params, token).catch((fault) => this.#note(fault));
+    const answer = this.#connection.request(method, params, token);
+    return (await answer.catch((fault) => this.#note(fault))) ?? {};
   }
 
   /**

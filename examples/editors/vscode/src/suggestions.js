@@ -1,7 +1,9 @@
-// Decides when to ask for a next edit, and what Tab and Esc do with it.
+// Decides when to ask for a next edit, and what the keys do with it.
 
 const vscode = require("vscode");
 const { isServed } = require("./documents");
+const { tellWhySilent } = require("./messages");
+const { finishRename } = require("./rename");
 const { isAt, isIn, View } = require("./view");
 
 /** @import { Edit } from "./protocol" */
@@ -48,8 +50,7 @@ class Suggestions {
   }
 
   async suggest() {
-    await this.#ask(true);
-    if (!this.#edit) vscode.window.setStatusBarMessage("Reactor has nothing to suggest", 3000);
+    await this.#ask(true, tellWhySilent);
   }
 
   async jumpOrAccept() {
@@ -59,6 +60,30 @@ class Suggestions {
     // The key can arrive before VS Code has learnt that the edit is gone.
     if (!editor || !edit) await vscode.commands.executeCommand("tab");
     else await (isAt(editor, edit) ? this.#accept(editor, edit) : this.#jump(editor, edit));
+  }
+
+  async acceptRename() {
+    const document = vscode.window.activeTextEditor?.document;
+    const edit = this.#shown;
+    if (this.#jumping || this.#applying) return;
+    if (!document || !edit?.isRename) return;
+    this.#applying = true;
+    this.#clear();
+    try {
+      if (await finishRename(this.#server, edit.command)) {
+        this.#server.accept(edit.command);
+        this.#accepted = { ...edit, uri: document.uri, version: document.version };
+      }
+    } finally {
+      this.#applying = false;
+      this.refresh();
+    }
+  }
+
+  hide() {
+    if (!this.#shown) return;
+    this.#server.hide(this.#shown.command);
+    this.#clear();
   }
 
   reject() {
@@ -98,15 +123,20 @@ class Suggestions {
     if (contentChanges.length && isServed(document)) this.refresh();
   }
 
-  /** @param {boolean} explicit */
-  async #ask(explicit) {
+  /**
+   * @param {boolean} explicit
+   * @param {(reason: string | undefined) => void} [onSilence]
+   */
+  async #ask(explicit, onSilence) {
     this.#cancel();
     const editor = vscode.window.activeTextEditor;
-    if (!editor) return;
+    if (!editor) return onSilence?.("no file has the focus");
     const { token } = (this.#request = new vscode.CancellationTokenSource());
     const place = { document: editor.document, position: editor.selection.active };
-    const edit = await this.#server.nextEdit({ ...place, explicit, token });
-    if (!token.isCancellationRequested) this.#show(edit);
+    const { edit, reason } = await this.#server.nextEdit({ ...place, explicit, token });
+    if (token.isCancellationRequested) return;
+    this.#show(edit);
+    if (!edit) onSilence?.(reason);
   }
 
   /**
@@ -166,6 +196,7 @@ class Suggestions {
   #show(edit) {
     this.#edit = edit;
     void vscode.commands.executeCommand("setContext", "reactor.shown", this.#shown !== undefined);
+    void vscode.commands.executeCommand("setContext", "reactor.renameShown", this.#shown?.isRename);
     this.#view.draw(this.#shown);
   }
 }

@@ -78,9 +78,10 @@ function isInSight(editor, edit) {
  */
 function labels(editor, edit) {
   const { line } = edit.range.start;
+  const why = edit.command.title + (edit.isRename ? " · Shift+Tab for all" : "");
   /** @type {(at: number, action: string) => vscode.DecorationOptions[]} */
   const label = (at, action) => [
-    after(editor.document.lineAt(at).range.end, `Tab to ${action} · ${edit.command.title}`),
+    after(editor.document.lineAt(at).range.end, `Tab to ${action} · ${why}`),
   ];
   if (editor !== vscode.window.activeTextEditor) return [];
   if (isInSight(editor, edit)) return label(line, isAt(editor, edit) ? "accept" : "jump");

@@ -162,10 +162,14 @@ end
 --- Asks for a completion at the cursor. The server does the waiting, so there is no timer here.
 function M.ask(trigger)
   local client, place = server.here(), here()
+  local is_automatic = trigger == server.AUTOMATIC
   if not (client and client.server_capabilities.inlineCompletionProvider and is_typing()) then
+    if not is_automatic then
+      local reason = client and "completions show only in insert mode, and not in a macro"
+      server.tell_why_silent(reason or server.NOT_ATTACHED)
+    end
     return
   end
-  local is_automatic = trigger == server.AUTOMATIC
   if is_automatic and (vim.deep_equal(place, awaited) or edits.made_last_change()) then
     return
   end
@@ -180,6 +184,8 @@ function M.ask(trigger)
       local text = item.insertText:gsub("\r\n?", "\n")
       offer = { client = client, command = item.command, text = text, place = place }
       M.refresh()
+    elseif is_current and not (is_automatic or offer) then
+      server.tell_why_silent(result and result.reason)
     end
   end, place.buffer)
 end

@@ -1,14 +1,18 @@
--- Asks for the next edit, and lets Tab take it and Esc reject it.
+-- Asks for the next edit, and lets keys take it, hide it or reject it.
 
 local keys = require("reactor.keys")
 local menus = require("reactor.menus")
 local preview = require("reactor.preview")
+local rename = require("reactor.rename")
 local server = require("reactor.server")
 local undo = require("reactor.undo")
 
 local api = vim.api
 
 local M = {}
+
+--- The keys of `rename` and `reject`, or false for none.
+M.keys = {} ---@type table<string, string|false>
 
 ---@class reactor.Offer
 ---@field client vim.lsp.Client
@@ -63,6 +67,10 @@ local function jump(offer)
   end
 end
 
+local function note_accept(buffer)
+  accepted = { buffer = buffer, version = vim.lsp.util.buf_versions[buffer] }
+end
+
 local function accept(offer)
   local edit = offer.edit
   local row, column = preview.locate(edit.range["end"])
@@ -79,7 +87,7 @@ local function accept(offer)
   end
   api.nvim_buf_del_extmark(0, marks, finish)
   next_trigger = offer.trigger
-  accepted = { buffer = offer.buffer, version = vim.lsp.util.buf_versions[offer.buffer] }
+  note_accept(offer.buffer)
   server.accept(offer.client, edit.command)
 end
 
@@ -94,14 +102,38 @@ local function on_tab()
   end
 end
 
+local function on_rename_key()
+  local offer = shown
+  M.clear()
+  if menus.want_tab() or vim.snippet.active({ direction = -1 }) or not is_current(offer) then
+    return false
+  end
+  rename.finish(offer.client, offer.edit.command, function()
+    note_accept(offer.buffer)
+  end)
+end
+
 local function on_escape()
+  server.hide(shown.client, shown.edit.command)
+  M.clear()
+end
+
+--- Rejects the edit on screen, so that it does not return.
+function M.reject()
+  if not shown then
+    return server.tell("no edit is shown")
+  end
   server.reject(shown.client, shown.edit.command)
   M.clear()
 end
 
+local function rename_key()
+  return shown.edit.isRename and M.keys.rename
+end
+
 local function redraw()
   if shown and is_current(shown) then
-    preview.draw(shown.edit)
+    preview.draw(shown.edit, rename_key())
   end
 end
 
@@ -112,11 +144,16 @@ local function show()
     return
   end
   shown = awaited
-  keys.borrow("n", "<Tab>", on_tab)
   keys.borrow("n", "<Esc>", on_escape)
+  if M.keys.reject then
+    keys.borrow("n", M.keys.reject, M.reject)
+  end
   -- Completion plug-ins map Tab as insert mode starts, and must find the user's mapping there.
-  if vim.fn.mode():find("^[iR]") then
-    keys.borrow("i", "<Tab>", on_tab)
+  for _, mode in ipairs(vim.fn.mode():find("^[iR]") and { "n", "i" } or { "n" }) do
+    keys.borrow(mode, "<Tab>", on_tab)
+    if rename_key() then
+      keys.borrow(mode, rename_key(), on_rename_key)
+    end
   end
   redraw()
 end
@@ -137,11 +174,13 @@ function M.made_last_change()
 end
 
 --- Asks for the next edit. The server waits for a pause, and drops a request that typing overtakes.
-function M.ask(trigger)
+---@param on_silence? fun(reason: string?)
+function M.ask(trigger, on_silence)
+  on_silence = on_silence or function() end
   M.clear()
   local client, buffer = server.here(), api.nvim_get_current_buf()
   if not client or not vim.bo.modifiable then
-    return
+    return on_silence(client and "this buffer is not modifiable" or server.NOT_ATTACHED)
   end
   local version = vim.lsp.util.buf_versions[buffer]
   local offer = { client = client, buffer = buffer, version = version, trigger = trigger }
@@ -152,6 +191,8 @@ function M.ask(trigger)
     offer.edit = result and result.edits[1]
     if offer.edit and offer == awaited then
       show()
+    elseif offer == awaited then
+      on_silence(result and result.reason)
     end
   end, buffer)
 end

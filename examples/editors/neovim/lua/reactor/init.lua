@@ -10,7 +10,14 @@ local server = require("reactor.server")
 
 local api = vim.api
 
-local KEYS = { accept = "<Tab>", word = "<M-Right>", line = "<M-Down>", dismiss = "<C-e>" }
+local KEYS = {
+  accept = "<Tab>",
+  word = "<M-Right>",
+  line = "<M-Down>",
+  dismiss = "<C-e>",
+  rename = "<S-Tab>",
+  reject = "<M-BS>",
+}
 -- The server gives a control that is null back to the settings file.
 local UNSET = {
   on_request = vim.NIL,
@@ -52,8 +59,11 @@ end
 local function create_commands()
   api.nvim_create_user_command("ReactorSuggest", function()
     clear()
-    edits.ask(server.EXPLICIT)
-  end, { desc = "Ask for the next edit now" })
+    edits.ask(server.EXPLICIT, server.tell_why_silent)
+  end, { desc = "Ask for the next edit now, or for one that was hidden" })
+  api.nvim_create_user_command("ReactorReject", edits.reject, {
+    desc = "Reject the edit that is shown, so that it does not return",
+  })
   api.nvim_create_user_command("ReactorComplete", function()
     completions.ask(server.EXPLICIT)
   end, { desc = "Ask for a completion now, in insert mode" })
@@ -71,7 +81,7 @@ local M = {}
 ---@field disabled? string[]
 ---@field completions? boolean
 ---@field completion_confidence? number
----@field keys? table<"accept"|"word"|"line"|"dismiss", string|false> The keys of a completion.
+---@field keys? table<"accept"|"word"|"line"|"dismiss"|"rename"|"reject", string|false>
 ---@field progress? boolean Whether to show the indexing of the workspace.
 
 --- Starts suggesting. Call it again to change the options.
@@ -88,6 +98,7 @@ function M.setup(options)
   clear()
   configure(options)
   completions.keys = vim.tbl_extend("force", KEYS, options.keys or {})
+  edits.keys = completions.keys
 
   local group = api.nvim_create_augroup("reactor", {})
   highlights.define()

@@ -116,11 +116,18 @@ local function draw_change(edit)
   return added[first] or 0
 end
 
-local function draw_label(row, added, words)
+local function draw_label(row, added, words, rename_key)
   words = " " .. words:gsub("%c", " ")
   local chunks = { { "  " }, { " Tab ", "ReactorKey" }, { words, "ReactorExplanation" } }
+  if rename_key then
+    local name = (" %s "):format(rename_key:match("^<(.*)>$") or rename_key)
+    vim.list_extend(chunks, { { " " }, { name, "ReactorKey" }, { " all", "ReactorExplanation" } })
+  end
+  local label = vim.iter(chunks):fold("", function(text, chunk)
+    return text .. chunk[1]
+  end)
   local window = vim.fn.getwininfo(api.nvim_get_current_win())[1]
-  local needed = added + vim.fn.strdisplaywidth(line(row) .. "    Tab " .. words)
+  local needed = added + vim.fn.strdisplaywidth(line(row) .. " " .. label)
   local fits = needed <= window.width - window.textoff
   -- A line below the window's last would be out of sight.
   local is_last = row + 1 >= vim.fn.line("w$") and vim.fn.line("w0") <= row
@@ -141,22 +148,21 @@ function M.clear(buffer)
   end
 end
 
-function M.draw(edit)
+--- Draws an edit and its label, which names `rename_key` if that is given.
+function M.draw(edit, rename_key)
   M.clear(0)
   local explanation, cursor = edit.command.title, vim.fn.line(".") - 1
   local number = edit.range.start.line + 1
   if not M.is_here(edit) then
-    return draw_label(cursor, 0, ("→ %s:%d  %s"):format(M.file_of(edit), number, explanation))
+    local words = ("→ %s:%d  %s"):format(M.file_of(edit), number, explanation)
+    return draw_label(cursor, 0, words, rename_key)
   end
   local row, added = M.locate(edit.range.start), draw_change(edit)
   if is_on_screen(row) then
-    draw_label(row, added, explanation)
+    draw_label(row, added, explanation, rename_key)
   else
-    draw_label(
-      cursor,
-      0,
-      ("%s line %d  %s"):format(row < cursor and "↑" or "↓", number, explanation)
-    )
+    local words = ("%s line %d  %s"):format(row < cursor and "↑" or "↓", number, explanation)
+    draw_label(cursor, 0, words, rename_key)
   end
 end
 

@@ -1,0 +1,121 @@
+"""Gives an editor all the remaining edits of a rename, which one key then takes."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from reactor.index.entries import WORD
+from reactor.jsonrpc import Id, Message, Response
+from reactor.lsp import protocol
+from reactor.lsp.documents import Documents
+from reactor.lsp.files import Files
+from reactor.lsp.offers import Offers
+from reactor.nes import Suggestion
+from reactor.nes.provider import LocalProvider
+from reactor.providers import PREDICTOR
+from reactor.providers.predictor.driver import predict
+from reactor.providers.predictor.rule import PROVEN
+from reactor.providers.predictor.rules import rename
+from reactor.session import Session, backstage
+from reactor.text import Edit
+from reactor.workspace import Change
+from reactor.workspace.events import Event
+
+_RENAMER = LocalProvider(PREDICTOR.name, partial(predict, rules=[rename.RULE]))
+
+_log = logging.getLogger("reactor")
+
+
+def is_proven_rename(suggestion: Suggestion) -> bool:
+    is_rename = suggestion.provider == PREDICTOR.name and suggestion.pattern in rename.RULE.patterns
+    return is_rename and suggestion.confidence == PROVEN
+
+
+class RenameEdits:
+    """Answers `reactor/renameEdits`.
+
+    It gives no edits while some lie in unopened files. The editor opens those and asks again, so
+    that every edit is made for a version of a buffer, which the editor can check.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        documents: Documents,
+        offers: Offers,
+        files: Files,
+        send: Callable[[Message], None],
+    ) -> None:
+        self._session, self._documents, self._offers = session, documents, offers
+        self._files, self._send = files, send
+        self._lanes, self._workspace = backstage(session).lanes, backstage(session).workspace
+        self._expected: dict[str, str] = {}
+        """The text that each document will have once the editor has made the last edits given."""
+        self._workspace.events.subscribe(self._mark_if_accepted)
+
+    def ask(self, request: Id, command: protocol.Command) -> None:
+        def answer(result: protocol.RenameEdits) -> None:
+            self._send(Response(request, result))
+
+        shown = self._offers.find(command)
+        if not (shown and is_proven_rename(shown)):
+            answer(protocol.RenameEdits("this suggestion is not part of a sure rename"))
+            return
+        # Otherwise the coming change would count as typing past the suggestion.
+        self._lanes.edits.feedback.hide()
+        serial = self._workspace.serial
+        with self._files.lending_all(_old_name(shown)):
+            search = self._lanes.search.all_from(
+                [_RENAMER], self._lanes.edits.requests.build(exhaustive=True)
+            )
+        has_left_out_files = self._files.has_left_out_files
+
+        def result(found: Sequence[Suggestion]) -> protocol.RenameEdits:
+            parts = [it for it in found if it.rule == shown.rule and is_proven_rename(it)]
+            return self._result(parts, serial, has_left_out_files)
+
+        def fail(error: Exception) -> None:
+            _log.error("%s failed", protocol.RENAME_EDITS, exc_info=error)
+            answer(protocol.RenameEdits(f"could not finish the rename: {error}"))
+
+        search.map(result).subscribe(answer, fail, scheduler=self._session.scheduler)
+
+    def _result(
+        self, parts: Sequence[Suggestion], serial: int, has_left_out_files: bool
+    ) -> protocol.RenameEdits:
+        documents = self._session.documents
+        bases = {it.uri: it.base for it in parts}
+        unopened = sorted(bases.keys() - documents.keys())
+        is_outdated = any(documents[uri].text is not bases[uri] for uri in bases.keys() & documents)
+        if is_outdated or serial != self._workspace.serial:
+            return protocol.RenameEdits("the text changed meanwhile, so nothing was renamed")
+        if not parts:
+            return protocol.RenameEdits("this rename has no sure edits left")
+        if unopened:
+            return protocol.RenameEdits("not every file could be opened", unopened=unopened)
+        edits = {
+            uri: Edit.of(each for it in parts if it.uri == uri for each in it.edit.replacements)
+            for uri in sorted(bases)
+        }
+        self._expected = {uri: edit.apply(bases[uri].value) for uri, edit in edits.items()}
+        count = sum(len(it.edit.replacements) for it in parts)
+        message = f"{parts[0].rule}: {_counted(count, 'edit')} in {_counted(len(edits), 'file')}"
+        # A rename that stays in one file is most likely of a local name, which no other file has.
+        if self._files.is_indexing or (has_left_out_files and len(edits) > 1):
+            message += "; not every file was searched"
+        changes = [self._documents.document_edit(uri, edit) for uri, edit in edits.items()]
+        return protocol.RenameEdits(message, changes)
+
+    def _mark_if_accepted(self, event: Event) -> None:
+        """Keeps the edits from being learned as the user's own, and from filling the history."""
+        if isinstance(event, Change) and self._expected.pop(event.uri, None) == event.after.value:
+            self._workspace.mark_accepted(event.uri)
+
+
+def _old_name(suggestion: Suggestion) -> str:
+    part = suggestion.edit.replacements[0]
+    return "".join(WORD.findall(suggestion.base.value[part.start : part.end])[-1:])
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
