@@ -54,7 +54,7 @@ def receipt(items):
 def both(a, b):
     return level(a) + level(b)
 `,
-  "orders.py": `from stock import level\r\n\r\nprint("🛒", level(1))\r\n`,
+  "picking.py": `from stock import level\r\n\r\nprint("🛒", level(1))\r\n`,
   "report.py": `from stock import level\n\nlow = level(2) < 3\n`,
   ...COMPLETION_FILES,
   // A workspace must not be able to choose the program.
@@ -186,7 +186,7 @@ async function story() {
     await press("Shift+Tab");
     await status("rename level to quantity: 6 edits in 3 files");
     await has("return quantity(a) + quantity(b)");
-    for (const name of ["stock.py", "orders.py", "report.py"]) {
+    for (const name of ["stock.py", "picking.py", "report.py"]) {
       assert.equal(fs.readFileSync(path.join(project, name), "utf8"), FILES[name]);
     }
   });
@@ -194,19 +194,11 @@ async function story() {
     await press("Control+z");
     await has("return level(a) + level(b)");
     await has("def quantity(item)");
-    await open("orders.py");
+    await open("picking.py");
     await has('print("🛒", quantity(1))');
     await press("Control+z");
     await has("from stock import level");
     await has("level(1))");
-  });
-  await step("the settings page shows the server's defaults", async () => {
-    await run("Preferences: Open Settings (UI)");
-    await page.locator(".settings-editor .suggest-input-container").click();
-    await page.keyboard.insertText("reactor.completionConfidence");
-    const field = page.locator('[data-key="reactor.completionConfidence"] input').first();
-    assert.equal(await field.inputValue(), "0.63");
-    await run("View: Close Editor");
   });
   await step("an untitled buffer gets suggestions", async () => {
     await press("Control+Alt+n");
@@ -236,6 +228,13 @@ async function story() {
       .getByText(/Reactor did not start.*min_confidnce/)
       .first()
       .waitFor();
+  });
+  await step("the settings page shows the server's defaults", async () => {
+    await run("Preferences: Open Settings (UI)");
+    await page.locator(".settings-editor .suggest-input-container").click();
+    await page.keyboard.insertText("reactor.completionConfidence");
+    const field = page.locator('[data-key="reactor.completionConfidence"] input').first();
+    assert.equal(await field.inputValue(), "0.63");
   });
 }
 
