@@ -166,10 +166,13 @@ export async function completionStory(step, configure) {
     await noGhost();
   });
   await step("a next edit waits while there is ghost text", async () => {
-    await retype(1, 1, "count", "size");
-    await shown("rename count to size");
+    // The dot comes first, since older edits wait while the last one does not parse.
     await goTo(5, 20);
     await type(".");
+    await retype(1, 1, "count", "size");
+    await shown("rename count to size");
+    await goTo(5, 21);
+    await run("Trigger Inline Suggestion");
     await ghost("render(");
     await quiet();
   });
