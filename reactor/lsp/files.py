@@ -1,12 +1,14 @@
 """The files that are not open: indexed in the background, and lent to requests a few at a time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from reactor.index import Status
 from reactor.index.entries import Stamp, read_source, stamp_of
 from reactor.jsonrpc import Message, Request
 from reactor.lsp import protocol
@@ -19,23 +21,14 @@ from reactor.workspace.unopened import snapshot_of
 
 WORKSPACE_CAPABILITY = {"workspaceFolders": {"supported": True, "changeNotifications": True}}
 
-_MOST_FILES = 12
-_MOST_CHARACTERS = 400_000
+_MOST_FILES, _MOST_CHARACTERS = 12, 400_000
+_MOST_FILES_FOR_A_RENAME, _MOST_CHARACTERS_FOR_A_RENAME = 200, 2_000_000
 _TIME_TO_SPEAK = 1.0
 _WATCHED_FILES = "workspace/didChangeWatchedFiles"
 
 
 class _FileEvents(Struct, frozen=True):
     changes: tuple[protocol.Folder, ...] = ()
-
-
-class _FolderEvent(Struct, frozen=True):
-    added: tuple[protocol.Folder, ...] = ()
-    removed: tuple[protocol.Folder, ...] = ()
-
-
-class _FolderEvents(Struct, frozen=True):
-    event: _FolderEvent
 
 
 class _Read(NamedTuple):
@@ -48,19 +41,26 @@ class Files:
     """Tells the index of the editor's folders and files, and lends requests the unopened ones.
 
     Nothing is read for an editor that shows neither completions nor edits in unopened files.
+
+    Attributes:
+        is_indexing: Whether the folders are still being read for the first time.
+        has_left_out_files: Whether a limit kept a file from the last request.
     """
 
     def __init__(
-        self, session: Session, send: Callable[[Message], None], shows_hints: Callable[[], bool]
+        self,
+        session: Session,
+        send: Callable[[Message], None],
+        shows_hints: Callable[[], bool],
+        fills_menu: Callable[[], bool],
     ) -> None:
         self.routes: dict[str, tuple[type, Callable[[Any], object]]] = {
             "initialized": (object, self._start_soon),
             _WATCHED_FILES: (_FileEvents, self._files_changed),
             "textDocument/didSave": (protocol.DidSave, self._saved),
-            "workspace/didChangeWorkspaceFolders": (_FolderEvents, self._folders_changed),
         }
         self._session, self._scheduler, self._send = session, session.scheduler, send
-        self._shows_hints = shows_hints
+        self._shows_hints, self._fills_menu = shows_hints, fills_menu
         self._index = backstage(session).index
         self.progress = Progress(send)
         self._folders: list[str] = []
@@ -72,6 +72,9 @@ class Files:
         self._barrels: dict[str, list[Path]] = {}
         self._found_in: object = None
         self._read: dict[str, _Read] = {}
+        self._renamed: str | None = None
+        self.is_indexing = self.has_left_out_files = False
+        self._index.progress.subscribe(self._note_progress)
         backstage(session).workspace.unopened = self
 
     def greet(self, params: protocol.Initialize) -> None:
@@ -94,9 +97,8 @@ class Files:
 
     def start(self, *_: object, completes: bool = False) -> None:
         """Starts to index what the editor needs, which is tokens too if it wants completions."""
-        completes = (completes or self._completes) and backstage(
-            self._session
-        ).lanes.completes_locally
+        completes = completes or self._completes or self._fills_menu()
+        completes = completes and backstage(self._session).lanes.completes_locally
         if completes:
             self._index.keep_tokens()
         if self._has_started or not ((completes and any(self._folders)) or self._is_wanted()):
@@ -108,6 +110,29 @@ class Files:
             watch = {"id": "files", "method": _WATCHED_FILES, "registerOptions": options}
             self._send(Request("watch", "client/registerCapability", {"registrations": [watch]}))
 
+    def change_folders(self, changes: protocol.FolderChanges) -> None:
+        removed = {real_path(folder.uri) for folder in changes.removed}
+        kept = [uri for uri in self._folders if real_path(uri) not in removed]
+        self._folders = kept + [folder.uri for folder in changes.added]
+        if self._has_started:
+            self._cover_folders()
+
+    def read_anew(self) -> None:
+        """Forgets all that was read, since some of it may have become secret."""
+        self._read = {}
+        if self._has_started:
+            self._index.cover(())
+            self._cover_folders()
+
+    @contextmanager
+    def lending_all(self, word: str) -> Iterator[None]:
+        """Lends the requests that are built meanwhile many more files: those that hold `word`."""
+        self._renamed, self._found_in = word, None
+        try:
+            yield
+        finally:
+            self._renamed = self._found_in = None
+
     def snapshots(self) -> Mapping[str, Snapshot]:
         if not self._is_wanted():
             self._read = {}
@@ -115,14 +140,17 @@ class Files:
         self.start()
         self._index.give_way()
         self._open = self._paths_in_editor()
-        leads = [lead for lead in leads_in(self._session.history) if real_path(lead[1])]
+        leads = self._leads()
         self._look_up(leads)
+        is_cut_short = any(len(it) >= self._most_files for it in self._found.values())
+        self.has_left_out_files = is_cut_short or self._index.files.is_full
         earlier, self._read = self._read, {}
-        room = _MOST_CHARACTERS
+        room = _MOST_CHARACTERS_FOR_A_RENAME if self._renamed else _MOST_CHARACTERS
         for uri, path in self._candidates(leads):
             read = earlier.get(uri)
             if not read or read.stamp != stamp_of(path):
                 read = _Read(path, stamp_of(path), snapshot_of(uri, read_source(path)))
+            self.has_left_out_files |= len(read.snapshot.text) > room
             if 0 < len(read.snapshot.text) <= room:
                 self._read[uri] = read
                 room -= len(read.snapshot.text)
@@ -133,6 +161,20 @@ class Files:
         if not read or read.path in self._paths_in_editor():
             return None
         return read.snapshot if read.stamp == stamp_of(read.path) else None
+
+    @property
+    def _most_files(self) -> int:
+        return _MOST_FILES_FOR_A_RENAME if self._renamed else _MOST_FILES
+
+    def _leads(self) -> list[tuple[str, str]]:
+        leads = leads_in(self._session.history)
+        if word := self._renamed:
+            origin = dict(leads).get(word) or backstage(self._session).workspace.active
+            leads = [(word, origin or "")]
+        return [lead for lead in leads if real_path(lead[1])]
+
+    def _note_progress(self, status: Status) -> None:
+        self.is_indexing = not status.is_done
 
     def _paths_in_editor(self) -> set[Path | None]:
         return set(map(real_path, (*self._session.documents, *self.out_of_step)))
@@ -159,7 +201,7 @@ class Files:
         if not (origin and document):
             return []
         text = document.text.value[:_MOST_CHARACTERS]
-        most = _MOST_FILES + len(self._open)
+        most = self._most_files + len(self._open)
         return likeliest(self._index.files, word, origin, text, most, self._barrels[uri])
 
     def _candidates(self, leads: list[tuple[str, str]]) -> list[tuple[str, Path]]:
@@ -177,7 +219,7 @@ class Files:
             for path in paths
             if path not in self._open
         }
-        chosen = barrels | dict(list(origins.items())[:_MOST_FILES])
+        chosen = barrels | dict(list(origins.items())[: self._most_files])
         return [(self._uri_of(path, origin), path) for path, origin in chosen.items()]
 
     def _uri_of(self, path: Path, origin: str) -> str:
@@ -197,13 +239,6 @@ class Files:
         real_path.cache_clear()
         for path in filter(None, (real_path(change.uri) for change in params.changes)):
             self._index.notice(path)
-
-    def _folders_changed(self, params: _FolderEvents) -> None:
-        removed = {real_path(folder.uri) for folder in params.event.removed}
-        kept = [uri for uri in self._folders if real_path(uri) not in removed]
-        self._folders = kept + [folder.uri for folder in params.event.added]
-        if self._has_started:
-            self._cover_folders()
 
     def _cover_folders(self) -> None:
         self._index.cover(filter(None, map(real_path, self._folders)))

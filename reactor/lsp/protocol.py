@@ -1,5 +1,6 @@
 """The parts of LSP and of Copilot's extension that the server uses. Other fields are ignored."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct, ValidationError, convert
@@ -10,9 +11,12 @@ T = TypeVar("T")
 
 INLINE_EDIT = "textDocument/copilotInlineEdit"
 INLINE_COMPLETION = "textDocument/inlineCompletion"
+COMPLETION = "textDocument/completion"
 ACCEPT = "github.copilot.didAcceptNextEditSuggestionItem"
 REJECT = "github.copilot.didRejectNextEditSuggestionItem"
 CODE_ACTION = "textDocument/codeAction"
+RENAME_EDITS = "reactor/renameEdits"
+HIDE = "reactor.hide"
 SNOOZE = "reactor.snooze"
 APPLY_ALL = "reactor.applyAll"
 GO_TO = "reactor.goTo"
@@ -20,6 +24,7 @@ QUICK_FIX = "quickfix"
 INCREMENTAL_SYNC = 2
 EXPLICIT_TRIGGER = 1
 AUTOMATIC_TRIGGER = 2
+INCOMPLETE_LIST_TRIGGER = 3
 EXIT_WITHOUT_SHUTDOWN = 1
 _HINT_SEVERITY = 4
 _ERROR_MESSAGE = 1
@@ -92,6 +97,15 @@ class ClientCapabilities(_Wire, frozen=True):
 
 class Folder(_Wire, frozen=True):
     uri: str
+
+
+class FolderChanges(_Wire, frozen=True):
+    added: tuple[Folder, ...] = ()
+    removed: tuple[Folder, ...] = ()
+
+
+class DidChangeFolders(_Wire, frozen=True):
+    event: FolderChanges
 
 
 class Initialize(_Wire, frozen=True):
@@ -167,11 +181,23 @@ class TextEdit(_Wire, frozen=True):
     new_text: str
 
 
-class InlineEdit(_Wire, frozen=True):
+class InlineEdit(_Wire, frozen=True, omit_defaults=True):
     text_document: DocumentId
     range: Range
     text: str
     command: Command
+    is_rename: bool = False
+
+
+class DocumentEdit(_Wire, frozen=True):
+    text_document: DocumentId
+    edits: Sequence[TextEdit]
+
+
+class RenameEdits(_Wire, frozen=True):
+    message: str
+    document_changes: Sequence[DocumentEdit] = ()
+    unopened: Sequence[str] = ()
 
 
 class InlineCompletion(_Wire, frozen=True):
