@@ -9,7 +9,7 @@ import click
 
 __all__ = ["main"]
 
-SUBCOMMANDS = ["chat", "doctor", "lsp", "next", "replay", "score", "serve"]
+SUBCOMMANDS = ["chat", "doctor", "lsp", "next", "replay", "score", "serve", "setup"]
 
 ERROR = 2
 INTERRUPTED = 130

@@ -23,9 +23,10 @@ _MODEST_CONFIDENCE = 0.5
 
 @click.command("doctor")
 def command() -> None:
-    """Show the settings in force here, and try each provider.
+    """Show the settings in force here, try each provider, and check the editors.
 
-    It exits with 1 if a provider fails, and with 2 if the settings are broken.
+    It exits with 1 if a provider fails or an editor that is set up cannot start reactor, and with 2
+    if the settings are broken.
     """
     import anyio
 
@@ -40,7 +41,21 @@ def command() -> None:
         click.echo(harmless(line))
     click.echo("\nProviders")
     results = [anyio.run(_try, name, trial) for name, trial in _trials(configuration.settings)]
-    sys.exit(0 if all(results) else FAULT_FOUND)
+    click.echo("\nEditors")
+    editors_work = _check_editors()
+    sys.exit(0 if all(results) and editors_work else FAULT_FOUND)
+
+
+def _check_editors() -> bool:
+    from reactor.editors import all_editors
+    from reactor.editors.checkup import examine
+
+    findings = [(it.title, *finding) for it in all_editors() if (finding := examine(it))]
+    for title, verdict, reason in findings:
+        click.echo(harmless(f"  {verdict:<6}  {title}: {reason}"))
+    if not findings:
+        click.echo("  Neovim, VS Code and Helix are not on your PATH. Others run `reactor lsp`.")
+    return all(verdict != "FAILED" for _, verdict, _ in findings)
 
 
 def _describe(configuration: "Configuration") -> Iterator[str]:
