@@ -20,14 +20,14 @@ from reactor.jsonrpc import (
 from reactor.lsp import protocol
 from reactor.lsp.actions import Actions
 from reactor.lsp.apply_all import ApplyAll
-from reactor.lsp.asks import Asks, answer_to
+from reactor.lsp.asks import Asks, result_of
 from reactor.lsp.controls import Controls
 from reactor.lsp.documents import Documents
 from reactor.lsp.files import WORKSPACE_CAPABILITY, Files
+from reactor.lsp.folder_settings import FolderSettings, paths_of
 from reactor.lsp.hints import Hints
 from reactor.lsp.offers import Offers
 from reactor.session import Session, backstage
-from reactor.settings import Settings
 
 _log = logging.getLogger("reactor")
 
@@ -43,20 +43,26 @@ class Server:
     """
 
     def __init__(
-        self, session: Session, send: Callable[[Message], None], controls: Controls
+        self,
+        session: Session,
+        send: Callable[[Message], None],
+        controls: Controls,
+        settings: FolderSettings,
     ) -> None:
         self.exit_code: int | None = None
         self._send = send
         self._is_initialized = self._is_shut_down = False
-        files = self._files = Files(session, send, lambda: self._hints.is_wanted)
+        files = self._files = Files(
+            session, send, lambda: self._hints.is_wanted, lambda: self._asks.fills_menu
+        )
         documents = self._documents = Documents(session, files)
         offers = Offers(session)
         controls.documents = session.documents
-        self._session, self._controls = session, controls
+        self._session, self._controls, self._settings = session, controls, settings
         self._apply_controls()
         asks = self._asks = Asks(session, documents, offers, controls, send)
         hints = self._hints = Hints(session, documents, offers, controls, send)
-        actions = self._actions = Actions(session, documents, offers, hints, send)
+        actions = self._actions = Actions(session, documents, offers, hints, controls, send)
         apply_all = self._apply_all = ApplyAll(session, documents, offers, hints, send)
         self._commands: dict[str, Callable[[protocol.Command], None]] = {
             protocol.ACCEPT: offers.accept,
@@ -76,6 +82,10 @@ class Server:
             "textDocument/didFocus": (protocol.DidFocus, documents.focus),
             "workspace/executeCommand": (protocol.Command, self._execute),
             "workspace/didChangeConfiguration": (protocol.DidChangeConfiguration, self._configure),
+            "workspace/didChangeWorkspaceFolders": (
+                protocol.DidChangeFolders,
+                self._change_folders,
+            ),
         }
 
     def receive(self, messages: Iterable[Message | Malformed]) -> None:
@@ -97,9 +107,9 @@ class Server:
             self._apply_all.catch_up()
             self._hints.catch_up()
 
-    def reload(self, read_settings: Callable[[], Settings]) -> None:
-        """Take up the controls of settings that have changed."""
-        self._control(lambda: self._controls.load(read_settings()))
+    def reload(self) -> None:
+        """Takes up the secrets and the controls of settings that have changed."""
+        self._read_settings()
         self._hints.catch_up()
 
     def shut_down(self) -> None:
@@ -118,6 +128,8 @@ class Server:
         method = message.method
         if method in _COPILOT_ONLY:
             self._hints.stop()
+        if method in (*_COPILOT_ONLY, protocol.INLINE_COMPLETION):
+            self._asks.stop_filling_menu()
         try:
             self._dispatch(message)
         except msgspec.ValidationError as error:
@@ -138,15 +150,23 @@ class Server:
         elif method == "initialize" and self._is_initialized:
             self._refuse(message, ErrorCode.INVALID_REQUEST, "initialize may come only once")
         elif method in self._asks.methods and isinstance(message, Request):
-            if method == protocol.INLINE_COMPLETION:
-                self._files.start(completes=True)
-            self._asks.ask(message.id, method, protocol.params_of(message, protocol.Ask))
+            self._ask(message)
         elif method == protocol.CODE_ACTION and isinstance(message, Request):
             self._actions.ask(message.id, protocol.params_of(message, protocol.CodeActions))
         elif method in self._routes:
             self._route(message)
         else:
             self._refuse(message, ErrorCode.METHOD_NOT_FOUND, f"unknown method {method!r}")
+
+    def _ask(self, request: Request) -> None:
+        params = protocol.params_of(request, protocol.Ask)
+        is_for_menu = request.method == protocol.COMPLETION and self._asks.fills_menu
+        if is_for_menu or request.method == protocol.INLINE_COMPLETION:
+            self._files.start(completes=True)
+        self._asks.ask(request.id, request.method, params)
+        if is_for_menu and not self._hints.shown:
+            # The request tells where the cursor is, and a move ends the search for a hint.
+            self._hints.outdate(params.text_document.uri)
 
     def _route(self, message: Request | Notification) -> None:
         kind, handler = self._routes[message.method]
@@ -168,7 +188,13 @@ class Server:
         self._actions.can_apply_all = has("workspace", "applyEdit")
         self._documents.sends_versions = has("workspace", "workspaceEdit", "documentChanges")
         takes_actions = has("text_document", "codeAction", "codeActionLiteralSupport")
-        self._hints.is_wanted = takes_actions and not has("experimental", "inlineEdits")
+        has_plug_in = has("experimental", "inlineEdits")
+        self._hints.is_wanted = takes_actions and not has_plug_in
+        self._asks.fills_menu = (
+            protocol.COMPLETION in self._asks.methods
+            and has("text_document", "completion")
+            and not (has_plug_in or has("text_document", "inlineCompletion"))
+        )
         options = params.initialization_options
         values = options.get("reactor", options) if isinstance(options, dict) else None
         self._control(lambda: self._controls.configure(values))
@@ -187,6 +213,9 @@ class Server:
             capabilities["codeActionProvider"] = {"codeActionKinds": [protocol.QUICK_FIX]}
         if protocol.INLINE_COMPLETION in self._asks.methods:
             capabilities["inlineCompletionProvider"] = True
+        if self._asks.fills_menu:
+            # At any trigger character Helix asks every server, so a space would open all menus.
+            capabilities["completionProvider"] = {"triggerCharacters": ["."]}
         return {"serverInfo": {"name": "reactor"}, "capabilities": capabilities}
 
     def _execute(self, command: protocol.Command) -> None:
@@ -209,6 +238,22 @@ class Server:
         if isinstance(params.settings, dict) and (values := params.settings.get("reactor")):
             self._control(lambda: self._controls.configure(values))
 
+    def _change_folders(self, params: protocol.DidChangeFolders) -> None:
+        added, removed = (paths_of(it) for it in (params.event.added, params.event.removed))
+        self._settings.change_folders(added, removed)
+        self._read_settings()
+        self._files.change_folders(params.event)
+
+    def _read_settings(self) -> None:
+        for folder, fault in self._settings.read_secrets().items():
+            self._send(
+                protocol.complaint(f"ignores {folder} until its settings are fixed: {fault}")
+            )
+        if backstage(self._session).workspace.set_extra_secrets(self._settings.secrets):
+            self._files.read_anew()
+            self._reconsider()
+        self._control(lambda: self._controls.load(self._settings.read()))
+
     def _snooze(self, command: protocol.Command) -> None:
         self._control(lambda: self._controls.snooze(*(command.arguments or ())[:1]))
 
@@ -218,9 +263,12 @@ class Server:
         except ValueError as error:
             self._send(protocol.complaint(f"kept its controls as they were: {error}"))
         else:
-            self._asks.cancel_all()
-            self._hints.outdate()
-            self._apply_controls()
+            self._reconsider()
+
+    def _reconsider(self) -> None:
+        self._asks.cancel_all()
+        self._hints.outdate()
+        self._apply_controls()
 
     def _apply_controls(self) -> None:
         lanes = backstage(self._session).lanes
@@ -232,6 +280,6 @@ class Server:
         if isinstance(message, Notification):
             return
         if message.method == protocol.INLINE_EDIT:
-            self._send(answer_to(message.id, message.method))
+            self._send(Response(message.id, result_of(message.method)))
         else:
             self._send(ErrorResponse(message.id, Failure(code, reason)))
