@@ -60,5 +60,5 @@ class Editor(Protocol):
 def require_recent(editor: Editor) -> None:
     """Raises SetupError if the editor is installed and too old."""
     if editor.program and (version := editor.version()) < (oldest := editor.oldest_version()):
-        has, needs = ("{}.{:02}".format(*it) for it in (version, oldest))
+        has, needs = ("{}.{}".format(*it) for it in (version, oldest))
         raise SetupError(f"{editor.program} is version {has}; upgrade it to {needs} or newer")

@@ -75,6 +75,7 @@ class Helix:
                     notes.append(f"Setup {error}.")
             elif own != value:
                 notes.append(f'Your own {".".join(keys)} stays. Reactor would use "{value}".')
+        # Lines that would only move are left where they are.
         files = [it for it in (languages, config) if _meaning(it) != _meaning(MarkedToml(it.path))]
         return self._plan(files, notes)
 
@@ -146,8 +147,10 @@ class Helix:
 
 
 def _meaning(file: MarkedToml) -> Data:
-    """Returns the file's data without the order of its languages, which the user may change."""
+    """Returns the file's data with the tables of each language merged, as Helix merges them."""
     data = file.data()
     if isinstance(tables := data.get("language"), list):
-        tables.sort(key=lambda it: str(it.get("name")))
+        data["language"] = merged = {}
+        for table in tables:
+            merged.setdefault(str(table.get("name")), {}).update(table)
     return data

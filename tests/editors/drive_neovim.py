@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from support.neovim import PROBES, Neovim
-from support.newcomer import FINISHED, STARTED, copy_example, set_up
+from support.newcomer import COMPLETED, STARTED, copy_example, is_renamed, set_up
 
 # Neovim must find reactor by what setup wrote, and not on the PATH.
 ONLY_GIT = f"vim.env.PATH = {json.dumps(str(Path(shutil.which('git')).parent))}\n"
@@ -21,23 +21,21 @@ ONLY_GIT = f"vim.env.PATH = {json.dumps(str(Path(shutil.which('git')).parent))}\
 
 def take_a_completion(nvim):
     nvim.press(":edit shop/pricing.py<CR>", "Go<CR><CR>def weight(items):<CR><C-u>")
-    nvim.press(*STARTED)
-    nvim.wait_until(f"select(2, screen():gsub(vim.pesc('{FINISHED}'), '')) == 2")
+    nvim.press(STARTED[:-1], STARTED[-1])
+    nvim.wait_until(f"select(2, screen():gsub(vim.pesc('{COMPLETED}'), '')) == 2")
     assert nvim.text.endswith(f"{STARTED}\n"), nvim.text
     nvim.press("<Tab>", "<Esc>")
-    assert nvim.text.count(FINISHED) == 2, nvim.text
+    assert nvim.text.count(COMPLETED) == 2, nvim.text
     print("ok: Tab took a completion")
 
 
 def take_a_rename(nvim, project):
-    nvim.press("4Gwcwsubtotal<Esc>")
+    nvim.press("4G0wcwsubtotal<Esc>")
     for _ in range(6):  # Each of three places takes a jump and an accept.
         nvim.wait_until("screen():find('Tab ', 1, true) ~= nil")
         nvim.press("<Tab>")
     nvim.press(":wall<CR>")
-    for name in ("pricing.py", "checkout.py"):
-        text = (project / "shop" / name).read_text()
-        assert "calc_total" not in text and "subtotal(" in text, text
+    assert is_renamed(project), nvim.screen
     print("ok: Tab took a rename across two files")
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 _EXAMPLE = Path(__file__).parents[2] / "examples/rename/before"
 
 STARTED = "    return sum(item.cen"
-FINISHED = "    return sum(item.cents * item.quantity for item in items)"
+COMPLETED = "    return sum(item.cents"
+"""A completion of STARTED gives at least this. The example has one such line already."""
 
 
 def environment(home):
@@ -23,3 +24,8 @@ def copy_example(home):
     project = shutil.copytree(_EXAMPLE, home / "demo")
     subprocess.run(["git", "init", "-q", project], check=True)
     return project
+
+
+def is_renamed(project):
+    texts = [(project / "shop" / name).read_text() for name in ("pricing.py", "checkout.py")]
+    return all("calc_total" not in text and "subtotal(" in text for text in texts)

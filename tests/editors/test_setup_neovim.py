@@ -1,0 +1,155 @@
+"""`reactor setup neovim` is tested by what a real Neovim makes of it."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support.setting_up import diagnosis, files_in, install_program, refusal, setup
+
+NVIM = shutil.which("nvim")
+PLUGIN = Path(__file__).parents[2] / "examples/editors/neovim"
+COMMAND = "vim.lsp.is_enabled('reactor') and vim.lsp.config.reactor.cmd"
+
+pytestmark = [
+    pytest.mark.skipif(not NVIM, reason="nvim is not on PATH"),
+    pytest.mark.usefixtures("reactor"),
+]
+
+
+@pytest.fixture
+def site(home):
+    (home / "bin/nvim").symlink_to(NVIM)
+    return home / ".local/share/nvim/site"
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def evaluate(expression):
+    report = f"+lua io.write(vim.json.encode({expression}))"
+    command = [NVIM, "--headless", "-n", "-i", "NONE", report, "+quit"]
+    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=True)
+    assert not done.stderr
+    return json.loads(done.stdout)
+
+
+def test_neovim_starts_this_very_executable(site, reactor):
+    setup("nvim")
+    assert evaluate(COMMAND) == [str(reactor), "lsp"]
+    assert {it.relative_to(PLUGIN) for it in files_in(PLUGIN)} < {
+        it.relative_to(site) for it in files_in(site)
+    }
+    assert diagnosis() == (0, f"ok Neovim: it starts {reactor}")
+
+
+def test_a_package_managers_link_is_not_followed(site, home, reactor, monkeypatch):
+    (home / "bin/reactor").symlink_to(reactor)
+    monkeypatch.setattr(sys, "argv", ["../bin/reactor"])
+    setup("neovim")
+    assert evaluate(COMMAND) == [str(home / "bin/reactor"), "lsp"]
+
+
+def test_python_is_kept_from_importing_the_users_project(site, home, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["reactor/__main__.py"])
+    write(home / "work/reactor/__init__.py", "raise SystemExit(9)")
+    setup("neovim")
+    assert subprocess.run([*evaluate(COMMAND), "--help"], capture_output=True).returncode == 0
+
+
+def test_it_goes_where_the_variables_say(site, home, reactor, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+    monkeypatch.setenv("NVIM_APPNAME", "other")
+    setup("neovim")
+    assert evaluate(COMMAND) == [str(reactor), "lsp"]
+
+
+def test_it_loads_after_the_paths_are_reset_as_lazy_nvim_does(site, home, reactor):
+    reset = """
+    vim.o.packpath = vim.env.VIMRUNTIME
+    vim.opt.runtimepath = { vim.fn.stdpath("data") .. "/site", vim.env.VIMRUNTIME }
+    """
+    write(home / ".config/nvim/init.lua", reset)
+    setup("neovim")
+    assert evaluate(COMMAND) == [str(reactor), "lsp"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("init.lua", "vim.lsp.config('reactor', { cmd = { '/bin/sh' } })"),
+        ("lsp/reactor.lua", "return { cmd = { '/bin/sh' } }"),
+        ("after/lsp/reactor.lua", "return { cmd = { '/bin/sh' } }"),
+    ],
+)
+def test_the_users_own_command_wins(site, home, file, text):
+    write(home / ".config/nvim" / file, text)
+    setup("neovim")
+    assert evaluate(COMMAND) == ["/bin/sh"]
+
+
+def test_the_users_own_options_win(site, home):
+    write(home / ".config/nvim/init.lua", "require('reactor').setup({ on_request = true })")
+    setup("neovim")
+    sent = "(function(it) vim.lsp.config.reactor.before_init(it) return it end)({})"
+    assert evaluate(sent)["initializationOptions"]["on_request"] is True
+
+
+def test_a_dry_run_names_each_file_and_writes_none(site):
+    said = setup("neovim", "--dry-run")
+    assert not site.exists()
+    setup("neovim")
+    assert all(str(it) in said for it in files_in(site))
+
+
+def test_a_second_run_changes_nothing_and_undo_leaves_only_the_users_files(site):
+    write(site / "lua/reactor/mine.lua", "return 1")
+    before = sorted(site.rglob("*"))
+    setup("neovim")
+    assert "already set up" in setup("neovim")
+    setup("neovim", "--undo")
+    assert sorted(site.rglob("*")) == before
+    assert "nothing to undo" in setup("neovim", "--undo")
+
+
+def test_a_file_of_the_users_is_not_overwritten(site):
+    write(site / "lsp/reactor.lua", "return {}")
+    assert "lsp/reactor.lua is not from reactor setup" in refusal("neovim")
+    assert files_in(site) == {site / "lsp/reactor.lua": b"return {}"}
+
+
+def test_an_older_plug_in_is_noticed_and_replaced(site):
+    setup("neovim")
+    gone = site / "lua/reactor/gone.lua"
+    write(gone, "-- `reactor setup neovim` wrote this file, and will replace it.\nreturn {}\n")
+    assert diagnosis() == (0, "note Neovim: its setup is out of date; run `reactor setup neovim`")
+    setup("neovim")
+    assert not gone.exists()
+
+
+def test_doctor_fails_only_an_editor_that_is_set_up_and_broken(site, reactor, monkeypatch):
+    assert diagnosis() == (0, "note Neovim: it is not set up; run `reactor setup neovim`")
+    setup("neovim")
+    monkeypatch.setattr(sys, "argv", ["reactor/__main__.py"])
+    code, said = diagnosis()
+    assert (code, "it starts another reactor" in said) == (0, True)
+    reactor.unlink()
+    code, said = diagnosis()
+    assert (code, said.endswith("cannot be found; run `reactor setup neovim`")) == (1, True)
+
+
+def test_an_old_neovim_is_refused(home):
+    install_program(home, "nvim", "#!/bin/sh\necho NVIM v0.9.5")
+    assert "is version 0.9; upgrade it to 0.11 or newer" in refusal("neovim")
+    code, said = diagnosis()
+    assert (code, "upgrade it" in said) == (0, True)
+
+
+def test_a_temporary_copy_of_reactor_warns(site, home, monkeypatch):
+    write(home / "cache/CACHEDIR.TAG", "")
+    monkeypatch.setattr(sys, "prefix", str(home / "cache/environment"))
+    assert "is in a cache" in setup("neovim")
