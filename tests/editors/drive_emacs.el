@@ -47,9 +47,9 @@
         (flymake-start)
 
         (goto-char (point-max))
-        (insert "\n\ndef weight(items):\n    return sum(item.cen")
+        (insert "\n\ndef weight(items):\n    return sum(item.cents * item.qua")
         (drive-until "a completion"
-                     (lambda () (completion-at-point) (drive-has "return sum(item.cents" 2)))
+                     (lambda () (completion-at-point) (drive-has "for item in items" 2)))
         (message "ok: completion-at-point took a completion")
 
         (goto-char (point-min))

@@ -55,7 +55,8 @@ def take_a_completion(helix):
     helix.type("def weight(items):")
     helix.press("Enter")
     helix.type(STARTED.lstrip())
-    helix.wait_for("cents *", times=2)  # Helix's own menu has only single words.
+    helix.press("C-x")  # Helix does not ask about keys that come while it awaits an answer.
+    helix.wait_for("quantity for", times=2)
     helix.press("Tab", "Enter")
     helix.leave_insert_mode()
     helix.wait_for(COMPLETED, times=2)

@@ -29,10 +29,10 @@ async function story() {
   await status(/^\s*Reactor$/);
   await open("pricing.py");
   await goTo(10, 1);
-  await type("\ndef weight(items):\nreturn sum(item.cents ");
-  await ghost("* item");
+  await type("\ndef weight(items):\nreturn sum(item.cents * item.quantity f");
+  await ghost("or");
   await press("Tab");
-  await until(async () => (await lines()).filter((it) => it.includes("cents * item")).length === 2);
+  await until(async () => (await lines()).filter((it) => it.includes("quantity for")).length === 2);
   console.log("ok: Tab took a completion");
 
   await retype(4, 5, "calc_total", "subtotal");

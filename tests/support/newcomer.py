@@ -7,8 +7,8 @@ from pathlib import Path
 
 _EXAMPLE = Path(__file__).parents[2] / "examples/rename/before"
 
-STARTED = "    return sum(item.cen"
-COMPLETED = "    return sum(item.cents"
+STARTED = "    return sum(item.cents * item.qua"
+COMPLETED = "    return sum(item.cents * item.quantity"
 """A completion of STARTED gives at least this. The example has one such line already."""
 
 
