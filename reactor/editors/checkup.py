@@ -28,7 +28,7 @@ def examine(editor: Editor) -> tuple[Verdict, str] | None:
 def _judge(editor: Editor, server: list[str] | None) -> tuple[Verdict, str]:
     setup = f"run `reactor setup {editor.name}`"
     if not server:
-        return "note", f"it is not set up; {setup}"
+        return "note", f"it is not set up, unless by hand; {setup}"
     program, place = editor.own_setting() or (server[0], None)
     if not (found := find(program)):
         remedy = f"correct {place}" if place else setup

@@ -150,7 +150,8 @@ def _meaning(file: MarkedToml) -> Data:
     """Returns the file's data with the tables of each language merged, as Helix merges them."""
     data = file.data()
     if isinstance(tables := data.get("language"), list):
-        data["language"] = merged = {}
+        merged: dict[str, Data] = {}
+        data["language"] = merged
         for table in tables:
             merged.setdefault(str(table.get("name")), {}).update(table)
     return data

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support.setting_up import diagnosis, files_in, install_program, refusal, setup
@@ -66,6 +67,12 @@ def test_it_goes_where_the_variables_say(site, home, reactor, monkeypatch):
     monkeypatch.setenv("NVIM_APPNAME", "other")
     setup("neovim")
     assert evaluate(COMMAND) == [str(reactor), "lsp"]
+
+
+def test_on_windows_it_goes_in_the_local_application_data(home, monkeypatch):
+    monkeypatch.setattr("reactor.editors.neovim.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setenv("LOCALAPPDATA", str(home / "Local"))
+    assert str(home / "Local/nvim-data/site/lsp") in setup("neovim", "--dry-run")
 
 
 def test_it_loads_after_the_paths_are_reset_as_lazy_nvim_does(site, home, reactor):
@@ -132,7 +139,8 @@ def test_an_older_plug_in_is_noticed_and_replaced(site):
 
 
 def test_doctor_fails_only_an_editor_that_is_set_up_and_broken(site, reactor, monkeypatch):
-    assert diagnosis() == (0, "note Neovim: it is not set up; run `reactor setup neovim`")
+    advice = "it is not set up, unless by hand; run `reactor setup neovim`"
+    assert diagnosis() == (0, f"note Neovim: {advice}")
     setup("neovim")
     monkeypatch.setattr(sys, "argv", ["reactor/__main__.py"])
     code, said = diagnosis()
