@@ -71,4 +71,6 @@ def test_every_link_leads_somewhere(page):
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w-]", "", it.lower().replace(" ", "-")) for it in headings]
+            assert anchor in [
+                re.sub(r"[^\w-]", "", it.lower().replace(" ", "-")) for it in headings
+            ]

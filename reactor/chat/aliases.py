@@ -4,34 +4,47 @@ from msgspec.structs import replace
 
 from reactor.chat.message import Message
 from reactor.chat.stores.codec import key_of
-from reactor.chat.stores.contract import Store
+from reactor.chat.stores.contract import NameRecord, Store
 
 
 async def resolve(store: Store, message: Message, alias: str) -> Message | None:
-    """Links a message's two names, and returns it under its session's. None if it is a repeat.
+    """Links a message's two names, and returns it under the one to store it under.
 
-    The names may lie on different servers, so no step touches both. The first in alphabetical order
-    is linked first, and so decides between workers that meet the same pair at once.
+    That is its session's name, unless earlier messages still wait under one of the two, which it
+    must follow. A repeat under either name gives None.
     """
     key = key_of(message)
     records = {name: await store.look_up(name, key) for name in (message.session, alias)}
-    linked = [record.session for record in records.values() if record.session]
-    if len(linked) == len(records):
-        session = linked[0]
-    else:
-        session = linked[0] if linked else max(records, key=lambda name: records[name].age)
-        if not linked:
-            session = await store.link(min(records), session, [*records])
-        # The session's own record comes first, since only that leads to all of its names.
-        for name in dict.fromkeys([session, *records]):
-            await store.link(name, session, [*records])
+    session = await _link(store, records)
     if any(record.has_key for record in records.values()):
         return None
-    return renamed(message, session)
+    return renamed(message, next((name for name in records if records[name].is_busy), session))
+
+
+async def _link(store: Store, records: dict[str, NameRecord]) -> str:
+    """Makes one session of the names and all that they are linked with, and returns its name.
+
+    The names may lie on different servers, so no step touches two. After a crash between two
+    steps, the next message that has both names finishes the work.
+    """
+    sessions = [*dict.fromkeys(record.session or name for name, record in records.items())]
+    if len(sessions) == 1 and all(record.session for record in records.values()):
+        return sessions[0]
+    known = {name: records.get(name) or await store.look_up(name) for name in sessions}
+    names = sorted({*records, *known, *(name for it in known.values() for name in it.names)})
+    session = max(known, key=lambda name: (bool(known[name].session), known[name].age))
+    await store.link(session, "", names)  # From here on, erasing the session finds them all.
+    if not any(record.session for record in records.values()):
+        # The first name's link decides between workers that meet the same pair at once.
+        session = await store.link(min(records), session, names)
+    merged = [name for name in known if name != session and known[name].session]
+    for name in dict.fromkeys([session, *names]):
+        await store.link(name, session, names, replacing=merged[0] if merged else "")
+    return session
 
 
 def renamed(message: Message, session: str) -> Message:
-    """Returns a message under its session's name, with its other one in the metadata."""
+    """Returns a message under a name, with its other one in the metadata."""
     other = message.alias if session == message.session else message.session
     metadata = message.metadata | {"alias": other}
     return replace(message, session=session, alias=None, metadata=metadata)

@@ -12,7 +12,7 @@ from reactor.chat.message import Message
 from reactor.chat.newer import Newer
 from reactor.chat.reporter import Reporter
 from reactor.chat.stores.codec import batch_of, entry_of
-from reactor.chat.stores.contract import Deadline, Receipt, Store
+from reactor.chat.stores.contract import Deadline, Receipt, Redirect, Store
 from reactor.chat.window import Timekeeper, Window
 from reactor.chat.write_order import WriteOrder
 from reactor.runtime import AnyioScheduler
@@ -38,9 +38,11 @@ class Pipeline:
         self._timekeeper = Timekeeper(window)
 
     async def put(self, message: Message) -> bool:
-        message, receipt = await self.writes.in_order(
-            message.session, partial(self._write, message)
-        )
+        write = partial(self._write, message)
+        # Every put takes its names in one order, so that two cannot wait for each other.
+        for name in sorted({message.session, message.alias or message.session}):
+            write = partial(self.writes.in_order, name, write)
+        message, receipt = await write()
         if receipt:  # A repeat gets none.
             self.wake(message.session, after=receipt.wait)
             self.newer.arrived(message.session)
@@ -57,9 +59,9 @@ class Pipeline:
         while True:
             timing = self._timekeeper.timing(message, anyio.current_time())
             answer = await self.store.put(entry_of(message, timing, is_resolved=is_resolved))
-            if not isinstance(answer, str):
+            if not isinstance(answer, Redirect):
                 return message, answer
-            message, is_resolved = renamed(message, answer), True
+            message, is_resolved = renamed(message, answer.session), True
 
     def wake(self, session: str, after: float | None) -> None:
         if after is not None:

@@ -1,45 +1,32 @@
 """uvicorn's HTTP connections, with the limits that a port facing the internet needs."""
 
 import asyncio
-import math
-import sys
 from collections.abc import Callable
 from typing import Any
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from reactor.http.receiver import MOST_AT_ONCE
 from reactor.http.requests import BODY_HAS_ARRIVED
 
 _LARGEST_HEAD = 64 * 2**10
-_OTHER_DESCRIPTORS = 64
-
-
-def most_connections() -> float:
-    """Returns how many senders leave enough file descriptors for the store and the bot."""
-    if sys.platform == "win32":
-        return math.inf
-    import resource
-
-    limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if limit == resource.RLIM_INFINITY:
-        return math.inf
-    return max(limit - MOST_AT_ONCE - _OTHER_DESCRIPTORS, limit // 2)
 
 
 class Connection(HttpToolsProtocol):
-    """A connection that, past the limit, displaces the one that has owed a request for longest.
+    """One client's connection. Past the limit, a new one closes the one that is longest idle.
 
     Args:
         waiting: The server's connections that have no whole request, longest first.
     """
 
-    def __init__(self, waiting: dict["Connection", None], limit: float, **rest: Any) -> None:
+    def __init__(self, waiting: dict["Connection", None], limit: int, **rest: Any) -> None:
         super().__init__(**rest)
         self._waiting, self._limit = waiting, limit
-        self._head_bytes: int | None = 0
-        self.parser = _Parser(self, self._head_without_upgrade)
+        self._head_bytes = 0
+        self._renew_parser()
+
+    def _renew_parser(self) -> None:
+        self.parser = _Parser(self, self._decline_upgrade)
         self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # As uvicorn's own.
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -55,16 +42,19 @@ class Connection(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        if self._head_bytes is not None:
-            self._head_bytes += len(data)
+        self._head_bytes += len(data)  # Until a body or the request's end. So trailers count too.
         super().data_received(data)
-        if (self._head_bytes or 0) > _LARGEST_HEAD and not self.transport.is_closing():
+        if self._head_bytes > _LARGEST_HEAD and not self.transport.is_closing():
             self.send_400_response("The URL and headers must be at most 64 KiB.")
 
     def on_headers_complete(self) -> None:
         if not self.parser.should_upgrade():
-            self._head_bytes = None
+            self._head_bytes = 0
             super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes = 0
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
         if not self.parser.should_upgrade():
@@ -79,10 +69,17 @@ class Connection(HttpToolsProtocol):
         if self.cycle.response_complete and self in self.connections:
             self._waiting[self] = None
 
-    def _head_without_upgrade(self) -> bytes:
+    def shutdown(self) -> None:
+        if self in self._waiting:
+            self.transport.close()
+        super().shutdown()
+
+    def _decline_upgrade(self, rest: bytes) -> None:
+        """Reads the request again without its `Upgrade` header."""
         start = b"%s %s HTTP/1.1\r\n" % (self.parser.get_method(), self.url)
-        lines = (b"%s: %s\r\n" % header for header in self.headers if header[0] != b"upgrade")
-        return start + b"".join(lines) + b"\r\n"
+        lines = [b"%s: %s\r\n" % header for header in self.headers if header[0] != b"upgrade"]
+        self._renew_parser()
+        httptools.HttpRequestParser.feed_data(self.parser, b"".join([start, *lines, b"\r\n", rest]))
 
 
 class _Parser(httptools.HttpRequestParser):
@@ -91,12 +88,12 @@ class _Parser(httptools.HttpRequestParser):
     Java's client, for one, offers HTTP/2 in this way by default.
     """
 
-    def __init__(self, protocol: Connection, plain_head: Callable[[], bytes]) -> None:
+    def __init__(self, protocol: Connection, decline: Callable[[bytes], None]) -> None:
         super().__init__(protocol)
-        self._plain_head = plain_head
+        self._decline = decline
 
     def feed_data(self, data: Any) -> None:
         try:
             super().feed_data(data)
         except httptools.HttpParserUpgrade as upgrade:
-            super().feed_data(self._plain_head() + data[upgrade.args[0] :])
+            self._decline(data[upgrade.args[0] :])

@@ -14,7 +14,6 @@ from reactor.chat.channels.standard_webhooks import signature_headers
 from reactor.http.addresses import is_loopback
 
 _CONNECT_TIMEOUT = 10.0
-MOST_AT_ONCE = 400  # Leaves file descriptors for the senders, under the usual limit of 1,024.
 _DOWN = frozenset({429, 502, 503, 504})  # What a busy bot says, or the proxy before a stopped one.
 
 
@@ -23,17 +22,17 @@ class NotAcceptedError(RuntimeError):
 
 
 class Receiver:
-    def __init__(self, url: httpx.URL, key: bytes | None, timeout: float) -> None:
+    def __init__(self, url: httpx.URL, key: bytes | None, timeout: float, at_once: int = 1) -> None:
         self._auth = (url.username, url.password) if url.userinfo else None
         self._url = url.copy_with(username="", password="")  # httpx logs it
-        self._key, self._timeout = key, timeout
+        self._key, self._timeout, self._at_once = key, timeout, at_once
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
         # Loading the certificates is a large share of the start-up time.
         is_secure = self._url.scheme == "https"
         tls = httpx.create_ssl_context() if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        self._room = anyio.Semaphore(MOST_AT_ONCE)
+        self._room = anyio.Semaphore(self._at_once)
         self._client = httpx.AsyncClient(
             auth=self._auth,
             verify=tls,

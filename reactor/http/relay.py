@@ -23,8 +23,9 @@ from reactor.chat import (
 )
 from reactor.chat.attempt import Handler
 from reactor.chat.limited_log import LimitedLog
+from reactor.http.descriptors import descriptor_shares
 from reactor.http.forwarding import forward_batch
-from reactor.http.receiver import MOST_AT_ONCE, NotAcceptedError, Receiver
+from reactor.http.receiver import NotAcceptedError, Receiver
 from reactor.runtime.task_group import open_task_group
 
 NOTIFY_TIMEOUT = 5.0
@@ -68,7 +69,7 @@ class Relay:
         serving.set()
         await inbox.serve(
             partial(forward_batch, bot, inbox) if isinstance(bot, Receiver) else bot,
-            concurrency=MOST_AT_ONCE,
+            concurrency=descriptor_shares().posts,
             attempts=self.attempts,
             tenants=self.tenants,
         )

@@ -13,7 +13,8 @@ import anyio
 import uvicorn
 
 from reactor.http.addresses import is_loopback
-from reactor.http.connections import Connection, most_connections
+from reactor.http.connections import Connection
+from reactor.http.descriptors import descriptor_shares
 from reactor.http.service import Service
 
 _BACKLOG = 1024
@@ -32,7 +33,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(service: Service, listener: socket.socket, tell: Callable[[str], None]) -> None:
-    connection: Any = partial(Connection, {}, most_connections())
+    connection: Any = partial(Connection, {}, descriptor_shares().connections)
     config = uvicorn.Config(
         service,
         http=connection,

@@ -24,6 +24,7 @@ from reactor.chat.window import as_window
 from reactor.http import metrics
 from reactor.http.addresses import web_url
 from reactor.http.chat import ChatRoutes, channel_of, why_no_route
+from reactor.http.descriptors import descriptor_shares
 from reactor.http.environment import Secrets
 from reactor.http.openapi import describe
 from reactor.http.receiver import Receiver
@@ -102,7 +103,8 @@ class Service:
         routes = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
         self._suggestions = SuggestionRoutes(providers, settings, secrets.token)
         routes += [*self._suggestions.routes, Route("/openapi.json", self._describe)]
-        if bot := handler or self._receiver("the forward URL", forward, forward_timeout):
+        posts, notices, _ = descriptor_shares()
+        if bot := handler or self._receiver("the forward URL", forward, forward_timeout, posts):
             self._relay = Relay(
                 store=store,
                 window=_with_queries_alone(window) if pass_queries else as_window(window),
@@ -110,8 +112,10 @@ class Service:
                 attempts=attempts,
                 tenants=tenants or _ONE_TENANT,
                 bot=bot,
-                notify=self._receiver("the notify URL", notify, NOTIFY_TIMEOUT),
-                notify_parked=self._receiver("the URL for parking", notify_parked, NOTIFY_TIMEOUT),
+                notify=self._receiver("the notify URL", notify, NOTIFY_TIMEOUT, notices),
+                notify_parked=self._receiver(
+                    "the URL for parking", notify_parked, NOTIFY_TIMEOUT, notices
+                ),
             )
             chat = ChatRoutes(self._open_inbox, secrets, self._counts, pass_queries=pass_queries)
             routes[:0] = chat.routes  # They are the busiest, so they are tried first.
@@ -160,8 +164,11 @@ class Service:
         finally:
             self._inbox = None
 
-    def _receiver(self, name: str, url: str | None, timeout: float) -> Receiver | None:
-        return Receiver(web_url(name, url), self._secrets.signing_key, timeout) if url else None
+    def _receiver(
+        self, name: str, url: str | None, timeout: float, at_once: int
+    ) -> Receiver | None:
+        key = self._secrets.signing_key
+        return Receiver(web_url(name, url), key, timeout, at_once) if url else None
 
     def _open_inbox(self) -> Inbox:
         if not self._is_open:
@@ -199,7 +206,7 @@ class Service:
         elif isinstance(error, BadMessageError):
             status, reason = 400, str(error)
         else:
-            if self._is_time_to_report("outage"):
+            if self._is_time_to_report(str(error)):
                 _log.error("requests get 503: %s", error)
             status, reason, headers = 503, "the store is unavailable", {"retry-after": "1"}
         # Only the provider sees the answer to a webhook, and the bot would just seem deaf.

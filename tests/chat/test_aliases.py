@@ -84,6 +84,56 @@ async def test_a_new_alias_joins_the_same_session(inbox):
     assert [(each.session, each.messages) for each in await inbox.waiting()] == [(NUMBER, 3)]
 
 
+async def deliver_all(inbox):
+    """Gives the sessions and texts of the batches that wait, and leaves the inbox open."""
+    batches = []
+
+    async def keep(batch):
+        batches.append((batch.session, batch.text))
+
+    for each in await inbox.waiting():
+        await inbox.flush(each.session)
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(inbox.serve, keep)
+        while await inbox.waiting():
+            pass
+        tasks.cancel_scope.cancel()
+    return batches
+
+
+async def test_messages_follow_those_that_waited_before_the_link(inbox):
+    await inbox.put(say(NUMBER, "yesterday"))
+    await deliver_all(inbox)
+    await inbox.put(say(HIDDEN, "a"))
+    await inbox.put(say(HIDDEN, "b"))
+    await inbox.put(Message(session=NUMBER, alias=HIDDEN, id="b", text="", kind="delete"))
+    await inbox.put(say(HIDDEN, "c"))
+    assert await deliver_all(inbox) == [(HIDDEN, "a c")]
+    await inbox.put(say(HIDDEN, "d"))
+    assert await deliver_all(inbox) == [(NUMBER, "d")]
+
+
+async def test_two_groups_of_names_become_one(inbox):
+    await inbox.put(say(NUMBER, "a", alias="phone"))
+    await inbox.put(say(HIDDEN, "b", alias="laptop"))
+    await inbox.put(say("laptop", "c", alias="phone"))
+    await deliver_all(inbox)
+    for name in NUMBER, HIDDEN, "phone", "laptop":
+        await inbox.put(say(name, name))
+    assert [each.messages for each in await inbox.waiting()] == [4]
+    assert await inbox.erase("laptop") == 4
+    assert await inbox.waiting() == []
+
+
+@pytest.mark.parametrize("anyio_backend", ["asyncio"])  # Trio starts tasks in any order.
+async def test_concurrent_puts_under_two_names_keep_their_order(inbox):
+    await inbox.put(say(NUMBER, "a"))
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(inbox.put, say(HIDDEN, "b", alias=NUMBER))
+        tasks.start_soon(inbox.put, say(NUMBER, "c"))
+    assert await deliver_all(inbox) == [(NUMBER, "a b c")]
+
+
 def test_an_alias_is_checked_like_a_session():
     assert say("a", "text", alias="a").alias is None
     with pytest.raises(BadMessageError, match="alias"):

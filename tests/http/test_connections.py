@@ -8,6 +8,7 @@ import pytest
 from support import service
 
 HOLA = {"session": "521", "id": "a", "text": "Hola"}
+LIMITED = ["sh", "-c", 'ulimit -n 128 && exec "$@"', "sh", *service.REACTOR]
 
 
 @pytest.fixture
@@ -27,8 +28,7 @@ def connect(worker):
 def test_more_idle_connections_than_descriptors_keep_nobody_out(
     bot, start_worker, flags, start, monkeypatch
 ):
-    limited = ["sh", "-c", 'ulimit -n 128 && exec "$@"', "sh", *service.REACTOR]
-    monkeypatch.setattr(service, "REACTOR", limited)
+    monkeypatch.setattr(service, "REACTOR", LIMITED)
     worker = start_worker(*flags)
     with ExitStack() as held:
         for number in range(300):
@@ -42,17 +42,23 @@ def test_more_idle_connections_than_descriptors_keep_nobody_out(
         assert bot.next_post().json["text"] == "Hola"
 
 
-def test_endless_headers_are_cut_off(start_worker, flags):
+@pytest.mark.parametrize(
+    "start",
+    [b"", b"transfer-encoding: chunked\r\n\r\n1\r\n{\r\n0\r\n"],
+    ids=["headers", "trailers"],
+)
+def test_endless_fields_are_cut_off(start_worker, flags, start):
     with connect(start_worker(*flags)) as sender, pytest.raises(ConnectionError):
-        sender.sendall(b"GET / HTTP/1.1\r\nx: ")
+        sender.sendall(b"POST /v1/chat/messages HTTP/1.1\r\n" + start + b"x: ")
         for _ in range(1000):
             sender.sendall(b"y" * 2**16)
 
 
-def test_a_request_that_offers_http_2_keeps_its_body(bot, start_worker, flags):
+@pytest.mark.parametrize("connection", ["Upgrade, HTTP2-Settings", "Upgrade, close"])
+def test_a_request_that_offers_http_2_keeps_its_body(bot, start_worker, flags, connection):
     worker = start_worker(*flags)
     offer = {
-        "connection": "Upgrade, HTTP2-Settings",
+        "connection": connection,
         "upgrade": "h2c",
         "http2-settings": "AAEAAEAA",
     }
@@ -61,6 +67,27 @@ def test_a_request_that_offers_http_2_keeps_its_body(bot, start_worker, flags):
         answer = worker.client.post("/v1/chat/messages", json=message, headers=offer)
         assert answer.json() == {"duplicate": False}
         assert bot.next_post().json["text"] == text
+
+
+def test_a_slow_bot_leaves_descriptors_for_the_senders(bot, start_worker, flags, monkeypatch):
+    monkeypatch.setattr(service, "REACTOR", LIMITED)
+    worker = start_worker(*flags)
+    bot.may_answer.clear()
+    for session in range(200):
+        assert worker.put(**HOLA | {"session": session}).is_success
+    with closing(HTTPConnection(worker.url.removeprefix("http://"))) as probe:
+        probe.request("GET", "/metrics")
+        assert b"reactor_chat_failures_total 0\n" in probe.getresponse().read()
+
+
+def test_half_a_request_does_not_disturb_a_shutdown(start_worker, flags):
+    worker = start_worker(*flags)
+    with connect(worker) as sender:
+        sender.sendall(b"POST /v1/chat/messages HTTP/1.1\r\ncontent-length: 9\r\n\r\n{")
+        assert worker.client.get("/healthz").is_success
+        worker.process.terminate()
+        worker.wait_for("Stopping")
+        assert (worker.process.stderr.read(), worker.process.wait()) == ("", 0)
 
 
 def test_it_starts_and_stops_on_a_loop_with_no_signal_handlers(start_worker, flags, monkeypatch):

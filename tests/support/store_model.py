@@ -11,6 +11,7 @@ from reactor.chat.stores.contract import (
     Deadline,
     NameRecord,
     Receipt,
+    Redirect,
     Sealed,
 )
 
@@ -115,8 +116,12 @@ class ModelStore:
         session, timing, now = self.sessions[entry.session], entry.timing, self.now
         if session.seen.get(entry.key, 0) > now:
             return None
-        if not entry.is_resolved and session.link not in (None, entry.session):
-            return session.link
+        if (
+            not entry.is_resolved
+            and session.link not in (None, entry.session)
+            and not session.queue
+        ):
+            return Redirect(session.link)
         session.seen[entry.key] = now + ms(REMEMBER_IDS)
         if timing.alone:
             self.flush(entry.session)
@@ -135,12 +140,16 @@ class ModelStore:
         session = self.sessions[name]
         kept = {each: until for each, until in session.seen.items() if until > self.now}
         age = (self.now + ms(REMEMBER_IDS) - min(kept.values())) / 1000 if kept else -1
-        return NameRecord(session.link, tuple(sorted(session.names)), age, key in kept)
+        return NameRecord(
+            session.link, tuple(sorted(session.names)), age, key in kept, bool(session.queue)
+        )
 
-    def link(self, name, to, names):
+    def link(self, name, to, names, replacing):
         session = self.sessions[name]
-        session.link, session.names = session.link or to, session.names.union(names)
-        return session.link
+        if session.link in (None, replacing):
+            session.link = to or None
+        session.names = session.names.union(names)
+        return session.link or ""
 
     def extend(self, name, seconds):
         session = self.sessions[name]

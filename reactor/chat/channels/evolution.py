@@ -88,6 +88,8 @@ def _is_protocol(message: Json) -> bool:
     contents = {key: value for key, value in message.items() if key not in _KEY_EXCHANGE}
     if message and not contents:
         return True
+    if find(message, "pollUpdateMessage.vote.selectedOptions") is not None:
+        return False  # Evolution has decrypted this vote.
     return any(key in _PROTOCOL or find(value, "encPayload") for key, value in contents.items())
 
 

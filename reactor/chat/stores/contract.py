@@ -53,12 +53,14 @@ class NameRecord(Struct, frozen=True):
         names: All that it was linked with, sorted.
         age: The seconds since its oldest remembered key was stored, or -1 if it has none.
         has_key: Whether the key that was asked about is among those.
+        is_busy: Whether it has a batch in its queue.
     """
 
     session: str | None
     names: tuple[str, ...]
     age: float
     has_key: bool
+    is_busy: bool
 
 
 class Receipt(Struct, frozen=True):
@@ -66,6 +68,12 @@ class Receipt(Struct, frozen=True):
 
     was_idle: bool
     wait: float
+
+
+class Redirect(Struct, frozen=True):
+    """An entry was not stored, because its name stands for this session."""
+
+    session: str
 
 
 class Deadline(Struct, frozen=True):
@@ -125,18 +133,21 @@ class Outcome(Struct, frozen=True):
 
 
 class Store(Protocol):
-    async def put(self, entry: Entry) -> Receipt | str | None:
+    async def put(self, entry: Entry) -> Receipt | Redirect | None:
         """Add to the session's open batch, or open one.
 
-        Nothing changes for a repeat, which gets None, or for a name that is linked to another,
-        which gets that one.
+        Nothing changes for a repeat, which gets None, or for a name that is linked to another and
+        has an empty queue.
         """
 
     async def look_up(self, name: str, key: str = "") -> NameRecord:
         """Read what is known of a name."""
 
-    async def link(self, name: str, session: str, names: Sequence[str]) -> str:
-        """Link a name to a session unless it has a link, add to its names, and return its link."""
+    async def link(self, name: str, session: str, names: Sequence[str], replacing: str = "") -> str:
+        """Add to a name's names, and return its link, which is empty if it has none.
+
+        The link is first set to `session`, if it is empty or is `replacing`.
+        """
 
     async def extend(self, session: str, seconds: float | None = None) -> None:
         """Hold the open batch that long or else for its quiet time, up to its maximum wait."""

@@ -17,7 +17,10 @@ _LARGEST_GROUP = 500
 
 
 class Step(NamedTuple):
-    """A function of the time to run in a transaction, and about how many bytes it adds."""
+    """A function of the time to run in a transaction, and about how many bytes it adds.
+
+    Only a step that adds bytes is refused on a full disk.
+    """
 
     run: Callable[[int], Any]
     weight: int
@@ -37,7 +40,8 @@ class GroupCommit:
 
     Args:
         prepare: Is called on the loop with a group. What it returns is called in a thread, and
-            gives each step's result, or a `StoreUnavailableError` in its place.
+            gives each step's result, or a `StoreUnavailableError` in its place. Steps past the
+            last result go again.
     """
 
     def __init__(self, prepare: Callable[[Sequence[Step]], Callable[[], list[Any]]]) -> None:

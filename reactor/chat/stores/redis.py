@@ -20,11 +20,13 @@ from reactor.chat.stores.contract import (
     NameRecord,
     Outcome,
     Receipt,
+    Redirect,
     Sealed,
     Store,
     milliseconds,
 )
 from reactor.chat.stores.redis_connection import Argument
+from reactor.chat.stores.redis_link import RedirectError
 from reactor.chat.stores.redis_router import Router, open_router
 from reactor.chat.stores.redis_url import parse_url
 
@@ -54,7 +56,7 @@ class _RedisStore:
         ]
         self._has_failing_shards = False
 
-    async def put(self, entry: Entry) -> Receipt | str | None:
+    async def put(self, entry: Entry) -> Receipt | Redirect | None:
         timing = entry.timing
         stored = await self._step(
             "put",
@@ -66,19 +68,21 @@ class _RedisStore:
             replicated=True,
         )
         if isinstance(stored, bytes):
-            return stored.decode()
+            return Redirect(stored.decode())
         return Receipt(bool(stored[0]), stored[1] / 1000) if stored else None
 
     async def look_up(self, name: str, key: str = "") -> NameRecord:
         # A key that is found gets its message acknowledged as a repeat.
         step = self._step("look_up", name, key, milliseconds(REMEMBER_IDS), replicated=bool(key))
-        session, names, age, has_key = await step
+        session, names, age, has_key, is_busy = await step
         sorted_names = tuple(sorted(map(bytes.decode, names)))
+        linked = session.decode() if session else None
         seconds = -1 if age is None else age / 1000
-        return NameRecord(session and session.decode(), sorted_names, seconds, bool(has_key))
+        return NameRecord(linked, sorted_names, seconds, bool(has_key), bool(is_busy))
 
-    async def link(self, name: str, session: str, names: Sequence[str]) -> str:
-        return bytes.decode(await self._step("link", name, session, *names, replicated=True))
+    async def link(self, name: str, session: str, names: Sequence[str], replacing: str = "") -> str:
+        step = self._step("link", name, session, replacing, *names, replicated=True)
+        return bytes.decode(await step)
 
     async def extend(self, session: str, seconds: float | None = None) -> None:
         await self._step("extend", session, "" if seconds is None else milliseconds(seconds))
@@ -230,7 +234,8 @@ async def open_redis(location: str) -> AsyncIterator[Store]:
     url = parse_url(location)
     async with open_router(url) as router:
         store = _RedisStore(router, url.prefix, url.wait_replicas)
-        await store.backlog()  # Checks the format. Unlike `check`, it works on a full server.
+        with suppress(RedirectError):  # A slot that is migrating must not hold up the others.
+            await store.backlog()  # Checks the format. Unlike `check`, it works on a full server.
         await _warn_of_settings(router, url.wait_replicas)
         yield store
 

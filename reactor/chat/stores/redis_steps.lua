@@ -15,8 +15,8 @@
 --                seen       sorted set: when each event's key may be forgotten
 --                link       hash: "session" -> the name that this one stands for, "name:X" -> ""
 
--- Format 2 adds `committed` to a batch, and the offset. A shard is marked 2 only when it needs one
--- of them, so that older workers can share it until then.
+-- Format 2 adds `committed`, links and the offset. A shard is marked 2 only when it needs one of
+-- them, so that older workers can share it until then.
 local FIRST_FORMAT, FORMAT = 1, 2
 local FULL_BYTES = 8 * 2 ^ 20
 local CLOCK_TOLERANCE = 1000
@@ -175,7 +175,7 @@ function steps.put(
 )
   if has_key(key) then return false end
   local linked = is_resolved == '0' and redis.call('HGET', link, 'session')
-  if linked and linked ~= session then return linked end
+  if linked and linked ~= '' and linked ~= session and not batch_at(0) then return linked end
   redis.call('SET', format, found or FIRST_FORMAT)
   redis.call('ZREMRANGEBYSCORE', seen, '-inf', now)
   -- If the server evicted the data, what is left of the queue would block the session for good.
@@ -215,11 +215,14 @@ function steps.look_up(key, remember)
   end
   local oldest = redis.call('ZRANGEBYSCORE', seen, now + 1, '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2]
   local age = oldest and math.max(now + remember - oldest, 0) or false
-  return { redis.call('HGET', link, 'session'), names, age, has_key(key) and 1 or 0 }
+  local is_busy = redis.call('EXISTS', queue)
+  return { redis.call('HGET', link, 'session'), names, age, has_key(key) and 1 or 0, is_busy }
 end
 
-function steps.link(to, ...)
-  redis.call('HSETNX', link, 'session', to)
+function steps.link(to, replacing, ...)
+  redis.call('SET', format, FORMAT)
+  local linked = redis.call('HGET', link, 'session') or ''
+  if linked == '' or linked == replacing then redis.call('HSET', link, 'session', to) end
   for _, name in ipairs({ ... }) do redis.call('HSET', link, 'name:' .. name, '') end
   return redis.call('HGET', link, 'session')
 end

@@ -18,6 +18,7 @@ from reactor.chat.stores.contract import (
     NameRecord,
     Outcome,
     Receipt,
+    Redirect,
     Sealed,
     Store,
 )
@@ -34,15 +35,16 @@ class _SqliteStore:
         self._db, self._commit, self._off_loop = db, group.commit, group.off_loop
         self._writer = writer
 
-    async def put(self, entry: Entry) -> Receipt | str | None:
+    async def put(self, entry: Entry) -> Receipt | Redirect | None:
         weight = len(entry.body) + _ROW_BYTES
         return await self._commit(partial(steps.put, self._db, entry), weight)
 
     async def look_up(self, name: str, key: str = "") -> NameRecord:
         return await self._commit(partial(steps.look_up, self._db, name, key))
 
-    async def link(self, name: str, session: str, names: Sequence[str]) -> str:
-        return await self._commit(partial(steps.link, self._db, name, session, names), _ROW_BYTES)
+    async def link(self, name: str, session: str, names: Sequence[str], replacing: str = "") -> str:
+        step = partial(steps.link, self._db, name, session, names, replacing)
+        return await self._commit(step, _ROW_BYTES)
 
     async def extend(self, session: str, seconds: float | None = None) -> None:
         await self._commit(partial(steps.extend, self._db, session, seconds))
@@ -118,4 +120,4 @@ async def open_sqlite(path: str, clock: Callable[[], float]) -> AsyncIterator[St
             tasks.cancel_scope.cancel()
     finally:
         with anyio.CancelScope(shield=True):
-            await group.off_loop(db.close)
+            await group.off_loop(writer.close)

@@ -15,13 +15,16 @@ class Clock:
         self._db = db
         self.offset = self._stored = self._now = 0
 
-    def read(self, wall: int, delay: int) -> int:
-        """Returns the store's time, inside a transaction.
+    def read(self, wall: int, delay: int) -> int | None:
+        """Returns the store's time, inside a transaction, or None if `wall` must be read again.
 
         `wall` was read `delay` ago, so other workers may have stored a time that much later.
         """
         query = "SELECT offset, latest FROM clock"
+        known = self.offset
         self.offset, self._stored = self._db.execute(query).fetchone()
+        if self.offset != known:  # `wall` may be from before the clock was set back.
+            return None
         behind = max(self._stored, self._now) - (wall + self.offset)
         if behind > delay + _TOLERANCE:
             self.offset += behind

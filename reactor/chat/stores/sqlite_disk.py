@@ -38,8 +38,9 @@ class Disk:
         """Tells whether, after so many more bytes, the largest batch could still be deleted."""
         size, unused = self._bytes("page_count"), self._bytes("freelist_count")
         weight += _INDEX_BYTES
-        grown = size + max(weight - unused, 0)
+        grown = size + max(weight - unused, 0)  # Free pages are used first.
         for_file = max(grown - self.file.stat().st_size, 0)
+        # The log must hold this commit, and later the deletion of all that is stored.
         for_log = max(weight, min(size - unused + weight, _LARGEST_DELETION))
         needed = for_file + max(for_log - self._log.stat().st_size, 0)
         return needed <= self._free() and grown <= 0.9 * _largest_file()

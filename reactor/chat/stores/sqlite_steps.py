@@ -14,6 +14,7 @@ from reactor.chat.stores.contract import (
     NameRecord,
     Outcome,
     Receipt,
+    Redirect,
     Sealed,
     milliseconds,
 )
@@ -22,11 +23,13 @@ _QUEUE = "FROM batches WHERE session = :session AND parked IS NULL"
 _LAST = f"(SELECT max(number) {_QUEUE})"
 
 
-def put(db: Connection, entry: Entry, now: int) -> Receipt | str | None:
+def put(db: Connection, entry: Entry, now: int) -> Receipt | Redirect | None:
     session, timing = entry.session, entry.timing
-    query = "SELECT session FROM links WHERE name = ? AND session != name"
-    if not entry.is_resolved and (linked := db.execute(query, (session,)).fetchone()):
-        return None if look_up(db, session, entry.key, now).has_key else str(linked[0])
+    query = "SELECT 1 FROM links WHERE name = ? AND session NOT IN (name, '')"
+    if not entry.is_resolved and db.execute(query, (session,)).fetchone():
+        record = look_up(db, session, entry.key, now)
+        if record.session and not (record.has_key or record.is_busy):
+            return Redirect(record.session)
     seen = session, entry.key, now + milliseconds(REMEMBER_IDS)
     if not db.execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", seen).rowcount:
         return None
@@ -77,14 +80,18 @@ def look_up(db: Connection, name: str, key: str, now: int) -> NameRecord:
     query = "SELECT min(until), max(key = ?) FROM seen WHERE session = ? AND until > ?"
     until, has_key = db.execute(query, (key, name, now)).fetchone()
     age = -1 if until is None else _wait(now + milliseconds(REMEMBER_IDS), until)
-    return NameRecord(session, tuple(json.loads(names)), age, bool(has_key))
+    (last,) = db.execute(f"SELECT {_LAST}", {"session": name}).fetchone()
+    return NameRecord(session or None, tuple(json.loads(names)), age, bool(has_key), bool(last))
 
 
-def link(db: Connection, name: str, session: str, names: Sequence[str], now: int) -> str:
+def link(
+    db: Connection, name: str, session: str, names: Sequence[str], replacing: str, now: int
+) -> str:
     known = look_up(db, name, "", now)
-    row = name, known.session or session, json.dumps(sorted({*known.names, *names}))
+    linked = known.session if known.session and known.session != replacing else session
+    row = name, linked, json.dumps(sorted({*known.names, *names}))
     db.execute("INSERT OR REPLACE INTO links VALUES (?, ?, ?)", row)
-    return row[1]
+    return linked
 
 
 def forget_old_keys(db: Connection, now: int) -> None:

@@ -89,6 +89,11 @@ TEXTS = [
     (EVOLUTION, wrapped("ephemeralMessage", {"secretEncryptedMessage": {}}), ""),
     (EVOLUTION, evolution({"encReactionMessage": {"encPayload": {"0": 1}}}), ""),
     (EVOLUTION, evolution({"pollUpdateMessage": {"vote": {}}}), ""),
+    (
+        EVOLUTION,
+        evolution({"pollUpdateMessage": {"vote": {"selectedOptions": ["Flan"]}}}),
+        "[pollUpdate]",
+    ),
     (EVOLUTION, evolution({"senderKeyDistributionMessage": {}, "messageContextInfo": {}}), ""),
     (EVOLUTION, evolution({"hologramMessage": {}, "messageContextInfo": {}}), "[hologram]"),
     (EVOLUTION, evolution({"conversation": "Hola"}, {"remoteJidAlt": "9@lid"}), "Hola"),

@@ -157,10 +157,11 @@ def random_step(chance, number, model):
     note = seen if kind == "finish" else f"n{number}"
     parked = [batch.id for batch, _ in model.parked()]
     body, is_resolved = b"\0\xff%d" % number, chance.random() < 0.8
+    to, replacing = chance.choices([*SESSIONS, ""], k=2)
     weighted = [
         (27, ("put", Entry(name, key, body, f"b{number}", timing, is_resolved))),
         (3, ("look_up", name, key)),
-        (0.5, ("link", name, chance.choice(SESSIONS), chance.sample(SESSIONS, 2))),
+        (1, ("link", name, to, chance.sample(SESSIONS, 2), replacing)),
         (25, ("claim", name, f"t{number}", chance.choice([2, 30]))),
         (20, ("settle", name, token, Outcome(kind, chance.choice([0, 1]), note))),
         (4, ("renew", name, token, 5)),

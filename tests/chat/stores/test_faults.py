@@ -143,6 +143,44 @@ async def test_a_deleted_store_takes_nothing_but_delivers_what_it_holds(path, pa
 
 
 @pytest.mark.anyio
+async def test_messages_left_in_a_deleted_store_are_counted(path, caplog):
+    async with open_inbox(path) as inbox:
+        await inbox.put(say("a"))
+        path.unlink()
+    assert "1 are lost" in caplog.text
+
+
+@pytest.mark.anyio
+async def test_a_file_that_was_found_damaged_takes_nothing_more(path):
+    async with open_inbox(path) as inbox:
+        await inbox.put(say("a"))
+    with closing(sqlite3.connect(path)) as db, path.open("r+b") as file:
+        [(page,)] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'parking'")
+        file.seek((page - 1) * db.execute("PRAGMA page_size").fetchone()[0])
+        file.write(b"junk" * 100)
+    async with open_inbox(path) as inbox:
+        with pytest.raises(StoreUnavailableError, match="malformed"):
+            await inbox.parked()
+        with pytest.raises(StoreUnavailableError, match="damaged"):
+            await inbox.put(say("b"))
+
+
+@pytest.mark.anyio
+async def test_a_time_from_before_another_worker_saw_the_clock_go_back_is_not_used(path):
+    now = 1_800_000_000
+    readings = []
+    async with (
+        open_inbox(path, window=15, clock=lambda: now) as first,
+        open_inbox(path, clock=lambda: readings.pop() if readings else now) as second,
+    ):
+        await first.put(say("a"))
+        readings.append(now)
+        now -= 3600
+        for inbox in first, second:
+            assert [each.due_in for each in await inbox.waiting()] == [15]
+
+
+@pytest.mark.anyio
 async def test_a_clock_set_back_between_two_runs_holds_up_nothing(path):
     async with open_inbox(path, window=15, clock=lambda: 1_800_000_000) as inbox:
         await inbox.put(say("a"))

@@ -145,8 +145,8 @@ class Reactor {
  */
 function whyNotStarted(error, program) {
   return error.code === "ENOENT"
-    ? `Reactor did not find the program "${program}". Run "pipx install ." in reactor's ` +
-        `repository, or put the program's full path in the setting reactor.command.`
+    ? `Reactor did not find the program "${program}". Run "reactor setup vscode" ` +
+        `in a terminal, or put the program's full path in the setting reactor.command.`
     : `Reactor did not start: ${error.message}`;
 }
 
