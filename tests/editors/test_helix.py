@@ -1,15 +1,16 @@
-"""The manual's Helix configuration is the one in the examples."""
+"""The example for Helix, which users copy by hand."""
 
-import re
 import tomllib
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+EXAMPLE = Path(__file__).parents[2] / "examples/editors/helix"
 
 
-def test_the_manual_gives_the_example_files():
-    manual = (ROOT / "docs/helix.md").read_text(encoding="utf-8")
-    blocks = map(tomllib.loads, re.findall(r"```toml\n(.*?)```", manual, re.DOTALL))
-    for name in ("languages.toml", "config.toml"):
-        example = (ROOT / "examples/editors/helix" / name).read_text(encoding="utf-8")
-        assert next(blocks) == tomllib.loads(example)
+def test_the_example_starts_reactor_first_and_shows_its_hints():
+    languages, config = (
+        tomllib.loads((EXAMPLE / name).read_text(encoding="utf-8"))
+        for name in ("languages.toml", "config.toml")
+    )
+    assert languages["language-server"]["reactor"] == {"command": "reactor", "args": ["lsp"]}
+    assert {each["language-servers"][0] for each in languages["language"]} == {"reactor"}
+    assert config["editor"]["end-of-line-diagnostics"] == "hint"

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 _ROOT = Path(__file__).parents[2]
-_MANUAL = (_ROOT / "docs/neovim.md").read_text(encoding="utf-8")
+_MANUAL = (_ROOT / "docs/editors.md").read_text(encoding="utf-8")
 _INSTALL, CONTROLS, *_ = re.findall(r"```lua\n(.*?)```", _MANUAL, re.DOTALL)
 INSTALL = _INSTALL.replace("~/reactor", _ROOT.as_posix())
 
