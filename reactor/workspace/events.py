@@ -11,6 +11,8 @@ Origin = Literal["user", "tool"]
 
 
 class Change(Struct, frozen=True):
+    """The `edit` that turned a document's text `before` into `after`, at the scheduler's `time`."""
+
     uri: str
     before: Text
     edit: Edit
@@ -25,6 +27,8 @@ class Change(Struct, frozen=True):
 
 
 class Selection(Struct, frozen=True):
+    """A range of a document, in code points. For a cursor, `start` equals `end`."""
+
     uri: str
     start: int
     end: int

@@ -8,7 +8,7 @@ from reactor.workspace.history import History
 
 
 class Snapshot(Struct, frozen=True):
-    """A document at one moment."""
+    """A document at one moment: its `uri`, `language`, `text`, `selection` and `history`."""
 
     uri: str
     language: str
