@@ -85,7 +85,7 @@ class Asks:
             return
         if method == protocol.INLINE_EDIT:
             if explicit:
-                backstage(self._session).lanes.edits.bring_back_hidden()
+                backstage(self._session).lanes.edits.bring_back()
             answers = self._session.ask(document, explicit=explicit, cross_file=self.cross_file)
         else:
             answers = self._session.complete(document, explicit=explicit)

@@ -63,6 +63,7 @@ class RenameEdits:
             return
         # Otherwise the coming change would count as typing past the suggestion.
         self._lanes.edits.feedback.hide()
+        self._lanes.edits.bring_back(shown.rule)
         serial = self._workspace.serial
         with self._files.lending_all(_old_name(shown)):
             search = self._lanes.search.all_from(

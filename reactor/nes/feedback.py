@@ -117,9 +117,9 @@ class Feedback:
         if self.is_on_screen(suggestion):
             self.hide()
 
-    def bring_back(self) -> set[int]:
-        """Releases the suggestions that were put aside, and returns their ids."""
-        return self._rejections.unhide()
+    def bring_back(self, rule: str | None) -> set[int]:
+        """Releases what was put aside, or all that is not rejected of a rule. Returns the ids."""
+        return self._rejections.take_up(rule) if rule else self._rejections.unhide()
 
     def take_in(self, change: Change) -> Literal["accepted", "rejected"] | None:
         """Infer what a change says about the suggestion on offer, or about one that it undoes."""

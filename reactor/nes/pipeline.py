@@ -110,9 +110,12 @@ class Pipeline:
         self._search.update(Cache.cleared)
         self._events.on_next("filters changed")
 
-    def bring_back_hidden(self) -> None:
-        """Lets the hidden suggestions return. A cache that holds them all spares a model a call."""
-        if self.feedback.bring_back() - {it.id for it in self._search.cache.found}:
+    def bring_back(self, rule: str | None = None) -> None:
+        """Lets the hidden suggestions return or, given a rule, all of its own but the rejected.
+
+        A cache that holds them all spares a model a call.
+        """
+        if self.feedback.bring_back(rule) - {it.id for it in self._search.cache.found}:
             self.reconsider()
 
     def close(self) -> None:

@@ -1,6 +1,8 @@
 """A rejected edit does not return, and a rule rejected twice goes quiet."""
 
 from collections import deque
+from collections.abc import Callable
+from itertools import filterfalse
 
 from msgspec import Struct
 
@@ -54,10 +56,11 @@ class Rejections:
 
     def unhide(self) -> set[int]:
         """Lets the hidden edits be suggested again, and returns their ids."""
-        hidden = {it.id for it in self._rejections if it.is_hidden}
-        kept = (it for it in self._rejections if not it.is_hidden)
-        self._rejections = deque(kept, maxlen=_REMEMBERED)
-        return hidden
+        return self._forget(lambda it: it.is_hidden)
+
+    def take_up(self, rule: str) -> set[int]:
+        """Lets a rule's hidden and passed-over edits be suggested again, and returns their ids."""
+        return self._forget(lambda it: it.rule == rule and not it.for_good)
 
     def withhold(self, completion: Suggestion) -> None:
         """Keeps a completion that was taken or dismissed from being offered in its place again."""
@@ -65,8 +68,7 @@ class Rejections:
         self._completed.append(_Completed(completion.uri, start, _line_with(completion, start)))
 
     def withdraw(self, suggestion: Suggestion) -> None:
-        kept = (rejection for rejection in self._rejections if rejection.id != suggestion.id)
-        self._rejections = deque(kept, maxlen=_REMEMBERED)
+        self._forget(lambda it: it.id == suggestion.id)
 
     def follow(self, change: Change) -> None:
         start = change.edit.start
@@ -80,6 +82,11 @@ class Rejections:
                 rejection.places = [
                     (change.edit.map_offset(at), text) for at, text in rejection.places
                 ]
+
+    def _forget(self, is_over: Callable[[_Rejection], bool]) -> set[int]:
+        ids = {it.id for it in self._rejections if is_over(it)}
+        self._rejections = deque(filterfalse(is_over, self._rejections), maxlen=_REMEMBERED)
+        return ids
 
     def _is_withheld(self, completion: Suggestion) -> bool:
         """Tells whether it writes again what the user has just erased or dismissed."""

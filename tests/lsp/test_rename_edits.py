@@ -96,6 +96,21 @@ def test_it_leaves_a_rejected_edit_and_a_disabled_file(tmp_path):
     assert desk.text_of("till.py") == TILL.replace("total", "amount")
 
 
+@pytest.mark.parametrize("how", ["hidden", "typed past"])
+def test_it_takes_an_edit_that_was_not_rejected_but_only(tmp_path, how):
+    desk = Desk(tmp_path, {"till.py": TILL})
+    first = desk.rename()
+    if how == "hidden":
+        desk.request("workspace/executeCommand", first["command"] | {"command": "reactor.hide"})
+    else:
+        desk.clock.advance(5)
+        desk.replace(desk.cart, "len(items)", "len(items) + 1")
+    [second] = desk.reply(desk.ask(desk.cart, False))["edits"]
+    assert second["textDocument"]["uri"] != desk.cart
+    assert desk.take_all(second) == "rename total to amount: 4 edits in 2 files"
+    assert "amount(items) + amount([])" in desk.text_of("cart.py")
+
+
 def test_a_file_that_changed_on_disk_is_edited_as_it_now_is(tmp_path):
     desk = Desk(tmp_path, {"till.py": TILL})
     shown = desk.rename()
