@@ -20,6 +20,8 @@ _CLOSING_TAGS = {
 }
 _TAG = re.compile("|".join(map(re.escape, [*_CLOSING_TAGS, *_CLOSING_TAGS.values()])))
 _FENCE = re.compile(r"\s*(`{3,})([^`]*)")
+_ANSWER_STARTS = ("```", "NO_EDITS")
+_BEFORE_A_MENTION = (" ", "`", '"', "'", "(")
 _ADVICE = "switch its thinking off, or raise its limit of tokens, in extra_body"
 
 
@@ -36,6 +38,7 @@ class ThinkingFilter:
     fence and the model `is_plain`: its last whole reply had no thinking. A raw prompt meets no
     template, so its reply is held only if it fails to begin with the line that was expected.
 
+    A tag in quotes is code, and so is a closing tag within a completion that opened none.
     If the prompt holds tags of its own, the model may be copying them. A tag then counts only
     where a model would put it, and a reply that thinks is held to its end.
     """
@@ -86,7 +89,7 @@ class ThinkingFilter:
         for tag in _TAG.finditer(line):
             before, after = line[start : tag.start()], line[tag.end() :]
             is_inside = self._closing_tag not in (None, tag[0])
-            if is_inside or (self._may_copy_tags and self._is_copied(tag[0], before, after)):
+            if is_inside or self._is_text(tag[0], before, after):
                 continue
             closing_tag = _CLOSING_TAGS.get(tag[0])
             if self._is_passing or (closing_tag and before.strip() and not self._is_chat):
@@ -101,18 +104,30 @@ class ThinkingFilter:
         self._held.append(rest)
         return True
 
+    def _is_text(self, tag: str, before: str, after: str) -> bool:
+        """Tells whether a tag is a part of the code or of a sentence, and so marks no thinking."""
+        is_quoted = before[-1:] == after[:1] and after.startswith(('"', "'"))
+        is_completion = not (self._is_chat or self._prompt.first_line)
+        closes_nothing = not (tag in _CLOSING_TAGS or self.has_thought)
+        if is_quoted or (is_completion and closes_nothing and (before + after).strip()):
+            return True
+        return self._may_copy_tags and self._is_copied(tag, before, after)
+
     def _is_copied(self, tag: str, before: str, after: str) -> bool:
+        may_be_mentioned = before.endswith(_BEFORE_A_MENTION)
         before, after = before.strip(), after.strip()
         if tag in _CLOSING_TAGS:
             is_expected = self._prompt.first_line.lstrip().startswith(tag)
             has_begun = self._is_passing or (not self._is_chat and any(map(str.strip, self._held)))
             return bool(before or self._fence or has_begun or is_expected)
-        if self._fence:  # A draft may have left its fence open.
-            shown = (line.strip() for line in self._prompt.text.replace(CURSOR, "").split("\n"))
-            return bool(before or after) or tag in shown
         if not (self._is_chat or self.has_thought):
             return True
-        return bool(before and after and not after.startswith(("```", "NO_EDITS")))
+        if before == self._fence or after.startswith(_ANSWER_STARTS):
+            return False
+        if self._fence:  # A draft may have left its fence open.
+            shown = self._prompt.text.replace(CURSOR, "").split("\n")
+            return bool(before) or any(line.lstrip().startswith(tag) for line in shown)
+        return bool(before and after and may_be_mentioned)
 
     def _follow_fences(self, line: str) -> None:
         if fence := _FENCE.fullmatch(line):

@@ -150,6 +150,30 @@ def test_a_file_that_holds_the_tags_is_edited(own, wrapped):
     assert texts_after(says(reply), source=own + SOURCE, format=format) == [own + GOAL]
 
 
+@pytest.mark.parametrize("opening", ["<think>", ""])
+@pytest.mark.parametrize("ending", ["", "\nHmm.", "\n```\nb = 9\n"])
+@pytest.mark.parametrize("answer", ["NO_EDITS", "\n{fenced}", "{fenced}", "Here:\n{fenced}"])
+def test_a_tag_in_the_file_does_not_hide_the_end_of_the_thinking(opening, ending, answer):
+    own = 'END = "</think>"\n'
+    draft = f"```\n{own}{GOAL.replace('b = 2', WRONG)}```"
+    reply = f"{opening}{draft}{ending}</think>" + answer.format(fenced=f"```\n{own}{GOAL}```")
+    assert texts_after(says(reply), source=own + SOURCE) == [own + GOAL] * (answer != "NO_EDITS")
+
+
+@pytest.mark.parametrize("format", ["chat", "sweep"])
+@pytest.mark.parametrize("code", ["s.split('</think>')", '"<reasoning>"'])
+def test_an_edit_may_write_a_quoted_tag(format, code):
+    goal = GOAL.replace("b = 2", f"b = {code}")
+    reply = f"```\n{goal}```" if format == "chat" else goal
+    assert texts_after(says(reply), format=format) == [goal]
+
+
+@pytest.mark.parametrize("format", ["infill", "qwen"])
+@pytest.mark.parametrize("code", [' + s.find("</think>")', ' + len(f"{x}</reasoning>")'])
+def test_a_completion_may_write_a_closing_tag(format, code):
+    assert texts_after(says(code), source="a = 1\n", format=format) == [f"a = 2{code}\n"]
+
+
 def test_a_line_that_holds_a_tag_is_itself_edited():
     reply = says('```\na = 2\nb = "<think>2</think>"\n```')
     edited = texts_after(reply, source='a = 1\nb = "<think>1</think>"\n')
