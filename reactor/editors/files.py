@@ -53,7 +53,7 @@ def _write(path: Path, text: str) -> None:
 
 
 def _remove(path: Path, base: Path) -> None:
-    path.resolve().unlink()
+    path.unlink()  # What a link leads to is in the user's keeping.
     with suppress(OSError):  # The first folder that holds something else ends it.
         for folder in path.relative_to(base).parents[:-1]:
             (base / folder).rmdir()

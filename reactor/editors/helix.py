@@ -56,7 +56,9 @@ class Helix:
             return None
         languages = MarkedToml(self._languages)
         command = languages.get(*_SERVER, "command")
-        return [str(command), *(languages.get(*_SERVER, "args") or ())] if command else None
+        if not isinstance(arguments := languages.get(*_SERVER, "args") or [], list):
+            raise SetupError(f"in {languages.path}, the args of reactor must be a list")
+        return [str(it) for it in (command, *arguments)] if command else None
 
     def own_setting(self) -> tuple[str, str] | None:
         command = self._users_own()[0].get(*_SERVER, "command")

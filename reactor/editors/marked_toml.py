@@ -47,9 +47,12 @@ class MarkedToml:
             raise SetupError(f"{self.path} is not valid TOML: {error}") from None
 
     def text(self) -> str | None:
-        """Returns the file's text, or None if setup made the file and nothing is left in it."""
+        """Returns the file's text, or None if setup made the file and nothing is left in it.
+
+        A file that the user has linked elsewhere is only emptied.
+        """
         if self._lines == [_CREATED, ""]:
-            return None
+            return "" if self.path.is_symlink() and self.path.exists() else None
         return self._bom + self._newline.join(self._lines)
 
     def get(self, *keys: str) -> Any:

@@ -203,6 +203,15 @@ def test_a_linked_file_stays_linked_and_keeps_its_mode(folder, home):
     assert (dotfile.read_text(), dotfile.stat().st_mode & 0o777) == (CONFIG, 0o640)
 
 
+def test_a_file_that_the_user_moved_and_linked_is_emptied_and_not_deleted(folder, home):
+    setup("helix")
+    dotfile = (folder / "config.toml").rename(home / "config.toml")
+    (folder / "config.toml").symlink_to(dotfile)
+    setup("helix", "--undo")
+    assert (folder / "config.toml").read_text() == dotfile.read_text() == ""
+    assert "nothing to undo" in setup("helix", "--undo")
+
+
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
@@ -210,6 +219,7 @@ def test_a_linked_file_stays_linked_and_keeps_its_mode(folder, home):
         ("config.toml", "a = 1".encode("utf-16"), "config.toml is not UTF-8"),
         ("languages.toml", b'[language]\nname = "c"', "must be a [[language]] table"),
         ("languages.toml", b'language = [{ name = "c" }]', "has its table inline"),
+        ("languages.toml", b'[language-server.reactor]\ncommand = "a"\nargs = 3', "must be a list"),
     ],
 )
 def test_a_file_that_cannot_be_added_to_is_named_and_nothing_is_written(folder, name, data, cause):

@@ -123,6 +123,14 @@ def test_a_second_run_changes_nothing_and_undo_leaves_only_the_users_files(site)
     assert "nothing to undo" in setup("neovim", "--undo")
 
 
+def test_undo_removes_a_link_and_not_the_file_that_it_leads_to(site, home):
+    setup("neovim")
+    link = site / "plugin/reactor-setup.lua"
+    link.symlink_to(dotfile := link.rename(home / "reactor.lua"))
+    setup("neovim", "--undo")
+    assert (site.exists(), dotfile.exists()) == (False, True)
+
+
 def test_a_file_of_the_users_is_not_overwritten(site):
     write(site / "lsp/reactor.lua", "return {}")
     assert "lsp/reactor.lua is not from reactor setup" in refusal("neovim")
