@@ -102,6 +102,15 @@ def test_one_key_takes_a_whole_rename_as_one_undo_in_each_file(nvim, project, le
     assert nvim.text == CHECKOUT == (project / "checkout.py").read_text()
 
 
+def test_a_rename_that_goes_on_only_in_closed_files_lists_them_and_clears_its_label(nvim):
+    rename(nvim)
+    nvim.press("<Tab>", "<Tab>")
+    assert "checkout.py" in nvim.screen
+    nvim.press("<S-Tab>")
+    assert "Tab" not in nvim.screen
+    assert nvim.lua("return vim.fn.buflisted('checkout.py')") == 1
+
+
 def test_a_rename_is_made_in_no_file_if_one_cannot_be_changed(nvim):
     nvim.press(":edit checkout.py<CR>", ":setlocal nomodifiable<CR>")
     rename(nvim)

@@ -110,6 +110,7 @@ local function on_rename_key()
   end
   rename.finish(offer.client, offer.edit.command, function()
     note_accept(offer.buffer)
+    M.ask(server.AUTOMATIC) -- Loading the other files may have brought the same edit up again.
   end)
 end
 
@@ -145,12 +146,12 @@ local function show()
   end
   shown = awaited
   keys.borrow("n", "<Esc>", on_escape)
-  if M.keys.reject then
-    keys.borrow("n", M.keys.reject, M.reject)
-  end
   -- Completion plug-ins map Tab as insert mode starts, and must find the user's mapping there.
   for _, mode in ipairs(vim.fn.mode():find("^[iR]") and { "n", "i" } or { "n" }) do
     keys.borrow(mode, "<Tab>", on_tab)
+    if M.keys.reject then
+      keys.borrow(mode, M.keys.reject, M.reject)
+    end
     if rename_key() then
       keys.borrow(mode, rename_key(), on_rename_key)
     end

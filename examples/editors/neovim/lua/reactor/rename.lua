@@ -40,6 +40,7 @@ end
 local function apply(changes)
   for _, change in ipairs(changes) do
     local buffer = vim.uri_to_bufnr(change.textDocument.uri)
+    vim.bo[buffer].buflisted = true
     api.nvim_buf_call(buffer, function()
       undo.as_one_step(function()
         vim.lsp.util.apply_text_edits(change.edits, buffer, "utf-16")
