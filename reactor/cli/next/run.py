@@ -14,11 +14,13 @@ from reactor.cli.next.progress import looking_through, reading
 from reactor.cli.output import Failure, counted, say
 from reactor.configuration import SettingsError, load_settings
 from reactor.project import NoCommitsError, Project, ProjectError, SourceFile, read_project, rewrite
+from reactor.runtime.garbage import no_collections
 from reactor.workspace.secrets import secret_test
 
 LEFT_OVER = 1
 
 
+@no_collections()
 def run(options: Options) -> int:
     project = _read(options)
     secrets = _secrets(project) if project.has_changes else ()
