@@ -4,7 +4,7 @@ import logging
 import math
 import os
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
@@ -40,6 +40,7 @@ _DEFAULT_WINDOW = Window()
 _DEFAULT_SETTINGS = Settings()
 _ONE_TENANT = TenantLimits(lambda session: None)
 _REPORT_EVERY = 60.0
+_REFUSALS = (HTTPException, BadMessageError, StoreUnavailableError)
 
 
 class Service:
@@ -98,6 +99,7 @@ class Service:
         self._inbox: Inbox | None = None
         self._is_open = False
         self._counts, self._refusals = Counter[str](), Counter[int]()
+        self._posts: dict[str, Callable[[Request], Awaitable[Response]]] = {}
         self._reported: dict[object, float] = {}
         self._latencies = metrics.Latencies()
         routes = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
@@ -118,18 +120,27 @@ class Service:
                 ),
             )
             chat = ChatRoutes(self._open_inbox, secrets, self._counts, pass_queries=pass_queries)
-            routes[:0] = chat.routes  # They are the busiest, so they are tried first.
-        refusals = (HTTPException, BadMessageError, StoreUnavailableError)
+            routes += chat.routes
+            self._posts = {it.path: it.endpoint for it in chat.routes if it.methods == {"POST"}}
         self._app = Starlette(
             routes=routes,
             lifespan=self.lifespan,
-            exception_handlers=dict.fromkeys(refusals, self._refuse),
+            exception_handlers=dict.fromkeys(_REFUSALS, self._refuse),
         )
         self._app.router.redirect_slashes = False  # Webhook senders do not follow redirects.
         self._app.router.default = self._no_route
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._app(scope, receive, send)
+        is_plain_post = scope.get("method") == "POST" and not scope.get("root_path")
+        if not (endpoint := is_plain_post and self._posts.get(scope["path"])):
+            return await self._app(scope, receive, send)
+        # Starlette's layers would add about a twentieth to the cost of storing a message.
+        request = Request(scope, receive)
+        try:
+            response = await endpoint(request)
+        except _REFUSALS as error:
+            response = await self._refuse(request, error)
+        await response(scope, receive, send)
 
     @property
     def inbox(self) -> Inbox:

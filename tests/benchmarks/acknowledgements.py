@@ -21,7 +21,7 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-SENDERS, SECONDS, ROUNDS = 32, 3, 3
+SENDERS, SECONDS, ROUNDS = 32, 2, 5
 PATH = "/v1/chat/messages"
 ids = count()
 
