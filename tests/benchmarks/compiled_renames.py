@@ -28,6 +28,7 @@ import tarfile
 import tempfile
 import time
 from collections import Counter
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +38,7 @@ from reactor.syntax import File
 from reactor.text import Text
 
 PROVEN = 0.95
+MOMENTS = count(1_000_000_000)
 FIXED_NAME = re.compile(r"_+|__\w+__|self|Self|cls|this|constructor")
 FRESH_WORDS = ("quartz", "walnut", "zephyr", "juniper", "marble", "falcon", "tundra", "velvet")
 SUFFIXES = {"typescript": ".ts", "go": ".go", "rust": ".rs", "java": ".java", "python": ".py"}
@@ -177,6 +179,10 @@ def check_java(root, cache):
 
 
 def check_python(root, cache):
+    # mypy trusts its cache for a file of the same size that was changed in the same second.
+    moment = next(MOMENTS)
+    for path in root.rglob("*.py"):
+        os.utime(path, (moment, moment))
     command = ["mypy", "--config-file=", "--check-untyped-defs", "--no-strict-bytes"]
     command += ["--cache-dir", cache, "."]
     return errors_from(command, root, r"^(\S+\.py):(\d+): error: (.*)")

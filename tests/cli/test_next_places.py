@@ -80,6 +80,14 @@ DOUBTFUL = {
         ("a.js", "flush", "drain"),
         ("a.js", 4),
     ),
+    "a member of what a library's class gives": (
+        {
+            "A.java": "import java.util.Map;\nclass A {\n  void emit() {}\n"
+            "  void all(Map.Entry<String, A> it) { it.getValue().emit(); }\n}\n"
+        },
+        ("A.java", "emit", "write"),
+        ("A.java", 4),
+    ),
     "a keyword that is passed on": (
         {"a.py": "def f(tries): ...\ndef g(**more): f(**more)\ng(tries=1)\n"},
         ("a.py", "tries", "attempts"),

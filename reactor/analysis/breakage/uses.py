@@ -165,7 +165,8 @@ def _may_have_meant(name: Name, lost: Name, versions: Versions) -> bool:
         return False
     owner_now = versions.after.owner(name)
     if isinstance(owner_now, Module):
-        return bool(versions.after.project.of_module(owner_now))
+        is_result = name.of is not None and name.of.has("call")  # A library may give ours back.
+        return is_result or bool(versions.after.project.of_module(owner_now))
     is_builtin = not name.of and name.word in name.file.language.builtins
     return not (is_builtin or (isinstance(owner_now, Foreign) and owner_now.is_sure))
 
