@@ -133,7 +133,8 @@ class Service:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_plain_post = scope.get("method") == "POST" and not scope.get("root_path")
         if not (endpoint := is_plain_post and self._posts.get(scope["path"])):
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         # Starlette's layers would add about a twentieth to the cost of storing a message.
         request = Request(scope, receive)
         try:
