@@ -3,17 +3,17 @@
 import asyncio
 import logging
 import sys
-import threading
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import Context, copy_context
-from functools import partial
+from functools import cache, partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 import anyio
+import anyio.to_thread
 from reactivex.abc import DisposableBase
 
 T = TypeVar("T")
@@ -52,7 +52,8 @@ class VirtualLoop(_EventLoop):
         self._enqueue = enqueue
         self._loop: Any = self
         self._from_threads = SimpleQueue[Callable[[], object]]()
-        self._jobs: set[asyncio.Future[Any]] = set()
+        self._jobs: set[object] = set()
+        _watch_anyio_threads()
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -75,7 +76,7 @@ class VirtualLoop(_EventLoop):
         if not self.tasks:
             return
         give_up_at = time.monotonic() + _PATIENCE
-        while self._has_busy_worker() or not self._from_threads.empty():
+        while self._jobs or not self._from_threads.empty():
             try:
                 self.call_soon(self._from_threads.get(timeout=0.001))
             except Empty:
@@ -86,13 +87,14 @@ class VirtualLoop(_EventLoop):
             else:
                 return
 
-    def _has_busy_worker(self) -> bool:
-        # anyio has no public way to ask about its worker threads.
-        return bool(self._jobs) or any(
-            getattr(thread, "loop", None) is self
-            and thread not in getattr(thread, "idle_workers", (thread,))
-            for thread in threading.enumerate()
-        )
+    @contextmanager
+    def waiting_for_thread(self) -> Iterator[None]:
+        """Hold the clock still until the block ends."""
+        self._jobs.add(job := object())
+        try:
+            yield
+        finally:
+            self._jobs.discard(job)
 
     def _finalize(self, generator: AsyncGenerator[Any, Any]) -> None:
         self.call_soon(lambda: self.create_task(generator.aclose()))
@@ -165,6 +167,32 @@ class VirtualLoop(_EventLoop):
 
     getaddrinfo = create_connection = create_unix_connection = create_server = _refuse
     subprocess_exec = subprocess_shell = add_reader = add_writer = sock_connect = _refuse
+
+
+@cache
+def _watch_anyio_threads() -> None:
+    """Make `anyio.to_thread.run_sync` hold a virtual loop's clock. Other loops see no change.
+
+    anyio does not start its threads through the loop, and has no public way to ask about them.
+    """
+    from anyio._backends._asyncio import AsyncIOBackend
+
+    original: Callable[..., Awaitable[object]] = AsyncIOBackend.run_sync_in_worker_thread
+
+    async def run_sync(*args: Any, limiter: Any = None, **options: Any) -> object:
+        loop: object = asyncio.get_running_loop()
+        if not isinstance(loop, VirtualLoop):
+            return await original(*args, limiter=limiter, **options)
+        # Time must pass during the wait for a token, since its holder may be asleep.
+        limiter = limiter or anyio.to_thread.current_default_thread_limiter()
+        await limiter.acquire_on_behalf_of(call := object())
+        try:
+            with loop.waiting_for_thread():
+                return await original(*args, limiter=anyio.CapacityLimiter(1), **options)
+        finally:
+            limiter.release_on_behalf_of(call)
+
+    AsyncIOBackend.run_sync_in_worker_thread = staticmethod(run_sync)  # type: ignore[assignment]
 
 
 class Job(DisposableBase, Generic[T]):

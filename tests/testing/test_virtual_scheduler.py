@@ -134,6 +134,39 @@ def test_the_clock_waits_for_worker_threads(clock, in_thread):
     assert (clock.run(main), clock.run(main), clock.seconds) == ([False] * 3, [False] * 3, 0)
 
 
+def test_time_passes_while_a_call_waits_for_its_thread(clock):
+    async def main():
+        limiter = anyio.CapacityLimiter(1)
+
+        async def hold(task_status):
+            async with limiter:
+                task_status.started()
+                await anyio.sleep(5)
+
+        async with anyio.create_task_group() as tasks:
+            await tasks.start(hold)
+            return await anyio.to_thread.run_sync(lambda: clock.seconds, limiter=limiter)
+
+    assert clock.run(main) == 5
+
+
+def test_the_clock_does_not_wait_for_another_loops_thread(clock):
+    started, release = threading.Event(), threading.Event()
+
+    def block():
+        started.set()
+        return release.wait()
+
+    with anyio.from_thread.start_blocking_portal() as portal:
+        other = portal.start_task_soon(anyio.to_thread.run_sync, block)
+        try:
+            started.wait()
+            clock.run(anyio.sleep, 5)
+        finally:
+            release.set()
+        assert (clock.seconds, other.result()) == (5, True)
+
+
 def test_an_ask_can_be_awaited(clock):
     session = Session(clock)
     document = session.open("file:///a.py", "total = 1\nprint(total)\n")
