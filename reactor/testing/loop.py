@@ -49,10 +49,11 @@ class VirtualLoop(_EventLoop):
         self.time = clock
         self.tasks: dict[asyncio.Task[Any], None] = {}
         """Those that are unfinished, in the order in which they began."""
+        self.thread_calls: set[object] = set()
+        """The calls that worker threads are running. The clock stands still until they end."""
         self._enqueue = enqueue
         self._loop: Any = self
         self._from_threads = SimpleQueue[Callable[[], object]]()
-        self._jobs: set[object] = set()
         _watch_anyio_threads()
 
     @contextmanager
@@ -76,7 +77,7 @@ class VirtualLoop(_EventLoop):
         if not self.tasks:
             return
         give_up_at = time.monotonic() + _PATIENCE
-        while self._jobs or not self._from_threads.empty():
+        while self.thread_calls or not self._from_threads.empty():
             try:
                 self.call_soon(self._from_threads.get(timeout=0.001))
             except Empty:
@@ -86,15 +87,6 @@ class VirtualLoop(_EventLoop):
                     ) from None
             else:
                 return
-
-    @contextmanager
-    def waiting_for_thread(self) -> Iterator[None]:
-        """Hold the clock still until the block ends."""
-        self._jobs.add(job := object())
-        try:
-            yield
-        finally:
-            self._jobs.discard(job)
 
     def _finalize(self, generator: AsyncGenerator[Any, Any]) -> None:
         self.call_soon(lambda: self.create_task(generator.aclose()))
@@ -140,8 +132,8 @@ class VirtualLoop(_EventLoop):
         job = asyncio.wrap_future(pool.submit(func, *args), loop=self._loop)
         if executor is None:
             pool.shutdown(wait=False)
-        self._jobs.add(job)
-        job.add_done_callback(self._jobs.discard)
+        self.thread_calls.add(job)
+        job.add_done_callback(self.thread_calls.discard)
         return job
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
@@ -186,10 +178,11 @@ def _watch_anyio_threads() -> None:
         # Time must pass during the wait for a token, since its holder may be asleep.
         limiter = limiter or anyio.to_thread.current_default_thread_limiter()
         await limiter.acquire_on_behalf_of(call := object())
+        loop.thread_calls.add(call)
         try:
-            with loop.waiting_for_thread():
-                return await original(*args, limiter=anyio.CapacityLimiter(1), **options)
+            return await original(*args, limiter=anyio.CapacityLimiter(1), **options)
         finally:
+            loop.thread_calls.discard(call)
             limiter.release_on_behalf_of(call)
 
     AsyncIOBackend.run_sync_in_worker_thread = staticmethod(run_sync)  # type: ignore[assignment]

@@ -134,7 +134,7 @@ def test_the_clock_waits_for_worker_threads(clock, in_thread):
     assert (clock.run(main), clock.run(main), clock.seconds) == ([False] * 3, [False] * 3, 0)
 
 
-def test_time_passes_while_a_call_waits_for_its_thread(clock):
+def test_time_passes_while_a_thread_call_waits_for_its_limiter(clock):
     async def main():
         limiter = anyio.CapacityLimiter(1)
 
